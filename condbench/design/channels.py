@@ -1,0 +1,78 @@
+"""Sets of channels, held as the bits of an integer, and their names."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+
+from condbench.design.text import fold, listed
+
+LETTER = r"[^\W\d_]"
+_SUFFIX = r"(?:['’′]+|\^\d+)?"
+NAME = rf"{LETTER}\w*(?:-{LETTER}\w*)*{_SUFFIX}"
+CUE = rf"\(\s*({NAME})\s*\)|({LETTER}{_SUFFIX})"
+
+
+def spelled(name: str) -> str:
+    """A channel's name as it is shown: plain primes, and a single letter in capitals."""
+    name = name.replace("’", "'").replace("′", "'")
+    single = not name[1:2].isalnum() and name[1:2] not in ("_", "-")
+    return name.upper() if single and fold(name.upper()) == fold(name) else name
+
+
+def bits(members: int) -> Iterator[int]:
+    """The places of a set's members, lowest first."""
+    while members:
+        lowest = members & -members
+        yield lowest.bit_length() - 1
+        members ^= lowest
+
+
+def split_unit(unit: str, known: Mapping[str, str]) -> tuple[str, ...]:
+    """The channels in `XAB`, `X+tone`, `X(tone)` or `◊[XB]`, or ValueError with the cause.
+
+    `known` gives each channel's spelling by its folded name.
+    """
+    names: list[str] = []
+    for part in re.split(r"[+,\s]+", unit.strip().lstrip("◊").strip("[]")):
+        pieces = [part]
+        if fold(spelled(part)) not in known and re.fullmatch(f"(?:{CUE})+", part):
+            pieces = [word or letter for word, letter in re.findall(CUE, part)]
+        keys = [fold(spelled(piece)) for piece in pieces]
+        if missing := [piece for piece, key in zip(pieces, keys, strict=True) if key not in known]:
+            culprit = missing[0] if len(missing) == 1 else part
+            there = listed(list(known.values()))
+            raise ValueError(f"no channel {spelled(culprit)}; the channels are {there}")
+        names += (known[key] for key in keys)
+    return tuple(dict.fromkeys(names))
+
+
+class Channels:
+    """A group's channels, then the rest of the table's, which can still be asked about."""
+
+    def __init__(self, own: Sequence[str], known: Mapping[str, str]) -> None:
+        self.own, self._known = tuple(own), known
+        self.names = tuple(dict.fromkeys([*own, *known.values()]))
+        self._bit = {name: 1 << place for place, name in enumerate(self.names)}
+
+    def set_of(self, names: Iterable[str]) -> int:
+        return sum(self._bit[name] for name in set(names))
+
+    def members(self, unit: int) -> tuple[str, ...]:
+        return tuple(self.names[place] for place in bits(unit))
+
+    def find(self, unit: str) -> int:
+        """The set that a unit's name stands for, or KeyError."""
+        try:
+            return self.set_of(split_unit(unit, self._known))
+        except ValueError as error:
+            raise KeyError(str(error)) from None
+
+    def name(self, unit: int, *more: str) -> str:
+        names = (*self.members(unit), *more)
+        run_on = self._letters_may_run_on and all(len(name) == 1 for name in names)
+        return ("" if run_on else "+").join(names)
+
+    @cached_property
+    def _letters_may_run_on(self) -> bool:
+        """Not where C and S would spell the name of a channel CS."""
+        return not any(len(key) > 1 and set(key) <= self._known.keys() for key in self._known)

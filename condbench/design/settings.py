@@ -1,0 +1,155 @@
+"""Kinds of setting. One declaration gives the default, the check and the help."""
+
+import re
+from typing import Any, Generic, Literal, Self, TypeVar, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from condbench.design.text import quoted
+
+Array = NDArray[Any]
+T = TypeVar("T")
+
+NUMBER = r"[-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"
+_THOUSANDS = r"[1-9]\d{0,2}(?:,\d{3})+"
+
+
+class Setting(Generic[T]):
+    """A class attribute that stands for a value: instances of its class hold the value."""
+
+    name: str
+    scope: Literal["channel", "stage"] | None = None  # what it may be given for, besides a group
+
+    def __init__(self, default: Any, about: str) -> None:
+        self.default, self.about = default, about
+
+    def __set_name__(self, owner: type, attribute: str) -> None:
+        self.attribute, self.name = attribute, attribute.strip("_").replace("_", "-")
+
+    @overload
+    def __get__(self, instance: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, instance: object, owner: type) -> T: ...
+    def __get__(self, instance: object, owner: type) -> Self | T:
+        return self
+
+    def read(self, given: object) -> Any:
+        """The value that text or a Python object stands for, or ValueError with the cause."""
+        raise NotImplementedError
+
+
+class Number(Setting[Array]):
+    """A real number, which a sweep may vary. A default may be another setting, to follow it."""
+
+    def __init__(
+        self,
+        default: "float | Number",
+        about: str,
+        *,
+        within: tuple[float, float] = (0, 1),
+        scope: Literal["channel", "stage"] | None = None,
+        grid: tuple[float, ...] = (),
+    ) -> None:
+        super().__init__(default, about)
+        self.within, self.scope, self.grid = within, scope, grid
+
+    def read(self, given: object) -> float | Array:
+        low, high = self.within
+        span = f"between {plainly(low)} and {plainly(high)}"
+        if isinstance(given, str):
+            if re.fullmatch(_THOUSANDS, given):
+                either = f"{given.replace(',', '')} or {given.replace(',', '.', 1)}"
+                raise ValueError(f"{given} could be {either}; write one of those")
+            if not re.fullmatch(NUMBER, given):
+                raise ValueError(f"{self.name} is a number {span}, not {quoted(given)}")
+            given = given.replace(",", ".").replace("−", "-")
+        try:
+            values = np.array(given, dtype=float)
+        except (TypeError, ValueError, OverflowError):
+            raise ValueError(f"{self.name} is a number {span}") from None
+        if values.ndim > 1 or not values.size:
+            raise ValueError(f"{self.name} takes a number, or in a sweep a flat list of them")
+        if (outside := values[~((values >= low) & (values <= high))]).size:
+            raise ValueError(f"{self.name} lies {span}, and {outside[0]:g} does not")
+        return values if values.ndim else float(values)
+
+
+class Whole(Setting[int]):
+    def __init__(self, default: int | None, about: str, *, within: tuple[int, int]) -> None:
+        super().__init__(default, about)
+        self.within = within
+
+    def read(self, given: object) -> int | None:
+        low, high = self.within
+        text = str(given).lower()
+        if self.default is None and text in ("all", "none"):
+            return None
+        if re.fullmatch(_THOUSANDS, text):
+            text = text.replace(",", "")
+        if not (whole := re.fullmatch(r"\+?(\d{1,20})(\.0)?", text)) or not (
+            low <= int(whole[1]) <= high
+        ):
+            span = f"between {low:,} and {high:,}"
+            raise ValueError(f"{self.name} is a whole number {span}, not {quoted(text)}")
+        return int(whole[1])
+
+
+class Switch(Setting[bool]):
+    def read(self, given: object) -> bool:
+        text = str(given).lower()
+        if text not in ("on", "yes", "true", "1", "off", "no", "false", "0"):
+            raise ValueError(f"{self.name} is on or off, not {quoted(text)}")
+        return text in ("on", "yes", "true", "1")
+
+
+class Names(Setting[tuple[str, ...]]):
+    """Names split by commas or, where there are none, by spaces."""
+
+    def read(self, given: object) -> tuple[str, ...]:
+        if isinstance(given, list | tuple):
+            return tuple(map(str, given))
+        text = str(given)
+        parts = re.split("[,;|]", text) if re.search("[,;|]", text) else text.split()
+        if not (names := tuple(filter(None, map(str.strip, parts)))):
+            raise ValueError(f"{self.name} needs a name after its colon")
+        return names
+
+
+def declared(owner: type) -> dict[str, Setting[Any]]:
+    """The settings of a class: its own first, then those that it inherits."""
+    found: dict[str, Setting[Any]] = {}
+    for cls in owner.__mro__:
+        for value in vars(cls).values():
+            if isinstance(value, Setting):
+                found.setdefault(value.name, value)
+    return found
+
+
+def plainly(value: object) -> str:
+    """A setting's value as a table would give it."""
+    match value:
+        case bool():
+            return "on" if value else "off"
+        case float():
+            return np.format_float_positional(value, trim="-")
+        case tuple():
+            return ", ".join(value) or "none"
+        case None:
+            return "all"
+    return str(value)
+
+
+class General:
+    """The settings that hold under every machine."""
+
+    machine = Names("depth", "the machine that the table opens on")
+    context = Names(None, "the channels that are context, or none")
+    stages = Names(None, "names for the stages of every group with that many")
+    idle = Whole(0, "columns of context alone after each trial", within=(0, 1_000_000))
+    seed = Whole(0, "fixes the shuffles of rand/", within=(0, 2**64 - 1))
+    orders = Whole(1, "independent shuffles to average", within=(1, 1_000_000))
+    span = Whole(None, "the most channels in a unit, F apart", within=(1, 1_024))
+    recency = Number(1.0, "what each column multiplies the counts by", grid=(0.9, 0.95, 0.99, 1))
+    margin = Number(0.05, "the least difference that a claim counts", within=(0, 1_000))
+    running_mean = Switch(False, "plot the running mean of v")

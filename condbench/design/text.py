@@ -1,0 +1,45 @@
+"""Small helpers for putting users' text into messages."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+_UNSAFE = re.compile("[\0-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def harmless(text: str) -> str:
+    """Replace each character that a terminal would obey with one that it shows."""
+    return _UNSAFE.sub(lambda c: chr(0x2400 + ord(c[0])) if c[0] < " " else "\ufffd", text)
+
+
+def fold(name: str) -> str:
+    """The form in which two names are compared: any letter case, any spacing."""
+    return " ".join(name.casefold().split())
+
+
+def quoted(text: str) -> str:
+    return f'"{text}"' if len(text) <= 40 else f'"{text[:39]}…"'
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int = 12) -> str:
+    """Names as prose: "X, A and B"."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def nearest(name: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    """The known name that `name` is probably a misspelling of."""
+    from difflib import get_close_matches  # only mistakes pay for the import
+
+    return next(iter(get_close_matches(name[:80], known, 1, likeness)), None)
+
+
+def cell_width(text: str) -> int:
+    """Terminal cells, for the code that runs without Rich."""
+    marks = sum(unicodedata.combining(c) > 0 for c in text)
+    return len(text) - marks + sum(unicodedata.east_asian_width(c) in "WF" for c in text)
