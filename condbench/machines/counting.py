@@ -1,0 +1,32 @@
+"""The conditional probability machine, as first designed.
+
+    p̂(U) = credit(U) = p(F/U)
+
+Uttley (1956, 1959).
+"""
+
+from typing import Self
+
+import numpy as np
+
+from condbench.design.settings import Array, Switch
+from condbench.machines.counts import Counts
+from condbench.machines.machine import Column, State, lamp_threshold
+
+
+class Counting(Counts):
+    name = "counting"
+    about = "Uttley's machine of 1959: infers F when p(F/U) passes a threshold"
+    credit_working = "p̂{unit}"
+
+    threshold = lamp_threshold(0.5)
+    one_lamp = Switch(False, "count F whenever it is inferred")
+
+    def came(self, column: Column, v: Array) -> Array:
+        return np.maximum(column.f, self.lamp(v)) if self.one_lamp else column.f
+
+    def credit(self, p_hat: Array, base_p_hat: Array) -> Array:
+        return p_hat
+
+    def linear_from(self, state: State) -> Self | None:
+        return None if self.one_lamp else self

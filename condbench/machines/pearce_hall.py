@@ -1,0 +1,60 @@
+"""Attention goes to the cues whose outcomes have been surprising.
+
+    δ ≥ 0:  Δw = s · α · β · λf        δ < 0:  Δw = s · α · β_off · δ
+    α ← γ · |δ| + (1 − γ) · α
+
+Pearce, Kaye and Hall (1982).
+"""
+
+from typing import ClassVar
+
+from condbench.design.settings import Array, Number
+from condbench.machines.machine import (
+    RATES,
+    Column,
+    Extra,
+    Machine,
+    State,
+    Terms,
+    either,
+    reinforcer_settings,
+)
+
+
+class PearceHall(Machine):
+    name = "pearce-hall"
+    about = "attends to the cues whose outcomes have been surprising"
+    extras_title = "α, attention"
+    extras: ClassVar = {"attention": Extra("α")}
+    working = (
+        "{learner} gains s·α·β × {drive} = {salience:g} × {attention} × {beta:g} × {drive}"
+        " = {gain}",
+        "α = γ·|δ| + (1 − γ)·α = {gamma:g} × |{delta}| + (1 − {gamma:g}) × {attention}"
+        " = {attention'}",
+    )
+
+    attention = Number(0.8, "a channel's α at the start", scope="channel")
+    salience = Number(0.2, "how fast a channel learns at full α", scope="channel", grid=RATES)
+    gamma = Number(0.2, "how fast α follows the error", grid=RATES)
+    beta, beta_off, lambda_ = reinforcer_settings(1.0)
+
+    def start(self, zeros: Array) -> State:
+        return {"w": zeros, "attention": zeros + self.attention}
+
+    def step(self, state: State, column: Column) -> tuple[State, Terms]:
+        alpha = state["attention"]
+        v = self.predict(state, column)
+        target = self.lambda_ * column.f
+        delta = target - v
+        excites = delta >= 0
+        beta, drive = either(excites, self.beta, self.beta_off), either(excites, target, delta)
+        gain = self.salience * column.lit * alpha * (beta * drive)
+        alpha = alpha + self.gamma * column.lit * (abs(delta) - alpha)
+        return {"w": state["w"] + gain, "attention": alpha}, {
+            "v": v,
+            "target": target,
+            "delta": delta,
+            "beta": beta,
+            "drive": drive,
+            "gain": gain,
+        }
