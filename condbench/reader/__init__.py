@@ -1,0 +1,1 @@
+"""Turns text into a table, and a table back into text."""

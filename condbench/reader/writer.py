@@ -1,0 +1,116 @@
+"""Writes a table in the paper's rows, so that it reads back to the same result."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from condbench.design.columns import Columns, lay_out
+from condbench.design.settings import plainly
+from condbench.design.table import Outcome, Reading, Table
+from condbench.design.text import cell_width
+from condbench.reader.groups import LONGEST_TITLE
+from condbench.reader.lines import Kind, read_lines
+
+_SPENT = ("idle", "seed", "orders", "stages")  # the rows and their headers stand for these
+
+
+def as_rows(table: Table, inactive: str = "·") -> str:
+    """Trial lists are written out; of several orders, the first."""
+    laid = {name: lay_out(table, name) for name in table.groups}
+    sections = [
+        *([_prose(paragraph)] for paragraph in table.description),
+        list(_settings(table, laid)),
+        *(list(_group(table, name, columns, inactive)) for name, columns in laid.items()),
+        list(_remarks(table)),
+    ]
+    return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
+
+
+def _is_text(text: str) -> bool:
+    """Whether these words, on a line of their own, read back as just that."""
+    lines = read_lines(text, "")
+    return [(line.kind, line.text, line.doubtful) for line in lines] == [(Kind.TEXT, text, False)]
+
+
+def _prose(paragraph: str) -> str:
+    return paragraph if _is_text(paragraph) else f"# {paragraph}"
+
+
+def _settings(table: Table, laid: dict[str, Columns]) -> Iterator[str]:
+    """Each setting that wins somewhere: once if all groups agree, otherwise by group."""
+    by_group = {name: dict(_resolved(table, name, columns)) for name, columns in laid.items()}
+    for head in dict.fromkeys(head for values in by_group.values() for head in values):
+        values = {name: values[head] for name, values in by_group.items() if head in values}
+        if len(values) == len(laid) and len(set(values.values())) == 1:
+            yield f"{head}: {next(iter(values.values()))}"
+        else:
+            yield from (f"{head} in {_called(table, g)}: {value}" for g, value in values.items())
+
+
+def _resolved(table: Table, group: str, columns: Columns) -> Iterator[tuple[str, str]]:
+    settings = table.settings[group]
+    if columns.stage_names:
+        yield "stages", plainly(columns.stage_names)
+    for name in dict.fromkeys(entry.name for entry in table.entries if entry.name not in _SPENT):
+        for scope in (None, *settings.scopes(name)):
+            if (entry := settings.entry(name, scope)) and scope in (None, *columns.channels.own):
+                yield f"{name} {scope or ''}".strip(), plainly(entry.value)
+            elif entry and isinstance(scope, int):
+                yield f"{name} during {_stage(table, group, scope)}", plainly(entry.value)
+
+
+def _group(table: Table, name: str, columns: Columns, inactive: str) -> Iterator[str]:
+    if columns.orders.shape[1] > 1:
+        yield f"#The first of {columns.orders.shape[1]:,} orders."
+    title = " ".join(table.groups[name].title.split()) or name
+    yield title if _is_text(title) and len(title) <= LONGEST_TITLE else f"# {title}"
+    rows = {
+        channel: [".1"[trial.cues >> bit & 1] for trial in columns.trials]
+        for bit, channel in enumerate(columns.channels.own)
+    }
+    rows["F"] = [{Outcome.F: "1", Outcome.PROBE: "?"}.get(t.outcome, ".") for t in columns.trials]
+    ends = columns.ends.tolist()
+    widths = np.diff(ends, prepend=0)
+    barred = len(ends) > 1 and (widths.min() == 0 or widths.max() == 1)
+    pad = max(map(cell_width, rows))
+    for channel, by_kind in rows.items():
+        marks = np.array(by_kind, dtype="S1")[columns.order].tobytes().decode()
+        blocks = [marks[start:stop] for start, stop in zip([0, *ends], ends, strict=False)]
+        text = f"| {' | '.join(blocks)} |" if barred else " ".join(blocks)
+        if re.fullmatch(r"\w\w.*", channel) and re.fullmatch(r"[1.]{1,4}|1+|\.+", text):
+            text = f"| {text} |"  # or it could pass for a title or a setting
+        yield f"{channel}{' ' * (pad - cell_width(channel))} {text.replace('.', inactive)}"
+
+
+def _remarks(table: Table) -> Iterator[str]:
+    for note in table.notes:
+        names = {_stage(table, group, at) for group, ats in note.stages.items() for at in ats}
+        if len(note.stages) == len(table.groups) and len(names) == 1:
+            yield f"note {names.pop()}: {note.text}"
+            continue
+        for group, stages in note.stages.items():
+            for stage in stages:
+                yield f"note {_stage(table, group, stage)} in {_called(table, group)}: {note.text}"
+    for claim in table.claims:
+        sides = [_reading(table, reading) for reading in claim.readings]
+        said = f" {claim.relation} ".join(sides) if sides[1:] else f"{sides[0]} is {claim.relation}"
+        yield f"expect: {said}"
+
+
+def _reading(table: Table, reading: Reading) -> str:
+    text = f"{'response ' * reading.response}{'+'.join(reading.channels)} in {reading.group}"
+    if reading.stage is None:
+        return text
+    return f"{text} after {_stage(table, reading.group, reading.stage)}"
+
+
+def _stage(table: Table, group: str, stage: int) -> str:
+    names = table.stage_names(group)
+    plain = names and names.count(names[stage]) == 1 and re.fullmatch(r"[-\w]+", names[stage])
+    return names[stage] if plain else f"stage {stage + 1}"
+
+
+def _called(table: Table, group: str) -> str:
+    """A group's name in the head of a setting or a note, where a colon would end the head."""
+    return group.replace(":", " ")
