@@ -79,7 +79,7 @@ class Machine:
             setattr(self, attribute, value)
 
     def start(self, zeros: Array) -> State:
-        """The blank state. `zeros` has a zero for each learner."""
+        """The blank state. Its first part is by learner, like `zeros`."""
         return {"w": zeros}
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:

@@ -1,0 +1,73 @@
+"""The functions that `import condbench` offers, besides `load` and `parse`."""
+
+import os
+from collections.abc import Mapping
+
+import numpy as np
+
+from condbench.design.errors import InputError
+from condbench.design.table import Source, Table
+from condbench.design.text import listed
+from condbench.engine import progress
+from condbench.engine.run import Run, runs_of
+from condbench.machines import MACHINES, settings_of
+from condbench.reader.entries import keywords, with_settings
+from condbench.reader.parse import load
+from condbench.results.claims import Verdict, verdicts
+
+TableOrName = Table | str | os.PathLike[str]
+
+
+def run(table: TableOrName, machine: str | None = None, **settings: object) -> dict[str, Run]:
+    """Run every group, by name and in the file's order. Settings beat those of the file."""
+    table = _prepared(table, machine, settings)
+    if _swept(table):
+        raise InputError("run takes one value for a setting; sweep takes many")
+    return _worked_out(runs_of(table))
+
+
+def sweep(table: TableOrName, machine: str | None = None, **settings: object) -> dict[str, Run]:
+    """Run every group at each value of some settings. Arrays gain a leading axis.
+
+    Several lists of one length move together. A run that diverges is NaN, and marked in
+    its group's `diverged`.
+    """
+    table = _prepared(table, machine, settings)
+    if not _swept(table):
+        raise InputError("a sweep needs a list of values, as in rate=[0.1, 0.2, 0.3]")
+    return _worked_out(runs_of(table))
+
+
+def check(table: TableOrName, machine: str | None = None, **settings: object) -> list[Verdict]:
+    """The verdict on each of a table's claims. With a list of values, it holds arrays."""
+    table = _prepared(table, machine, settings)
+    runs = runs_of(table)
+    if not _swept(table):
+        for each in progress.track(runs.values()):
+            each.refuse_divergence()
+    return verdicts(table, runs)
+
+
+def _prepared(table: TableOrName, machine: str | None, settings: Mapping[str, object]) -> Table:
+    given = {"machine": machine, **settings} if machine else settings
+    table = table if isinstance(table, Table) else load(table)
+    return with_settings(table, keywords(given), Source.CALLER)
+
+
+def _swept(table: Table) -> bool:
+    lists = [entry for entry in table.entries if isinstance(entry.value, np.ndarray)]
+    known = settings_of(MACHINES[table.machine])
+    for entry in lists:
+        if entry.name not in known:
+            able = [name for name, machine in MACHINES.items() if entry.name in settings_of(machine)]
+            mend = f"It is a setting of {listed(able)}."
+            raise InputError(f"{table.machine} has no {entry.name} to sweep", entry.place, mend)
+        if len(entry.value) != len(lists[0].value):
+            raise InputError("the lists of a sweep must be of one length", entry.place)
+    return bool(lists)
+
+
+def _worked_out(runs: dict[str, Run]) -> dict[str, Run]:
+    for each in progress.track(runs.values()):
+        each.work_out()
+    return runs

@@ -1,0 +1,1 @@
+"""Runs a machine over columns, and gives its frames and traces."""

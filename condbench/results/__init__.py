@@ -1,0 +1,1 @@
+"""What runs come to: verdicts on claims, scores, sweeps and exports."""

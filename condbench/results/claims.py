@@ -1,0 +1,86 @@
+"""Holds a table's claims against its runs."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from condbench.design.settings import Array, General
+from condbench.design.table import Claim, Reading, Table
+from condbench.engine import progress
+from condbench.engine.driver import quietly
+from condbench.engine.question import ask
+from condbench.engine.run import Run
+from condbench.machines.machine import ROUNDING
+
+
+class Measure(NamedTuple):
+    """A reading, taken. In a sweep its figures are arrays."""
+
+    label: str  # as in "credit of ◊[XB] in Control"
+    value: Array
+    spread: Array  # across the orders
+
+
+class Verdict(NamedTuple):
+    claim: str
+    holds: Array
+    readings: tuple[Measure, ...]
+    relation: str
+    bound: Array  # the threshold for a lamp, or the margin for a comparison
+    diverged: Array
+
+
+def verdicts(table: Table, runs: Mapping[str, Run]) -> list[Verdict]:
+    return [_verdict(claim, runs) for claim in progress.track(table.claims)]
+
+
+@quietly
+def _verdict(claim: Claim, runs: Mapping[str, Run]) -> Verdict:
+    measures = tuple(_measure(runs[r.group], r) for r in progress.track(claim.readings))
+    run, values = runs[claim.readings[0].group], [measure.value for measure in measures]
+    if len(values) == 1:
+        bound = run.settings.value(run.machine.threshold)
+        holds = (values[0] >= bound - ROUNDING) == (claim.relation == "on")
+    else:
+        bound, gap = run.settings.value(General.margin), values[0] - values[1]
+        if claim.relation == "=":
+            holds = abs(gap) < bound - ROUNDING
+        else:
+            holds = (gap if claim.relation == ">" else -gap) >= bound - ROUNDING
+    diverged = np.any([runs[reading.group].diverged for reading in claim.readings], axis=0)
+    return Verdict(claim.text, holds & ~diverged, measures, claim.relation, bound, diverged)
+
+
+def column_of(run: Run, reading: Reading) -> int:
+    return int(run.columns.ends[-1 if reading.stage is None else reading.stage])
+
+
+def units_of(run: Run, reading: Reading) -> tuple[list[int], Array]:
+    """The units that a reading may mean, and which of them it means in each order.
+
+    A unit that holds no context channel gains the context that was last active.
+    """
+    columns = run.columns
+    unit = columns.channels.set_of(reading.channels)
+    contexts = [0 if unit & columns.context else t.cues & columns.context for t in columns.trials]
+    distinct = {context: at for at, context in enumerate(dict.fromkeys([0, *contexts]))}
+    seen = np.array([distinct[context] for context in contexts], dtype=np.int32)
+    past = np.vstack([seen[columns.orders[: column_of(run, reading)]][::-1], [0] * run.orders])
+    last = past[(past > 0).argmax(axis=0), np.arange(run.orders)]
+    return [unit | context for context in distinct], last
+
+
+def _measure(run: Run, reading: Reading) -> Measure:
+    units, meant = units_of(run, reading)
+    p_hat, credit = ask(run.driver, column_of(run, reading), units)
+    figures = p_hat if reading.response else credit
+    if run.driver.batch:
+        raw = figures[np.tile(meant, max(run.values, 1)), np.arange(*run.driver.batch)]
+    else:
+        raw = figures[meant[0]]
+    names = " or ".join(f"◊[{run.columns.channels.name(units[at])}]" for at in sorted(set(meant)))
+    label = f"{'p̂' if reading.response else 'credit'} of {names} in {run.name}"
+    if reading.stage is not None:
+        label += f" after {run.columns.stage_label(reading.stage)}"
+    return Measure(label, run.mean(raw)[()], run.deviation(raw)[()])
