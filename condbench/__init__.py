@@ -1,7 +1,7 @@
 """A lab bench for conditioning experiments.
 
-    runs = condbench.run(condbench.load("kamin"), "rescorla-wagner", alpha={"A": 0.3})
-    runs["Blocking group"].w["B"]
+runs = condbench.run(condbench.load("kamin"), "rescorla-wagner", alpha={"A": 0.3})
+runs["Blocking group"].w["B"]
 """
 
 from condbench.api import check, run, sweep

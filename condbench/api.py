@@ -59,7 +59,9 @@ def _swept(table: Table) -> bool:
     known = settings_of(MACHINES[table.machine])
     for entry in lists:
         if entry.name not in known:
-            able = [name for name, machine in MACHINES.items() if entry.name in settings_of(machine)]
+            able = [
+                name for name, machine in MACHINES.items() if entry.name in settings_of(machine)
+            ]
             mend = f"It is a setting of {listed(able)}."
             raise InputError(f"{table.machine} has no {entry.name} to sweep", entry.place, mend)
         if len(entry.value) != len(lists[0].value):

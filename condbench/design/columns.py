@@ -92,7 +92,7 @@ def lay_out(table: Table, name: str) -> Columns:
 
 def length(table: Table, group: Group) -> int:
     """How many columns a group will have, without laying them out."""
-    idle = table.settings[group.name].value(General.idle)
+    idle: int = table.settings[group.name].value(General.idle)
     return len(group.sequence) + (idle and idle * int(_takes_idle(group)[group.sequence].sum()))
 
 

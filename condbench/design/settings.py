@@ -34,6 +34,12 @@ class Setting(Generic[T]):
     def __get__(self, instance: object, owner: type) -> Self | T:
         return self
 
+    @property
+    def shown_default(self) -> str:
+        if isinstance(self.default, Setting):
+            return self.default.name
+        return "" if self.default is None and isinstance(self, Names) else plainly(self.default)
+
     def read(self, given: object) -> Any:
         """The value that text or a Python object stands for, or ValueError with the cause."""
         raise NotImplementedError
@@ -144,7 +150,7 @@ class General:
     """The settings that hold under every machine."""
 
     machine = Names("depth", "the machine that the table opens on")
-    context = Names(None, "the channels that are context, or none")
+    context = Names(None, "its channels, or none; else X, if X is always on")
     stages = Names(None, "names for the stages of every group with that many")
     idle = Whole(0, "columns of context alone after each trial", within=(0, 1_000_000))
     seed = Whole(0, "fixes the shuffles of rand/", within=(0, 2**64 - 1))

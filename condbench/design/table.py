@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from condbench.design.errors import Place
@@ -132,6 +133,10 @@ class Table:
     @cached_property
     def settings(self) -> dict[str, Settings]:
         return {name: Settings(self.entries, group) for name, group in self.groups.items()}
+
+    @property
+    def name(self) -> str:
+        return PurePath(self.file).stem or self.file
 
     @property
     def machine(self) -> str:

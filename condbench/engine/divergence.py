@@ -26,7 +26,7 @@ def diverged(driver: Driver, refuse: str = "") -> Array:
         marked |= ~(abs(part) < _HUGE).all(axis=tuple(range(part.ndim - len(driver.batch))))
     if refuse and marked.any():
         v, _ = driver.record(lambda machine, state: np.zeros(()), 0)
-        column = int(np.append((abs(v) > _HUGE).reshape(len(v), -1).any(axis=1)[:-1], 1).argmax())
+        column = np.argwhere(abs(v) > _HUGE)[:, 0].min(initial=len(v) - 1)
         raise _refusal(driver, f"{refuse} has diverged by column {column + 1}")
     return marked
 

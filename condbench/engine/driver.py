@@ -183,7 +183,7 @@ class Driver:
         for column, among in columns:
             before = state if among is None else narrowed(state, among, axes)
             after, terms = step(before, column)
-            if any_probe and column.probe is not False and np.any(column.probe):
+            if any_probe and np.count_nonzero(column.probe):
                 after = {name: np.where(column.probe, before[name], after[name]) for name in after}
             if among is not None:
                 if not own:

@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from condbench.design.settings import Array
-from condbench.design.table import Outcome, Trial
+from condbench.design.table import Outcome
 from condbench.engine.lattice import Lattice
 from condbench.machines.machine import Column, Learners
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from math import nan
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -148,6 +148,6 @@ class _Units(Mapping[str, Unit]):
         return len(self._run.lattice.units)
 
 
-def _plain(rows: Array) -> list:  # type: ignore[type-arg]
+def _plain(rows: Array) -> list[Any]:
     """Python numbers for a single run, and an array a row for a sweep."""
-    return list(rows) if rows.ndim > 1 else rows.tolist()  # type: ignore[no-any-return]
+    return list(rows) if rows.ndim > 1 else rows.tolist()

@@ -1,6 +1,6 @@
 """One group under one machine: its traces, worked out on request, and its frames."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from numbers import Integral
 
@@ -77,7 +77,7 @@ class Run:
     @cached_property
     def diverged(self) -> Array:
         """Whether the run diverges; in a sweep, an array that marks the values that do."""
-        marked = divergence.diverged(self.driver).reshape(-1, self.orders).any(axis=1)
+        marked = np.asarray(self._by_order(divergence.diverged(self.driver)).any(axis=-1))
         return marked if self.values else marked[0]
 
     def work_out(self) -> None:
@@ -120,7 +120,9 @@ class Run:
     def rows(self, name: str, own: Array | slice) -> Array:
         """A trace of some learners, as learners × columns × batch. It is not kept."""
         bases = self.learners.bases[own]
-        return self.follow(lambda machine, state: machine.trace(name, state, own, bases), len(bases))
+        return self.follow(
+            lambda machine, state: machine.trace(name, state, own, bases), len(bases)
+        )
 
     def follow(self, watch: Watch, rows: int) -> Array:
         """Whatever `watch` reads from the state after each column, as rows × columns × batch."""
@@ -181,7 +183,7 @@ class Run:
             there = listed(["v", "w", *_ASKED, *self.machine.extras])
             raise KeyError(f"no trace {name}; there are {there}")
         if extra and not extra.by_learner:
-            return self.rows(name, slice(1))[0]
+            return self.rows(name, slice(1)).squeeze(axis=0)
         members = self.columns.channels.find(unit or "")
         if members not in self.learners.index:
             raise KeyError(f"{self.machine.name} keeps no {name} for {unit} in {self.name}")

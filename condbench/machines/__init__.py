@@ -29,11 +29,11 @@ MACHINES: dict[str, type[Machine]] = {
     )
 }
 
+OWNERS: dict[str, type] = {"every machine": General, **MACHINES}
+
 # Machines that share a name may differ in its default, but not in what it accepts.
 SETTINGS: dict[str, Setting[Any]] = {
-    name: setting
-    for owner in (General, *MACHINES.values())
-    for name, setting in declared(owner).items()
+    name: setting for owner in OWNERS.values() for name, setting in declared(owner).items()
 }
 
 

@@ -1,6 +1,6 @@
 """The repair that Rescorla's table forces: weigh a unit against the one beneath it.
 
-    credit(U) = ln( p(F/U) / p(F/base) )
+credit(U) = ln( p(F/U) / p(F/base) )
 """
 
 import numpy as np

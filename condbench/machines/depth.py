@@ -19,7 +19,6 @@ class Depth(Machine):
     name = "depth"
     about = "a fast and a slow store of surprise; after rest the slow one speaks"
     learners = Learners.UNITS
-    extras_title = "stores"
     extras: ClassVar = {
         "w_fast": Extra("fast", summed=True),
         "w_slow": Extra("slow", summed=True),
@@ -27,9 +26,11 @@ class Depth(Machine):
     }
     working = (
         "{learner} gains {fast_gain} in the fast store and {slow_gain} in the slow",
-        "rate·δ/k: fast {fast:.2g} × {fast_delta} / {k:g}, slow {slow:.2g} × {slow_delta} / {k:g}",
+        "rate·δ/k: fast {fast:g} × {fast_delta} / {k:g}, slow {slow:g} × {slow_delta} / {k:g}",
         "w = e·fast + (1 − e)·slow = {evidence'} × {w_fast'} + (1 − {evidence'}) × {w_slow'}",
-        "the fast store's evidence e goes {evidence} → {evidence'}",
+    )
+    working_at_rest = (
+        "Both stores hold, but the fast one's evidence fades: {evidence} → {evidence'}"
     )
 
     fast = Number(0.5, "the rate of the fast store", grid=(0.2, 0.35, 0.5, 0.65, 0.8))
@@ -81,4 +82,5 @@ class Depth(Machine):
 
 
 def _blend(evidence: Array, fast: Array, slow: Array) -> Array:
-    return evidence * fast + (1 - evidence) * slow
+    blend: Array = evidence * fast + (1 - evidence) * slow
+    return blend

@@ -16,8 +16,8 @@ from condbench.machines.machine import Column, Extra, Machine, State, Terms, asy
 class Kalman(Machine):
     name = "kalman"
     about = "keeps its doubt about each strength, and learns most where it is greatest"
-    extras_title = "variance"
     extras: ClassVar = {"variance": Extra("variance")}
+    working_at_rest = "No strength changes, but each variance grows by {drift:g}"
     working = (
         "{learner} gains g·δ = {g} × {delta} = {gain}",
         "g = Cx / (xᵀCx + s) = {cx} / ({doubt} + {noise:g}) = {g}",

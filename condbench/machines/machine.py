@@ -61,12 +61,12 @@ class Machine:
     about: ClassVar[str]
     learners: ClassVar[Learners] = Learners.CHANNELS
     extras: ClassVar[Mapping[str, Extra]] = {}
-    extras_title: ClassVar[str] = ""
     w_is: ClassVar[str] = "strength"
 
     # The arithmetic, as templates. A name is a term of `step`, a setting, or part of the
-    # state before the column; with a prime, it is the state after.
+    # state before the column; with a prime, it is the state after; with :g, it is given as it is.
     working: ClassVar[tuple[str, ...]]
+    working_at_rest: ClassVar[str] = ""
     credit_working: ClassVar[str] = "p̂{unit} − p̂{base} = {p_hat} − {base_p_hat}"
 
     # A method, where a column may correct more than twice its error: the share that it corrects.

@@ -25,8 +25,7 @@ from condbench.machines.machine import (
 class Mackintosh(Machine):
     name = "mackintosh"
     about = "attends to the cues that predict better than the rest"
-    extras_title = "α, attention"
-    extras: ClassVar = {"attention": Extra("α")}
+    extras: ClassVar = {"attention": Extra("α, attention")}
     working = (
         "{learner} gains α·β·(λf − w) = {attention} × {beta:g} × {own} = {gain}",
         "α gains θ·(|the others' error| − |its own|) = {theta:g} × (|{others}| − |{own}|);"

@@ -24,11 +24,10 @@ from condbench.machines.machine import (
 class PearceHall(Machine):
     name = "pearce-hall"
     about = "attends to the cues whose outcomes have been surprising"
-    extras_title = "α, attention"
-    extras: ClassVar = {"attention": Extra("α")}
+    extras: ClassVar = {"attention": Extra("α, attention")}
     working = (
-        "{learner} gains s·α·β × {drive} = {salience:g} × {attention} × {beta:g} × {drive}"
-        " = {gain}",
+        "{learner} gains s·α·β·(λf, or δ if below 0) = {salience:g} × {attention} × {beta:g}"
+        " × {drive} = {gain}",
         "α = γ·|δ| + (1 − γ)·α = {gamma:g} × |{delta}| + (1 − {gamma:g}) × {attention}"
         " = {attention'}",
     )

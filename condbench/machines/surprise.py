@@ -1,6 +1,6 @@
 """The repair that Kamin's table forces: count surprises, not occurrences.
 
-    Δw = rate · (f − v) / k    for each of the k lit units
+Δw = rate · (f − v) / k    for each of the k lit units
 """
 
 from typing import Self

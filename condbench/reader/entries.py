@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from condbench.design import limits
 from condbench.design.columns import length
 from condbench.design.errors import InputError, Place, Problems
@@ -85,7 +83,7 @@ def keywords(settings: Mapping[str, object]) -> Iterator[Given]:
         if isinstance(value, Mapping):
             yield from keywords({f"{key} {'during ' * staged}{k}": v for k, v in value.items()})
         else:
-            shown = f"{key}={value}" if np.isscalar(value) else key
+            shown = f"{key}={value}" if isinstance(value, str | int | float) else key
             yield key, value, Place("<keyword>", 1, 1, shown)
 
 

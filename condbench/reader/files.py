@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from condbench.design import limits
@@ -33,6 +34,16 @@ def locate(table: str | os.PathLike[str]) -> Path:
     if not mine and name.lower() in (path.stem for path in BUNDLED.glob("*.txt")):
         return bundled_path(name.lower())
     return Path(name)
+
+
+def typed(text: str) -> Path:
+    """A path as it is typed where no shell reads it."""
+    return locate(os.path.expanduser(text))  # noqa: PTH111 (never raises)
+
+
+def in_this_folder() -> list[Path]:
+    paths = (path for kind in ("txt", "csv", "tsv") for path in Path().glob(f"*.{kind}"))
+    return sorted(filter(os.path.isfile, paths))
 
 
 def bundled_path(name: str) -> Path:
@@ -72,11 +83,16 @@ def not_utf8(place: Place) -> InputError:
     return InputError("this is not UTF-8 text", place, "Save the file as plain text, in UTF-8.")
 
 
-def write_new(path: Path, text: str) -> None:
-    """Create a file, never writing over one."""
+def write_new(path: Path, pieces: Iterable[str]) -> None:
+    """Create a file, never writing over one, and never leaving half of one."""
     try:
         with path.open("x", encoding="utf-8", newline="") as stream:
-            stream.write(text)
+            try:
+                stream.writelines(pieces)
+                stream.flush()
+            except BaseException:
+                path.unlink()
+                raise
     except FileExistsError:
         raise InputError(f"{path} is already there, and is left as it is") from None
     except OSError as error:
@@ -92,6 +108,6 @@ def free_path(stem: str, suffix: str) -> Path:
 
 
 def _other_name(name: str) -> str:
-    known = [*bundled_names(), *(path.name for path in Path().glob("*.txt"))]
+    known = [*bundled_names(), *(path.name for path in in_this_folder())]
     guess = f"{name}.txt" if f"{name}.txt" in known else nearest(name.removesuffix(".txt"), known)
     return f"Did you mean {guess}?" if guess else "condbench list names the bundled tables."

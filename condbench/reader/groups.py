@@ -67,10 +67,10 @@ class Layout:
         return self._spellings.setdefault(fold(spelled(name)), spelled(name))
 
     def _read(self, run: _Run) -> Iterator[tuple[Group, tuple[str, ...]]]:
-        texts = run.above
+        texts, labels = run.above, tuple[str, ...]()
         try:
             if run.lines and run.lines[0].kind == Kind.TRIALS:
-                group, labels = read_trials(run.lines[0].place, self._spell, self._room), ()
+                group = read_trials(run.lines[0].place, self._spell, self._room)
             elif run.lines:
                 group, labels = self._read_rows(run, texts)
             else:

@@ -112,9 +112,8 @@ def _in_doubt(line: Line, row: Row) -> bool:
     value = line.place.text[row.start :].strip(" \t,;")
     if not re.match(r"[^\W\d_]{2}", row.name):
         return not value and not row.from_cells
-    if row.colon or setting_name(row.name) in SETTINGS:
-        if re.fullmatch(NUMBER, value):
-            return True
+    if (row.colon or setting_name(row.name) in SETTINGS) and re.fullmatch(NUMBER, value):
+        return True
     return line.could_be_title or not re.search("[10·•∙⋅]", value)
 
 
@@ -173,7 +172,7 @@ def _nearly_row(line: Line, beside: list[Row]) -> bool:
     tail = re.search(rf"\s[{re.escape(MARKS)}\s]+$", text[-200:])
     few_signs = len(set("".join(text.split()[1:]))) <= 2
     return any(
-        width > 3 and (few_signs and length == width or tail and likeness(tail[0])[0] == width)
+        width > 3 and ((few_signs and length == width) or (tail and likeness(tail[0])[0] == width))
         for width in widths
     )
 

@@ -32,7 +32,7 @@ class Row(NamedTuple):
     def place_of(self, column: int) -> Place:
         """Where the mark for a column stands, from 0, or the row's end if there is none."""
         text, left = self.place.text, column
-        for run in re.compile(f"…|{_MARK}(?<!…)[^…\\s|,;\"]*").finditer(text, self.start):
+        for run in re.compile(f'…|{_MARK}(?<!…)[^…\\s|,;"]*').finditer(text, self.start):
             width = 3 if run[0] == "…" else len(run[0])
             if left < width:
                 return self.place.at(min(run.start() + left, run.end() - 1))
@@ -75,10 +75,10 @@ def not_a_row(place: Place) -> InputError:
         wrong = re.compile('[,;"]').search(text, head.end())
         where = place.at(wrong.start() if wrong else head.end())
         return InputError("a cell holds one mark", where, "Split blocks by spaces or by |.")
-    if word := re.compile(rf"\s+({NAME})\s*:?\s+(?={_MARK})").match(text, head.end()):
-        if not re.search(_MARK, word[1]) and len(set(word[1])) > 1:
-            mend = f"Write {head[1]}_{word[1]}."
-            return InputError("a channel's name is one word", place.at(word.start(1)), mend)
+    word = re.compile(rf"\s+({NAME}):?\s+(?={_MARK})").match(text, head.end())
+    if word and not re.search(_MARK, word[1]) and len(set(word[1])) > 1:
+        mend = f"Write {head[1]}_{word[1]}."
+        return InputError("a channel's name is one word", place.at(word.start(1)), mend)
     what = f"the letter {stray[0]}" if stray[0].isalpha() else quoted(stray[0])
     mend = "Write 1 for active, and · or a full stop for inactive."
     if stray[0] == "#":

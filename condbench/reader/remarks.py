@@ -56,6 +56,7 @@ def read_claim(table: Table, text: str, place: Place) -> Claim:
         raise InputError("this is too long to be a claim", place, _FORMS)
     # A group's name may hold a sign of its own, so each place to split is tried in turn.
     signs = sorted(re.finditer(" ?([<>=]+|[≤≥≠]) ?", body), key=lambda sign: -len(sign[0]))
+    splits: list[tuple[str, tuple[str, ...]]]
     splits = [(sign[1], (body[: sign.start()], body[sign.end() :])) for sign in signs[:9]]
     if lamp := _LAMP.fullmatch(body):
         splits.insert(0, (lamp[2].lower(), (lamp[1],)))
@@ -63,7 +64,9 @@ def read_claim(table: Table, text: str, place: Place) -> Claim:
     for relation, sides in splits:
         try:
             if relation not in ("<", ">", "=", "on", "off"):
-                raise InputError(f"a claim compares by <, > or =, not {relation}", place.of(relation))
+                raise InputError(
+                    f"a claim compares by <, > or =, not {relation}", place.of(relation)
+                )
             readings = tuple(_reading(table, side, place.of(side)) for side in sides)
             return Claim(body, relation, readings)
         except InputError as error:

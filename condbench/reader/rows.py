@@ -47,7 +47,9 @@ def _check_shape(row: Row, usual: Row, labels: Sequence[str]) -> None:
     blocks, wanted = row.blocks, usual.blocks
     if len(blocks) == 1 or len(wanted) == 1:
         blocks, wanted = (len(row.marks),), (len(usual.marks),)
-    stage = next(i for i, (a, b) in enumerate(zip((*blocks, 0), (*wanted, 0), strict=False)) if a != b)
+    stage = next(
+        i for i, (a, b) in enumerate(zip((*blocks, 0), (*wanted, 0), strict=False)) if a != b
+    )
     has, needs = (*blocks, 0)[stage], (*wanted, 0)[stage]
     off = f"{counted(abs(has - needs), 'mark')} {'short' if has < needs else 'too long'}"
     name = f" ({labels[stage]})" if len(labels) == len(wanted) > stage else ""
@@ -73,7 +75,9 @@ def group_of(rows: Sequence[Row], title: str, room: int) -> Group:
     keys = words[:, 0] if words.shape[1] == 1 else words.view(f"V{8 * words.shape[1]}")[:, 0]
     kinds, sequence = np.unique(keys, return_inverse=True)
     packed, size, outcomes = kinds.tobytes(), kinds.itemsize, list(Outcome)
-    numbers = (int.from_bytes(packed[at : at + size], "little") for at in range(0, len(packed), size))
+    numbers = (
+        int.from_bytes(packed[at : at + size], "little") for at in range(0, len(packed), size)
+    )
     trials = tuple(Trial(number >> 2, outcomes[number & 3]) for number in numbers)
     channels = tuple(row.name for row in cues)
     return Group("", title, first.place, channels, trials, sequence, np.cumsum(first.blocks))

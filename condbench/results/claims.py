@@ -71,6 +71,12 @@ def units_of(run: Run, reading: Reading) -> tuple[list[int], Array]:
     return [unit | context for context in distinct], last
 
 
+def with_context(run: Run, channels: tuple[str, ...]) -> int:
+    """The unit that a claim would mean by these channels, at the end of the first order."""
+    units, meant = units_of(run, Reading(False, channels, run.name, None))
+    return units[int(meant[0])]
+
+
 def _measure(run: Run, reading: Reading) -> Measure:
     units, meant = units_of(run, reading)
     p_hat, credit = ask(run.driver, column_of(run, reading), units)

@@ -15,6 +15,7 @@ from condbench.design.version import VERSION
 from condbench.engine import progress
 from condbench.engine.run import Run
 from condbench.machines import settings_of
+from condbench.results.claims import Verdict
 
 _LINES_AT_ONCE = 50_000
 
@@ -51,8 +52,27 @@ def as_csv(runs: Mapping[str, Run], column: int | None = None) -> Iterator[str]:
             label = f"{name},{cell(unit or '')}"
             for at in progress.track(range(0, len(places), _LINES_AT_ONCE)):
                 some = slice(at, at + _LINES_AT_ONCE)
-                fields = (places[some], repeat(label), *(figures(each[some]) for each in series))
-                yield "\n".join(map(",".join, zip(*fields, strict=False))) + "\n"
+                yield _lines(places[some], repeat(label), *(figures(each[some]) for each in series))
+
+
+def sweep_as_csv(
+    machine: str, setting: str, values: Array, verdicts: Iterable[Verdict]
+) -> Iterator[str]:
+    """A line for each reading of each claim at each value."""
+    yield "machine,setting,setting_value,claim,reading,value,sd,holds,diverged\n"
+    for verdict in verdicts:
+        flags = [np.where(flag, "TRUE", "FALSE") for flag in (verdict.holds, verdict.diverged)]
+        for reading in verdict.readings:
+            head, label = (
+                f"{machine},{cell(setting)}",
+                f"{cell(verdict.claim)},{cell(reading.label)}",
+            )
+            readings = figures(reading.value), figures(reading.spread)
+            yield _lines(repeat(head), figures(values), repeat(label), *readings, *flags)
+
+
+def _lines(*fields: Iterable[str]) -> str:
+    return "\n".join(map(",".join, zip(*fields, strict=False))) + "\n"
 
 
 def _places(columns: Columns, head: str) -> list[str]:
@@ -139,7 +159,9 @@ def _pieces(value: Any) -> Iterable[str]:
             yield from _pieces(item)
         yield "}"
     elif isinstance(value, np.ndarray):
-        yield json.dumps(np.where(np.isfinite(value), value, np.nan).tolist()).replace("NaN", "null")
+        yield json.dumps(np.where(np.isfinite(value), value, np.nan).tolist()).replace(
+            "NaN", "null"
+        )
     else:
         yield json.dumps(value)
 

@@ -1,0 +1,3 @@
+from condbench.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,85 @@
+"""The scoreboard as a screen, from which Enter opens any cell."""
+
+from collections.abc import Callable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import ClassVar
+
+from condbench.app.document import Document
+from condbench.app.overlay import Overlay
+from condbench.design.table import Table
+from condbench.engine import progress
+from condbench.machines import MACHINES
+from condbench.panels.scene import Study, remembered
+from condbench.panels.scoreboard import Board, Scoreboard
+from condbench.panels.text import DIM, Line, Size, block, line, window
+from condbench.reader import files
+from condbench.reader.parse import load
+from condbench.results.score import Scores, scores
+
+_ARROWS = {"j": "down", "k": "up", "h": "left", "l": "right"}
+
+
+class ScoreScreen(Overlay):
+    hints: ClassVar = [("↑↓", "table"), ("←→", "machine"), ("enter", "open"), ("b", "back")]
+
+    def __init__(
+        self, document: Document, machine: str, choose: Callable[[Path, str], None]
+    ) -> None:
+        self._document, self._choose = document, choose
+        self._paths = {name: files.bundled_path(name) for name in files.bundled_names()}
+        if not files.is_bundled(document.path):
+            self._paths = {self._own_name: document.path} | self._paths
+        self._row = list(self._paths.values()).index(document.path)
+        self._column = list(MACHINES).index(machine)
+
+    def press(self, key: str) -> None:
+        key, last = _ARROWS.get(key, key), len(self._paths) - 1
+        down = {"down": 1, "up": -1, "pagedown": 10, "pageup": -10, "home": -last, "end": last}
+        self._row = min(max(self._row + down.get(key, 0), 0), last)
+        self._column = (self._column + {"right": 1, "left": -1}.get(key, 0)) % len(MACHINES)
+        if key == "enter":
+            table, machine = self._cell
+            self._choose(self._paths[table], machine)
+        self.done = key in ("enter", "escape", "b", "backspace")
+
+    def lines(self, size: Size) -> list[Line]:
+        (table, machine), board = self._cell, Scoreboard(self._board(), size.width)
+        head, body = board.head(machine), board.body((table, machine))
+        rows = max(size.height - len(head) - 2, 1)
+        page = window(len(body), rows, [name for name, _ in body].index(table))
+        own = self._paths[table] == self._document.path
+        about = (self._document.study.table if own else _bundled(table)).description[:1]
+        foot = [board.totals(), line((" ".join(["", *about]), DIM))]
+        return [*head, *block([body[at][1] for at in page], rows), *foot][-size.height :]
+
+    @property
+    def _cell(self) -> tuple[str, str]:
+        return list(self._paths)[self._row], list(MACHINES)[self._column]
+
+    @cached_property
+    def _own_name(self) -> str:
+        name = self._document.path.name
+        return f"./{name}" if name in files.bundled_names() else name
+
+    def _board(self) -> Board:
+        rows = {name: _bundled_scores(name) for name in progress.track(files.bundled_names())}
+        board = {theme: {n: rows[n] for n in names} for theme, names in files.themes().items()}
+        if files.is_bundled(self._document.path):
+            return board
+        return {"Yours": {self._own_name: _own_scores(self._document.study)}} | board
+
+
+@cache
+def _bundled(name: str) -> Table:
+    return load(files.bundled_path(name))
+
+
+@cache
+def _bundled_scores(name: str) -> Scores:
+    return scores(_bundled(name), list(MACHINES))
+
+
+@remembered
+def _own_scores(study: Study) -> Scores:
+    return scores(study.table, list(MACHINES))

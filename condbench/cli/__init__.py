@@ -1,0 +1,34 @@
+"""The `condbench` command. Exit status: 0, 1 for a claim that fails, 2 for bad input."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from condbench.cli.arguments import parse_arguments
+from condbench.cli.streams import complain, showing_progress
+from condbench.design.errors import InputError
+from condbench.panels.glyphs import ascii_only, needs_ascii
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        args = parse_arguments(sys.argv[1:] if argv is None else argv)
+        ascii_only.set(args.ascii or needs_ascii(sys.stdout))
+        if isinstance(sys.stdout, io.TextIOWrapper):  # tables and exports are always UTF-8
+            sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+        with showing_progress():
+            status: int = args.command(args) or 0
+        sys.stdout.flush()
+    except InputError as error:
+        complain(str(error) if error.place else f"condbench: {error}")
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit would flush again
+        if isinstance(error, BrokenPipeError):
+            return 0
+        complain(f"condbench: {str(error.strerror).lower()}")
+        return 2
+    return status

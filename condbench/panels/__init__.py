@@ -1,0 +1,1 @@
+"""Pure functions from a scene and a size to lines. The screen, `show` and the tests share them."""

@@ -1,0 +1,53 @@
+"""ASCII for terminals that can show nothing else."""
+
+import locale
+import os
+import unicodedata
+from contextvars import ContextVar
+from typing import TextIO
+
+ascii_only = ContextVar("ascii_only", default=False)
+
+_STAND_INS = str.maketrans(
+    {
+        **dict(zip("·◊●○■□▲◆▼›‹×−–—✓✗‘’“”•█▌░", ".#*o#_^%v><x---+x''\"\"*#|.", strict=True)),
+        **dict(zip("─━═│┃┊┤↑↓\u0302ᵀ′", "--=||:|^v^T'", strict=True)),
+        **dict.fromkeys("┴└┘┌┐├┬┼", "+"),
+        "α": "alpha",
+        "β": "beta",
+        "γ": "gamma",
+        "δ": "delta",
+        "ε": "epsilon",
+        "θ": "theta",
+        "λ": "lambda",
+        "Δ": "d",
+        "Σ": "sum",
+        "∞": "inf",
+        "∩": "&",
+        "±": "+-",
+        "²": "^2",
+        "→": "->",
+        "←": "<-",
+        "≥": ">=",
+        "≤": "<=",
+        "…": "...",
+        "½": "1/2",
+        "§": "section ",
+    }
+)
+
+
+def to_ascii(text: str) -> str:
+    """Accents are dropped, and what has no stand-in becomes a question mark."""
+    text = text.replace("←→", "h/l").replace("↑↓", "j/k").translate(_STAND_INS)
+    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return "".join(letters).encode("ascii", "replace").decode()
+
+
+def needs_ascii(stream: TextIO) -> bool:
+    """Python writes UTF-8 even under LC_ALL=C, and the Linux console has no braille."""
+    if not stream.encoding.lower().startswith("utf"):
+        return True
+    if os.name != "posix" or not stream.isatty():
+        return False
+    return locale.getencoding().upper() != "UTF-8" or os.environ.get("TERM") in ("linux", "vt100")
