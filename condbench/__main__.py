@@ -1,3 +1,3 @@
-from condbench.cli import main
+from condbench.cli import start
 
-raise SystemExit(main())
+start()

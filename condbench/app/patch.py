@@ -5,12 +5,13 @@ only the cells that differ.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
-from operator import itemgetter
+from functools import lru_cache
+from itertools import chain, compress, count, groupby, repeat
+from operator import itemgetter, ne
 
 from rich.cells import cell_len, split_graphemes
 
-from condbench.panels.text import Line
+from condbench.panels.text import Line, Span
 
 _BRIDGE = 6  # equal cells that are cheaper to send again than to skip
 Cell = tuple[str, str]  # a grapheme and its style; the right half of a wide one is empty
@@ -30,25 +31,23 @@ def patch(old: Sequence[Line], new: Sequence[Line], paint: Callable[[str, str], 
 
 
 def _cells(spans: Line) -> list[Cell]:
-    cells: list[Cell] = []
-    for text, style in spans:
-        if text.isascii() or (max(text) < "\u2900" and all(map(_is_one_cell, set(text)))):
-            cells += [(character, style) for character in text]
-            continue
-        for start, stop, width in split_graphemes(text)[0]:
-            cells += [(text[start:stop], style), ("", style)][:width]
-    return cells
+    return [*chain.from_iterable(map(_cells_of, spans))]
 
 
-def _is_one_cell(character: str) -> bool:
-    return cell_len(character) == 1
+@lru_cache(2_048)
+def _cells_of(span: Span) -> list[Cell]:
+    text, style = span
+    if text.isascii() or all(cell_len(character) == 1 for character in set(text)):
+        return [*zip(text, repeat(style))]
+    graphemes = ((text[start:stop], width) for start, stop, width in split_graphemes(text)[0])
+    return [cell for each, width in graphemes for cell in [(each, style), ("", style)][:width]]
 
 
 def _changes(old: list[Cell], new: list[Cell]) -> Iterator[tuple[int, int]]:
     if len(old) != len(new):
         yield 0, len(new)
         return
-    differing = [x for x, cell in enumerate(new) if cell != old[x]]
+    differing = list(compress(count(), map(ne, old, new)))
     start = None
     for x, following in zip(differing, [*differing[1:], None], strict=False):
         start = x if start is None else start

@@ -1,14 +1,21 @@
 """The `condbench` command. Exit status: 0, 1 for a claim that fails, 2 for bad input."""
 
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from condbench.cli.arguments import parse_arguments
 from condbench.cli.streams import complain, showing_progress
 from condbench.design.errors import InputError
 from condbench.panels.glyphs import ascii_only, needs_ascii
+
+
+def start() -> NoReturn:
+    gc.freeze()  # spares the collector all that was imported, now and at exit
+    sys.exit(main())
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,6 +1,7 @@
 """Kinds of setting. One declaration gives the default, the check and the help."""
 
 import re
+from functools import cache
 from typing import Any, Generic, Literal, Self, TypeVar, overload
 
 import numpy as np
@@ -122,6 +123,7 @@ class Names(Setting[tuple[str, ...]]):
         return names
 
 
+@cache
 def declared(owner: type) -> dict[str, Setting[Any]]:
     """The settings of a class: its own first, then those that it inherits."""
     found: dict[str, Setting[Any]] = {}

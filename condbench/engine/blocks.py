@@ -9,30 +9,38 @@ from collections.abc import Callable
 
 import numpy as np
 
+from condbench.design.settings import Array
 from condbench.machines.machine import State
 
-MOST_LEARNERS = 48  # the cost grows as their square, and here meets that of a plain walk
+MOST_WORK = 2_400  # numbers × starts at which the leap costs as much as a plain walk
 
 
-def leap(state: State, walk_blocks: Callable[[State], State]) -> list[State]:
-    """The state after each block. `walk_blocks` runs a batch of starts × blocks."""
-    width = 1 + max(part.size for part in state.values())
+def starts_needed(learners: int, coupled: bool) -> int:
+    """Where no learner bears on another, M is diagonal, and one vector of ones finds it."""
+    return 1 + (max(learners, 1) if coupled else 1)
+
+
+def leap(state: State, width: int, walk_blocks: Callable[[State], State]) -> list[State]:
+    """The state after each block. `walk_blocks` runs a batch of `width` starts × blocks."""
     starts = {
-        name: np.eye(part.size, width, k=1).reshape(*part.shape, width, 1)
+        name: _starts(part.size, width).reshape(*part.shape, width, 1)
         for name, part in state.items()
     }
     ends = walk_blocks(starts)
     count = max(end.shape[-1] for end in ends.values())
-    chains = {}
+    chains = []
     for name, part in state.items():
         end = np.broadcast_to(ends[name], (*part.shape, width, count))
-        end = end.reshape(part.size, width, count).transpose(2, 0, 1)[:, :, : part.size + 1]
-        # In homogeneous coordinates, (1, x), a map is one matrix.
-        maps = np.zeros((count, part.size + 1, part.size + 1))
-        maps[:, 0, 0] = 1
-        maps[:, 1:] = end
-        maps[:, 1:, 1:] -= end[:, :, :1]
-        x = np.append(1.0, part)
-        chain = np.array([x := block.dot(x) for block in maps])
-        chains[name] = chain[:, 1:].reshape(count, *part.shape)
-    return [dict(zip(chains, parts, strict=True)) for parts in zip(*chains.values(), strict=True)]
+        end = np.ascontiguousarray(end.reshape(part.size, width, count).transpose(2, 0, 1))
+        offsets, x = end[:, :, 0], part.ravel()
+        slopes = end[:, :, 1 : part.size + 1] - end[:, :, :1]
+        slopes, times = (
+            (slopes[:, :, 0], np.multiply) if width == 2 and part.size else (slopes, np.dot)
+        )
+        chain = [x := times(m, x) + b for m, b in zip(slopes, offsets, strict=True)]
+        chains.append(np.array(chain).reshape(count, *part.shape))
+    return [dict(zip(state, parts, strict=True)) for parts in zip(*chains, strict=True)]
+
+
+def _starts(size: int, width: int) -> Array:
+    return np.eye(size, width, k=1) if width > 2 else np.tile([0.0, 1.0], (size, 1))

@@ -84,7 +84,7 @@ class Driver:
     @quietly
     def terms(self, column: int) -> Terms:
         """The working of a single run at a column, counted from 1."""
-        encoded, _ = self.encoder.one(int(self._orders[column - 1, 0]), 0, False)
+        ((encoded, _),) = self.encoder.each(self._orders[column - 1, :1], 0, False)
         return self.machine(column - 1).step(self.state(column - 1), encoded)[1]
 
     @quietly
@@ -130,21 +130,22 @@ class Driver:
     def _checkpoint(self, block: int) -> State:
         while (last := len(self._checkpoints) - 1) < block:
             state, start = self._checkpoints[last], self._cuts[last]
-            if not (ends := self._leap(last)):
+            if self.batch or not (ends := self._leap(last)):
                 ends = [self._after(state, start, self._cuts[last + 1])]
             self._checkpoints += ends
         return self._checkpoints[block]
 
     def _leap(self, block: int) -> list[State]:
         """The checkpoints after as many blocks as can be leapt from here."""
-        state, learners = self._checkpoints[block], len(self.encoder.sets)
-        if self.batch or learners > blocks.MOST_LEARNERS:
+        state, machine = self._checkpoints[block], self.machine(self._cuts[block], more_axes=2)
+        width = blocks.starts_needed(len(self.encoder.sets), machine.coupled)
+        count = self._abreast(block, self._size * width)
+        if count == 1 or len(self.encoder.sets) * width > blocks.MOST_WORK:
             return []
-        machine = self.machine(self._cuts[block], more_axes=2).linear_from(state)
-        if not machine or (count := self._abreast(block, self._size * (learners + 1))) == 1:
+        if not (linear := machine.linear_from(state)):
             return []
         columns = map(self.encoder.many, self._kinds(block, count)[:, None])
-        return blocks.leap(state, lambda starts: _last(self._walk(machine, starts, columns)))
+        return blocks.leap(state, width, lambda starts: _last(self._walk(linear, starts, columns)))
 
     def _abreast(self, block: int, size: int) -> int:
         """How many blocks from this one can go side by side."""
@@ -160,13 +161,13 @@ class Driver:
         return np.ascontiguousarray(self._orders[start:stop, 0].reshape(count, -1).T)
 
     def _columns(self, start: int, stop: int) -> Iterator[Narrowed]:
-        local, axes, one = self._is_local, len(self.batch), self.encoder.one
-        stride = 2**22 // self._size + 1
+        local, axes = self._is_local, len(self.batch)
+        stride = 2**20 // self._size + 16
         for at in range(start, stop, stride):
             progress.report(at / len(self._orders))
             orders = self._orders[at : min(at + stride, stop)]
             if orders.shape[1] == 1:
-                yield from (one(kind, axes, local) for kind in orders[:, 0].tolist())
+                yield from self.encoder.each(orders[:, 0], axes, local)
             else:
                 for kinds in np.tile(orders, max(self._values, 1)):
                     yield self.encoder.many(kinds, local)

@@ -1,13 +1,15 @@
 """Turns trials into the arrays that a machine's learners see."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
+from itertools import repeat
 from typing import NamedTuple, cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from condbench.design.settings import Array
-from condbench.design.table import Outcome
+from condbench.design.table import Outcome, Table
 from condbench.engine.lattice import Lattice
 from condbench.machines.machine import Column, Learners
 
@@ -28,10 +30,13 @@ class Encoder:
         self.lattice, self.kind = lattice, kind
         self.trials = lattice.columns.trials
         self.sets = lattice.learners(kind)
-        self.is_wide = len(self.sets) * len(self.trials) > _TABLE_CELLS
+        self.is_wide = max(len(self.sets), 64) * len(self.trials) > _TABLE_CELLS
         self._learners = self._pack(self.sets)
         self._kinds = self._pack([t.cues for t in self.trials], [t.outcome for t in self.trials])
-        self.one = lru_cache(2 * _TABLE_CELLS // max(len(self.sets), 1))(self._one)
+        self.ask = lru_cache(16)(self._ask)
+        self._whole = cache(lambda batch_axes: list(_split(self._table, batch_axes)))
+        self._lit_by = lru_cache(2**16)(lambda cues: self.within([cues]))
+        self._alike: dict[tuple[int, Outcome, int], Column] = {}
 
     @cached_property
     def index(self) -> dict[int, int]:
@@ -52,32 +57,38 @@ class Encoder:
                 found.update(np.flatnonzero(~outside.any(axis=0)).tolist())
             else:
                 found.update(index[part] for part in self.lattice.subsets(cues) if part in index)
-        return np.sort(np.fromiter(found, int, len(found)))
+        return np.array(sorted(found), dtype=np.int32)
 
-    def _one(self, kind: int, batch_axes: int, local: bool) -> Narrowed:
-        """One kind of trial for every run of a batch."""
-        table, among = self._table_of(np.array([kind]), local)
-        at = (slice(None), 0 if self.is_wide else kind, *[None] * batch_axes)
-        fields = (part[at].copy() if part.ndim > 1 else part[at[1]].item() for part in table)
-        return Column._make(fields), among
+    def each(self, kinds: Array, batch_axes: int, local: bool) -> Iterable[Narrowed]:
+        """A column for each of these kinds of trial, the same for every run of a batch."""
+        if not self.is_wide:
+            return map(self._whole(batch_axes).__getitem__, kinds.tolist())
+        if local:
+            return (self._narrowed(kind, batch_axes) for kind in kinds.tolist())
+        return _split(self._encode(self._kinds, kinds, None), batch_axes)
 
     def many(self, kinds: Array, local: bool = False) -> Narrowed:
-        """A kind of trial for each run of a batch."""
-        table, among = self._table_of(kinds, local)
-        return (table if self.is_wide else cast(Column, _Picked(table, kinds))), among
+        """One column, with a kind of trial for each run of a batch."""
+        if not self.is_wide:
+            return cast(Column, _Picked(self._table, kinds)), None
+        among = self.within(self.trials[k].cues for k in set(kinds.flat)) if local else None
+        return self._encode(self._kinds, kinds, among), among
 
-    def ask(self, sets: Sequence[int], batch_axes: int = 0) -> Narrowed:
+    def _ask(self, sets: tuple[int, ...], batch_axes: int) -> Narrowed:
         """Probes of any sets, along a new first batch axis."""
         by_unit = self.kind in (Learners.UNITS, Learners.UNITS_AND_EMPTY_SET)
         among = self.within(sets) if by_unit and len(self.sets) > 256 else None
         kinds = np.arange(len(sets)).reshape(-1, *[1] * batch_axes)
         return self._encode(self._pack(sets), kinds, among), among
 
-    def _table_of(self, kinds: Array, local: bool) -> Narrowed:
-        if not self.is_wide:
-            return self._table, None
-        among = self.within(self.trials[k].cues for k in set(kinds.flat)) if local else None
-        return self._encode(self._kinds, kinds, among), among
+    def _narrowed(self, kind: int, batch_axes: int) -> Narrowed:
+        """Seen only by the units that they light, trials of one size and outcome are alike."""
+        cues, outcome = self.trials[kind]
+        among, key = self._lit_by(cues), (cues.bit_count(), outcome, batch_axes)
+        if key not in self._alike:
+            table = self._encode(self._kinds, np.array([kind]), among)
+            self._alike[key], _ = next(_split(table, batch_axes))
+        return self._alike[key], among
 
     @cached_property
     def _table(self) -> Column:
@@ -97,9 +108,8 @@ class Encoder:
         rows = (slice(None) if among is None else among, *[None] * kinds.ndim)
         sizes, size, outcome = self._learners.size[rows], packed.size[kinds], packed.outcome[kinds]
         overlap = np.zeros((len(sizes), *kinds.shape))
-        given = packed.words[:, kinds]
-        for word in np.flatnonzero(given.reshape(len(given), -1).any(axis=1)):
-            overlap += np.bitwise_count(self._learners.words[word][rows] & given[word])
+        for own, theirs in zip(self._learners.words, packed.words, strict=True):
+            overlap += np.bitwise_count(own[rows] & theirs[kinds])
         counted = (size > 0) | (outcome != int(Outcome.NOTHING))
         lit = (overlap == sizes) & counted
         return Column(
@@ -113,6 +123,25 @@ class Encoder:
             counted=counted.astype(float),
             probe=outcome == int(Outcome.PROBE),
         )
+
+
+_made: WeakKeyDictionary[Table, dict[str, dict[Learners, Encoder]]] = WeakKeyDictionary()
+
+
+def encoder_for(table: Table, group: str, kind: Learners) -> Encoder:
+    """Machines share a group's columns, lattice and encoders for as long as its table lives."""
+    made = _made.setdefault(table, {}).setdefault(group, {})
+    if kind not in made:
+        lattice = next(iter(made.values())).lattice if made else Lattice(table, group)
+        made[kind] = Encoder(lattice, kind)
+    return made[kind]
+
+
+def _split(table: Column, batch_axes: int) -> Iterator[Narrowed]:
+    """Each column of a table, with plain numbers where a field is not by learner."""
+    pad = (..., *[None] * batch_axes)
+    fields = [np.ascontiguousarray(f.T)[pad] if f.ndim > 1 else f.tolist() for f in table]
+    return zip(map(Column._make, zip(*fields, strict=True)), repeat(None), strict=False)
 
 
 class _Picked:

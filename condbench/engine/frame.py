@@ -95,7 +95,7 @@ class Frame:
     def shares(self, unit: int) -> dict[int, float]:
         """How far each learner's w counts towards a unit's p̂."""
         encoder = self._driver.encoder
-        column, among = encoder.ask([unit])
+        column, among = encoder.ask((unit,), 0)
         reach = self.machine.reach(column)[:, 0]
         indices = np.flatnonzero(reach)
         learners = indices if among is None else among[indices]

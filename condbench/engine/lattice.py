@@ -7,19 +7,21 @@ from math import comb
 
 from condbench.design import limits
 from condbench.design.channels import bits
-from condbench.design.columns import Columns
-from condbench.design.errors import Place
+from condbench.design.columns import lay_out
+from condbench.design.settings import General
+from condbench.design.table import Table
 from condbench.machines.machine import Learners
 
 
 class Lattice:
     """A unit for each set of at most `span` channels that some column lights together."""
 
-    def __init__(self, columns: Columns, span: int | None, place: Place) -> None:
-        self.columns, self.place = columns, place
-        self.span = span or len(columns.channels.names)
-        if self._subset_count(len(columns.channels.own)) > limits.UNITS.most:
-            limits.UNITS.check(len(self._found), place)
+    def __init__(self, table: Table, group: str) -> None:
+        self.columns, self.place = lay_out(table, group), table.groups[group].place
+        channels = self.columns.channels
+        self.span = table.settings[group].value(General.span) or len(channels.names)
+        if self._subset_count(len(channels.own)) > limits.UNITS.most:
+            limits.UNITS.check(len(self._found), self.place)
 
     @cached_property
     def units(self) -> list[int]:

@@ -6,16 +6,14 @@ from numbers import Integral
 
 import numpy as np
 
-from condbench.design.columns import lay_out
 from condbench.design.errors import InputError
-from condbench.design.settings import Array, General
+from condbench.design.settings import Array
 from condbench.design.table import Table
 from condbench.design.text import listed, quoted
 from condbench.engine import divergence
 from condbench.engine.driver import Driver, Watch, quietly
-from condbench.engine.encoder import Encoder
+from condbench.engine.encoder import encoder_for
 from condbench.engine.frame import Frame
-from condbench.engine.lattice import Lattice
 from condbench.engine.question import Question
 from condbench.machines import MACHINES
 from condbench.machines.counts import Counts
@@ -29,10 +27,9 @@ class Run:
 
     def __init__(self, table: Table, group: str, machine: str) -> None:
         self.name, self.machine, self.settings = group, MACHINES[machine], table.settings[group]
-        self.columns = lay_out(table, group)
-        span = self.settings.value(General.span)
-        self.lattice = Lattice(self.columns, span, table.groups[group].place)
-        self.learners = Encoder(self.lattice, self.machine.learners)
+        self.learners = encoder_for(table, group, self.machine.learners)
+        self.table, self.lattice = table, self.learners.lattice
+        self.columns = self.lattice.columns
         self.orders = self.columns.orders.shape[1]
         self.values = max(
             (len(e.value) for e in table.entries if isinstance(e.value, np.ndarray)), default=0
@@ -82,6 +79,8 @@ class Run:
 
     def work_out(self) -> None:
         """Run to the end now, keeping v. A run that diverges is refused, unless in a sweep."""
+        if len(self.learners.sets) <= self._page:  # then w comes almost free in the same pass
+            self._page_of("w", 0)
         self._raw("v")
         if not self.values:
             self.refuse_divergence()
@@ -102,8 +101,8 @@ class Run:
         """The lattice's counts in the first order. A counting machine's are its own."""
         if issubclass(self.machine, Counts):
             return self.first_order
-        encoder, first = Encoder(self.lattice, Counts.learners), self.columns.orders[:, :1]
-        return Driver(Counts, self.settings, encoder, first, self.values)
+        encoder = encoder_for(self.table, self.name, Counts.learners)
+        return Driver(Counts, self.settings, encoder, self.columns.orders[:, :1], self.values)
 
     @cached_property
     def v_by_trial(self) -> Array:
@@ -169,9 +168,8 @@ class Run:
 
     def _raw(self, name: str, unit: str | None = None) -> Array:
         if name == "v":
-            if self._v is None:  # w comes almost free with it, unless the lattice is wide
-                narrow = len(self.learners.sets) <= self._page
-                self._page_of("w", 0) if narrow else self.rows("w", slice(0))
+            if self._v is None:
+                self.rows("w", slice(0))
             assert self._v is not None
             return self._v
         if name in _ASKED:

@@ -6,6 +6,7 @@ The empty set is lit by every counted column, so its counts are the total K and 
 Uttley (1956, 1959).
 """
 
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -17,6 +18,7 @@ from condbench.machines.machine import Column, Learners, Machine, State, Terms, 
 class Counts(Machine):
     learners = Learners.UNITS_AND_EMPTY_SET
     w_is = "credit"
+    coupled = False
     working = ("{learner} counts {count:g} → {count':g}, with F {count_f:g} → {count_f':g}",)
 
     recency = General.recency
@@ -26,9 +28,12 @@ class Counts(Machine):
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         v = self.predict(state, column)
+        count, count_f = state["count"], state["count_f"]
+        if not self.is_local:
+            count, count_f = self.recency * count, self.recency * count_f
         after = {
-            "count": self.recency * state["count"] + column.lit,
-            "count_f": self.recency * state["count_f"] + column.lit * self.came(column, v),
+            "count": count + column.lit,
+            "count_f": count_f + column.lit * self.came(column, v),
         }
         return after, {"v": v, "delta": column.f - v}
 
@@ -46,6 +51,6 @@ class Counts(Machine):
     def linear_from(self, state: State) -> Self | None:
         return self
 
-    @property
+    @cached_property
     def is_local(self) -> bool:
         return bool(np.all(self.recency == 1))

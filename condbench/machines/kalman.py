@@ -7,8 +7,6 @@ As in Gershman (2015).
 
 from typing import ClassVar
 
-import numpy as np
-
 from condbench.design.settings import Array, Number
 from condbench.machines.machine import Column, Extra, Machine, State, Terms, asymptote, total
 
@@ -36,7 +34,7 @@ class Kalman(Machine):
         target = self.lambda_ * column.f
         delta = target - v
         covariance = _widened(state["covariance"], self.drift)
-        cx = total(column.lit[:, None], covariance)
+        cx = total(column.lit, covariance)
         doubt = total(column.lit, cx)
         g = cx / (doubt + self.noise)
         gain = g * delta
@@ -56,8 +54,8 @@ class Kalman(Machine):
 
 
 def _diagonal(covariance: Array) -> Array:
-    view: Array = np.einsum("ii...->i...", covariance)
-    return view
+    count, _, *batch = covariance.shape
+    return covariance.reshape(count * count, *batch)[:: count + 1]
 
 
 def _widened(covariance: Array, variance: Array) -> Array:

@@ -108,7 +108,9 @@ class Machine:
         """How to keep a run from diverging."""
         return "Lower the machine's rates."
 
-    # What the driver may assume, to go faster. Neither changes a result.
+    # What the driver may assume, to go faster. None of it changes a result.
+
+    coupled: ClassVar[bool] = True  # whether one learner's state bears on another's
 
     def linear_from(self, state: State) -> Self | None:
         """A machine to go on with, if from here each part of the state is affine in itself."""
@@ -122,7 +124,7 @@ class Machine:
 
 def total(weights: Array, values: Array) -> Array:
     """Σ weights · values, over the learners."""
-    if values.ndim == 1:
+    if weights.ndim == 1:
         return weights.dot(values)  # type: ignore[no-any-return]
     return np.einsum("i...,i...->...", weights, values)  # type: ignore[no-any-return]
 

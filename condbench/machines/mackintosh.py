@@ -46,7 +46,7 @@ class Mackintosh(Machine):
         delta = target - v
         beta = either(column.f, self.beta, self.beta_off)
         own, others = target - w, delta + w
-        gain = beta * column.lit * alpha * own
+        gain = beta * alpha * own * column.lit
         moved = np.minimum(np.maximum(alpha + self.theta * (abs(others) - abs(own)), 0.1), 1.0)
         return {"w": w + gain, "attention": np.where(column.lit, moved, alpha)}, {
             "v": v,

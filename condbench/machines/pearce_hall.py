@@ -47,7 +47,7 @@ class PearceHall(Machine):
         delta = target - v
         excites = delta >= 0
         beta, drive = either(excites, self.beta, self.beta_off), either(excites, target, delta)
-        gain = self.salience * column.lit * alpha * (beta * drive)
+        gain = self.salience * beta * drive * alpha * column.lit
         alpha = alpha + self.gamma * column.lit * (abs(delta) - alpha)
         return {"w": state["w"] + gain, "attention": alpha}, {
             "v": v,

@@ -32,7 +32,7 @@ class RescorlaWagner(Machine):
         target = self.lambda_ * column.f
         delta = target - v
         beta = either(column.f, self.beta, self.beta_off)
-        gain = self.alpha * beta * column.lit * delta
+        gain = self.alpha * beta * delta * column.lit
         terms = {"v": v, "target": target, "delta": delta, "beta": beta, "gain": gain}
         return {"w": state["w"] + gain}, terms
 

@@ -46,7 +46,7 @@ def to_ascii(text: str) -> str:
 
 def needs_ascii(stream: TextIO) -> bool:
     """Python writes UTF-8 even under LC_ALL=C, and the Linux console has no braille."""
-    if not stream.encoding.lower().startswith("utf"):
+    if not (stream.encoding or "utf-8").lower().startswith("utf"):
         return True
     if os.name != "posix" or not stream.isatty():
         return False

@@ -26,7 +26,8 @@ def plots(scene: Scene, units: Sequence[int], size: Size) -> list[Line]:
     """v and w side by side, then the machine's own traces if there is room."""
     study, run = scene.study, scene.run
     learners = _learners_in_view(scene, units)
-    shown = [_v_plot(study, run), _learner_plot(study, run, "w", learners)]
+    w = _learner_plot(study, run, "w", learners)  # first, as its pass also gives v
+    shown = [_v_plot(study, run), w]
     if any(extra.summed for extra in run.machine.extras.values()):
         shown.append(_sum_plot(study, run, run.columns.channels.members(scene.unit)))
     else:
@@ -59,7 +60,6 @@ def longest(runs: Iterable[Run]) -> int:
 def v_series(study: Study, run: Run) -> Series:
     """A line for each kind of trial: one through trials and idle columns is a sawtooth."""
     columns = run.columns
-    run.rows("w", slice(0))  # a pass that keeps v alone
     v, averaged = run.v_by_trial, run.settings.value(General.running_mean)
     places = {cues: at for at, cues in enumerate(dict.fromkeys(t.cues for t in columns.trials))}
     kinds = np.array([places[trial.cues] for trial in columns.trials])[columns.order]

@@ -1,0 +1,24 @@
+"""Whole commands, start-up included."""
+
+import sys
+
+from tests.benchmarks.timing import against, at_most, best, command, random_rows
+from tests.terminal import CONDBENCH
+
+
+def measure(folder):
+    ours = best(command(*CONDBENCH, "run", "kamin", "--format", "json"), 15)
+    theirs = best(command(sys.executable, "-c", "import numpy"), 15)
+    job = "run kamin --format json, against importing NumPy"
+    yield at_most(job, ours / theirs, 1.5, "×", against(ours, theirs))
+    yield at_most("score", 1e3 * best(command(*CONDBENCH, "score")), 1_000, " ms")
+    (path := folder / "long.txt").write_text(random_rows(1_000_000, "XAB"))
+    for job, words in {
+        "score --grid": ("score", "--grid"),
+        "show kamin": ("show", "kamin"),
+        "sweep kamin, 1,000 rates": ("sweep", "kamin", "rate=0:1:1000"),
+        "show, 1,000,000 columns": ("show", path),
+        "rows, 1,000,000 columns": ("rows", path),
+        "run as CSV, 8,000,000 lines": ("run", path, "--machine", "surprise", "--format", "csv"),
+    }.items():
+        yield job, f"{1e3 * best(command(*CONDBENCH, *words), 1):,.0f} ms", "", None

@@ -1,0 +1,69 @@
+"""The Python API against plain loops. Both keep v and every w; only ours also has to shuffle."""
+
+import random
+import sys
+from functools import partial
+
+import numpy as np
+
+import condbench
+from tests import plain
+from tests.benchmarks.timing import against, at_least, at_most, best, peak_megabytes, random_rows
+
+RIVALS = ("pearce-hall", "mackintosh", "configural", "kalman")
+KINDS = {"XA": 1, "XAB": 0, "XBC": 1, "X": 0}  # 50 trials of each
+
+
+def keep(run):
+    return run.v, [*run.w.values()]
+
+
+def measure(folder):
+    for machine in plain.LOOPS:
+        yield from batches(machine)
+    for machine in plain.LOOPS:
+        yield long_run(machine)
+    (path := folder / "million.txt").write_text(random_rows(1_000_000, "XABC"))
+    script = "import condbench, sys; r = condbench.run(*sys.argv[1:])['G']; r.v, [*r.w.values()]"
+    for machine in ("rescorla-wagner", "depth"):
+        peak = peak_megabytes(sys.executable, "-c", script, path, machine)
+        yield at_most(f"memory, {machine}, 1,000,000 columns of 4 channels", peak, 500, " MB")
+
+
+def batches(machine):
+    loop, lit = plain.LOOPS[machine]
+    names, columns = plain.indexed([*KINDS.items()] * 50, lit)
+    orders = [random.Random(seed).sample(columns, len(columns)) for seed in range(1_000)]
+    rates, name = np.linspace(0.05, 0.5, 1_000), plain.RATE[machine]
+    trials = "/".join(f"50{cues}{'-+'[f]}" for cues, f in KINDS.items())
+    table = condbench.parse(f"G | rand/{trials}")
+    jobs = {
+        "orders": (
+            lambda: keep(condbench.run(table, machine, orders=1_000)["G"]),
+            lambda: [loop(names, order) for order in orders],
+        ),
+        "rates": (
+            lambda: keep(condbench.sweep(table, machine, **{name: rates})["G"]),
+            lambda: [loop(names, orders[0], **{name: rate}) for rate in rates.tolist()],
+        ),
+    }
+    for what, (ours, theirs) in jobs.items():
+        ours, theirs = best(ours, 9), best(theirs)
+        target = 10 if machine == "rescorla-wagner" else 5
+        job = f"{machine}, 1,000 {what} of 200 trials: speed-up"
+        yield at_least(job, theirs / ours, target, "×", against(ours, theirs))
+
+
+def long_run(machine):
+    count = 100_000 if machine in RIVALS else 1_000_000
+    channels = "XABC" if machine in (*RIVALS, "rescorla-wagner") else "XAB"
+    given = plain.random_columns(random.Random(1), count, channels)
+    table = condbench.parse(plain.as_rows(given, channels))
+    loop, lit = plain.LOOPS[machine]
+    ours = best(lambda: keep(condbench.run(table, machine)["G"]))
+    theirs = best(partial(loop, *plain.indexed(given, lit)))
+    job = f"{machine}, {count:,} columns of {len(channels)}"
+    if machine in RIVALS:
+        return at_most(f"{job}: time taken", ours / theirs, 10, "×", against(ours, theirs))
+    target = 3 if machine == "rescorla-wagner" else 2
+    return at_least(f"{job}: speed-up", theirs / ours, target, "×", against(ours, theirs))

@@ -1,0 +1,107 @@
+"""The bench at 120×40 through a pseudo-terminal, from a key to the last byte that it causes."""
+
+import sys
+import time
+from pathlib import Path
+from statistics import median, quantiles
+
+from tests.benchmarks.timing import against, at_most, best, command, random_rows
+from tests.terminal import CONDBENCH, Terminal
+
+SIZE = (120, 40)
+LINK = 125_000  # bytes a second, which is 1 Mbit/s
+
+
+def opened(*arguments):
+    terminal = Terminal([*CONDBENCH, *arguments], SIZE)
+    terminal.wait_for("q quit")
+    terminal.drain()
+    return terminal
+
+
+def timed(terminal, keys, quiet=0.03):
+    """Milliseconds and bytes."""
+    start = time.perf_counter()
+    terminal.send(keys)
+    data, end = terminal.receive(30), time.perf_counter()
+    while more := terminal.receive(quiet):
+        data, end = data + more, time.perf_counter()
+    terminal.feed(data)
+    return 1e3 * (end - start), len(data)
+
+
+def steps(terminal):
+    times, sizes = zip(*(timed(terminal, key) for key in ("l" * 15 + "h" * 15) * 4), strict=True)
+    return median(times), quantiles(times, n=20)[-1], median(sizes)
+
+
+def measure(folder):
+    with opened("kamin") as terminal:
+        typical, slow, size = steps(terminal)
+        yield at_most("a step on Kamin's table, median", typical, 8, " ms")
+        yield at_most("a step on Kamin's table, 95th percentile", slow, 16, " ms")
+        yield at_most("a step on Kamin's table, median size", size, 3_000, " B")
+        yield at_most("output in a second of idling", len(terminal.receive(1)), 0, " B")
+        if (status := Path(f"/proc/{terminal.process.pid}/status")).exists():
+            peak = int(status.read_text().split("VmHWM:")[1].split()[0]) / 1024
+            yield at_most("memory on Kamin's table", peak, 100, " MB")
+
+    (path := folder / "long.txt").write_text("machine: surprise\n" + random_rows(1_000_000, "XAB"))
+    with opened(path, "--column", "900000") as terminal:
+        long_typical, _, long_size = steps(terminal)
+        yield at_most(
+            "a step at column 900,000: time, against Kamin's", long_typical / typical, 2, "×"
+        )
+        yield at_most("a step at column 900,000: size, against Kamin's", long_size / size, 2, "×")
+        targets = (f":{column}\r" for column in (999_999, 3, 500_123, 77_777, 250_249))
+        yield at_most(
+            "the slowest of 5 jumps", max(timed(terminal, t)[0] for t in targets), 50, " ms"
+        )
+        yield held_key(terminal)
+        for job, keys in (("switch to depth", "m"), ("switch to rescorla-wagner", "m")):
+            yield f"{job}, 1,000,000 columns", f"{timed(terminal, keys, 0.5)[0]:,.0f} ms", "", None
+
+    yield first_frame()
+    yield reload(folder / "live.txt")
+
+
+def held_key(terminal):
+    """Sixty steps in two seconds, read no faster than the link allows."""
+    timed(terminal, ":1000\r")
+    start, sent, data, last = time.perf_counter(), 0, b"", 0
+    while sent < 60 or time.perf_counter() < last + 0.5:
+        if sent < 60 and time.perf_counter() >= start + sent / 30:
+            terminal.send("l")
+            sent, released = sent + 1, time.perf_counter()
+        if more := terminal.receive(0.001, 256):
+            time.sleep(len(more) / LINK)
+            data, last = data + more, time.perf_counter()
+    terminal.feed(data)
+    assert "column 1,060/" in terminal.text, "a step was lost"
+    return at_most("at rest after a held key, at 1 Mbit/s", 1e3 * (last - released), 100, " ms")
+
+
+def first_frame():
+    def start():
+        with Terminal([*CONDBENCH, "kamin"], SIZE) as terminal:
+            begun, data = time.perf_counter(), b""
+            while b"quit" not in data:
+                data += terminal.receive(30)
+            return time.perf_counter() - begun
+
+    ours = min(start() for _ in range(7))
+    theirs = best(command(sys.executable, "-c", "import textual.app, numpy, plotext"), 7)
+    job = "first frame, against importing Textual, NumPy and plotext"
+    return at_most(job, ours / theirs, 1.5, "×", against(ours, theirs))
+
+
+def reload(path):
+    path.write_text("Before | 10XA+ | 10XAB+\n")
+    with opened(path) as terminal:
+        times = []
+        for name in ("First", "Second", "Third"):
+            path.write_text(f"{name} | 10XA+ | 10XAB+\n")
+            start = time.perf_counter()
+            terminal.wait_for(name)
+            times.append(1e3 * (time.perf_counter() - start))
+    return at_most("a save shows, slowest of 3", max(times), 300, " ms")
