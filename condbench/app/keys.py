@@ -20,6 +20,7 @@ class Key(NamedTuple):
 
 
 _SHOWN = {"right": "→", "left": "←", "down": "↓", "up": "↑", "pagedown": "PgDn", "pageup": "PgUp"}
+_SHOWN |= {"home": "Home", "end": "End", "escape": "Esc"}
 
 KEYS = (
     Key("right l", "step", (1,), "a column on", ("←→", "step")),

@@ -50,7 +50,7 @@ class Manual(Overlay):
 
 
 def _keys() -> list[Line]:
-    intro = line("New here? Press → for a ten-minute tour.")
+    intro = line("New here? Press → for a ten-minute tour, and again for the other pages.")
     return [intro, [], *(line(fit((key.shown, BOLD), 12), key.does) for key in KEYS)]
 
 

@@ -84,8 +84,8 @@ class Prompt(Overlay):
         self.done = True
 
     def lines(self, size: Size) -> list[Line]:
-        rows = min(len(self.choices), max(size.height // 2 - 2, min(size.height - 2, 3)))
         matches = self.matches()
+        rows = min(len(self.choices), max(size.height // 2 - 2, min(size.height - 2, 3)))
         names = min(max((width_of(line(each.name)) for each in self.choices), default=0), 46)
         listing = [
             line(

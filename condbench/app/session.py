@@ -37,6 +37,7 @@ class Session:
         self.message: Line = []  # stands in for the footer until the next key
         self.request: Literal["quit", "edit"] | None = None  # for the terminal to carry out
         self.playing, self._speed = False, 2
+        self._manual = Manual()  # keeps its place
 
     def press(self, key: str) -> None:
         """A character, or the name of a key."""
@@ -247,7 +248,7 @@ class Session:
         self.overlay = ScoreScreen(self.document, self.scene.machine, choose)
 
     def manual(self) -> None:
-        self.overlay = Manual()
+        self._manual.done, self.overlay = False, self._manual
 
     def edit(self) -> None:
         self.playing = False

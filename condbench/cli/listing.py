@@ -4,7 +4,6 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from condbench.cli import streams
-from condbench.design.settings import declared
 from condbench.machines import MACHINES, OWNERS
 from condbench.panels.text import BOLD, DIM, Line, fit, line, wrap
 from condbench.reader import files
@@ -31,7 +30,7 @@ def _tables(width: int) -> Iterator[Line]:
 def _settings(width: int) -> Iterator[Line]:
     for title, owner in OWNERS.items():
         yield line((title, BOLD))
-        for name, setting in declared(owner).items():
+        for name, setting in owner.settings.items():
             about = setting.about + (f"; also by {setting.scope}" if setting.scope else "")
             yield from wrap(
                 line("  ", fit(name, 14), fit(setting.shown_default, 7), (about, DIM)), width, 23

@@ -1,8 +1,7 @@
 """Kinds of setting. One declaration gives the default, the check and the help."""
 
 import re
-from functools import cache
-from typing import Any, Generic, Literal, Self, TypeVar, overload
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -123,15 +122,12 @@ class Names(Setting[tuple[str, ...]]):
         return names
 
 
-@cache
-def declared(owner: type) -> dict[str, Setting[Any]]:
-    """The settings of a class: its own first, then those that it inherits."""
-    found: dict[str, Setting[Any]] = {}
-    for cls in owner.__mro__:
-        for value in vars(cls).values():
-            if isinstance(value, Setting):
-                found.setdefault(value.name, value)
-    return found
+class HasSettings:
+    settings: ClassVar[dict[str, Setting[Any]]] = {}  # its own first, then those inherited
+
+    def __init_subclass__(cls) -> None:
+        own = {each.name: each for each in vars(cls).values() if isinstance(each, Setting)}
+        cls.settings = own | cls.settings | own
 
 
 def plainly(value: object) -> str:
@@ -148,7 +144,7 @@ def plainly(value: object) -> str:
     return str(value)
 
 
-class General:
+class General(HasSettings):
     """The settings that hold under every machine."""
 
     machine = Names("depth", "the machine that the table opens on")

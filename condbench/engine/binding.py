@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from condbench.design.settings import Array, Setting, declared
+from condbench.design.settings import Array, Setting
 from condbench.design.table import Settings
 from condbench.machines.machine import Machine
 
@@ -33,14 +33,14 @@ def bind(
             setting.attribute: by_channel(setting)
             if setting.scope == "channel" and settings.scopes(setting.name)
             else value(setting, stage)
-            for setting in declared(machine).values()
+            for setting in machine.settings.values()
         }
     )
 
 
 def spells(machine: type[Machine], settings: Settings, ends: Array) -> list[int]:
     """The first column of each stretch over which the settings hold still, from 0."""
-    staged = [setting for setting in declared(machine).values() if setting.scope == "stage"]
+    staged = [setting for setting in machine.settings.values() if setting.scope == "stage"]
     stages = {int(stage) for setting in staged for stage in settings.scopes(setting.name)}
     edges = {int(ends[at]) for stage in stages for at in (stage - 1, stage) if at >= 0}
     return sorted({0} | edges - {int(ends[-1])})

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from condbench.design.settings import General, Setting, declared
+from condbench.design.settings import General, HasSettings, Setting
 from condbench.machines.configural import Configural
 from condbench.machines.contrast import Contrast
 from condbench.machines.counting import Counting
@@ -29,14 +29,14 @@ MACHINES: dict[str, type[Machine]] = {
     )
 }
 
-OWNERS: dict[str, type] = {"every machine": General, **MACHINES}
+OWNERS: dict[str, type[HasSettings]] = {"every machine": General, **MACHINES}
 
 # Machines that share a name may differ in its default, but not in what it accepts.
 SETTINGS: dict[str, Setting[Any]] = {
-    name: setting for owner in OWNERS.values() for name, setting in declared(owner).items()
+    name: setting for owner in OWNERS.values() for name, setting in owner.settings.items()
 }
 
 
 def settings_of(machine: type[Machine]) -> dict[str, Setting[Any]]:
     """Every setting that bears on a run of this machine."""
-    return declared(machine) | declared(General)
+    return machine.settings | General.settings

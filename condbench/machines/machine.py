@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from condbench.design.settings import Array, Number
+from condbench.design.settings import Array, HasSettings, Number
 
 State = dict[str, Array]
 Terms = dict[str, Array]
@@ -54,7 +54,7 @@ def lamp_threshold(default: float) -> Number:
     return Number(default, "the credit that turns a lamp on", within=(-1_000, 1_000))
 
 
-class Machine:
+class Machine(HasSettings):
     """A learning rule with its settings filled in. The defaults suit a sum of strengths."""
 
     name: ClassVar[str]

@@ -116,7 +116,8 @@ class Bench:
         width = min(natural.width, max(self.width - _STORY_WIDTH - 3, 17), self.width // 2)
         told = Size(min(self.width - width - 3, 90), max(rows, min(self.height // 4, 5)))
         marks = strip(scene.run.columns, scene.column, Size(width, rows))
-        return [[]] * self.roomy + beside([(marks, width), (story(scene, told), told.width)], 3)
+        gap: list[Line] = [[]] * self.roomy
+        return gap + beside([(marks, width), (story(scene, told), told.width)], 3) + gap
 
     @property
     def _working_rows(self) -> int:
@@ -128,7 +129,7 @@ class Bench:
         free = self.height - len(self._top) - 1
         if self.scene.view.every_unit:
             return free - 1
-        left = free - self._working_rows - _PLOT_ROWS - 2 * self.roomy
+        left = free - self._working_rows - _PLOT_ROWS - self.roomy
         return max(min(left, free // 2), min(free - 1, 4))
 
     @cached_property

@@ -9,31 +9,11 @@ from typing import TextIO
 ascii_only = ContextVar("ascii_only", default=False)
 
 _STAND_INS = str.maketrans(
-    {
-        **dict(zip("·◊●○■□▲◆▼›‹×−–—✓✗‘’“”•█▌░", ".#*o#_^%v><x---+x''\"\"*#|.", strict=True)),
-        **dict(zip("─━═│┃┊┤↑↓\u0302ᵀ′", "--=||:|^v^T'", strict=True)),
-        **dict.fromkeys("┴└┘┌┐├┬┼", "+"),
-        "α": "alpha",
-        "β": "beta",
-        "γ": "gamma",
-        "δ": "delta",
-        "ε": "epsilon",
-        "θ": "theta",
-        "λ": "lambda",
-        "Δ": "d",
-        "Σ": "sum",
-        "∞": "inf",
-        "∩": "&",
-        "±": "+-",
-        "²": "^2",
-        "→": "->",
-        "←": "<-",
-        "≥": ">=",
-        "≤": "<=",
-        "…": "...",
-        "½": "1/2",
-        "§": "section ",
-    }
+    dict(zip("·●○■□▲◆▼›‹×−–—✓✗‘’“”•█▌░", ".*o#.^%v><x---+x''\"\"*#|.", strict=True))
+    | dict(zip("─━═│┃┊┤┴└┘┌┐├┬┼↑↓\u0302ᵀ′∩Δ", "--=||:|++++++++^v^T'&d", strict=True))
+    | {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "θ": "theta"}
+    | {"λ": "lambda", "Σ": "sum", "∞": "inf", "±": "+-", "²": "^2", "½": "1/2", "◊": "<>"}
+    | {"→": "->", "←": "<-", "≥": ">=", "≤": "<=", "…": "...", "∅": "{}", "§": "section "}
 )
 
 

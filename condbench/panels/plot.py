@@ -120,7 +120,9 @@ def _canvas(plot: Plot, cursor: int, size: Size) -> list[Line]:
             cell, right = divmod(int(_dots(plot, x, size.width)), 2)
             seen = _drawn(plot, outline, size)[:, : cell + 1].copy()
             seen[:, cell] &= 0xFF if right else _LEFT_DOTS
-            dots[:, : cell + 1] |= seen
+            under = dots[:, : cell + 1]
+            under[(seen > 0) & (np.bitwise_count(under) > 4)] = 0  # or a dense trace would hide it
+            under |= seen
             pens[:, : cell + 1][seen > 0] = pen
             heads.append((-1 - _heights(plot.limits, y, size.height) // 4, cell, pen))
     markers = np.array([0, *(ord(marker) for marker, _ in PENS)])

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from condbench.design.text import counted
 from condbench.panels.figures import tick
 from condbench.panels.text import (
     ACCENT,
@@ -65,7 +66,7 @@ class Scoreboard:
     def totals(self) -> Line:
         """How many tables hold; with a grid, how many hold anywhere on it."""
         held = (sum(row[each].held > 0 for row in self.rows.values()) for each in self.machines)
-        label = fit((f"of {len(self.rows)} tables", BOLD), self.names)
+        label = fit(("of " + counted(len(self.rows), "table"), BOLD), self.names)
         return line(label, *(self._centred((str(count), BOLD)) for count in held))
 
     def _centred(self, span: Span) -> Line:

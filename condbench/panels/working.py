@@ -45,6 +45,8 @@ def _steps(frame: Frame, members: int) -> Iterator[tuple[str, str]]:
     yield "p̂", f"p̂[{u}] = {_p_hat(frame, members)}{precise(unit.p_hat)}"
     threshold = precise(float(frame.machine.threshold))
     verdict = f"reaches {threshold}: lamp on" if unit.lamp else f"is short of {threshold}: lamp off"
+    if precise(unit.credit) == threshold:
+        verdict = verdict.replace("short", "just short")
     yield "credit", f"{_credit(frame, members)}, which {verdict}"
     counts = fraction(unit.count_f, unit.count)
     yield "fraction", f"p(F/{u}) = N({uf}) / N({u}) = {counts} = {precise(unit.p)}"

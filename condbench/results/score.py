@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from condbench.design.errors import InputError
-from condbench.design.settings import Array, Number, declared
+from condbench.design.settings import Array, Number
 from condbench.design.table import Source, Table
 from condbench.engine import progress
 from condbench.engine.run import runs_of
@@ -36,7 +36,7 @@ class Score(NamedTuple):
 
 def grid_of(machine: str) -> dict[str, tuple[float, ...]]:
     """The values that `--grid` tries of each setting, in every combination."""
-    settings = declared(MACHINES[machine]).items()
+    settings = MACHINES[machine].settings.items()
     return {name: each.grid for name, each in settings if isinstance(each, Number) and each.grid}
 
 

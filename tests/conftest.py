@@ -1,0 +1,91 @@
+import contextvars
+import re
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
+
+from condbench.app.document import Document
+from condbench.app.session import Session
+from condbench.cli import main
+from condbench.panels.scene import View
+from condbench.panels.text import Size, plain
+from condbench.reader import files
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def clean_surroundings(monkeypatch, tmp_path):
+    """Each test works in an empty folder, on a colour terminal of 80×24."""
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("LINES", "24")
+    monkeypatch.chdir(tmp_path)
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys):
+    def call(*arguments):
+        try:
+            status = contextvars.copy_context().run(main, [*map(str, arguments)])
+        except SystemExit as stop:
+            status = stop.code
+        return Result(status, *capsys.readouterr())
+
+    return call
+
+
+@pytest.fixture
+def write(tmp_path):
+    def save(text, name="table.txt"):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return name
+
+    return save
+
+
+def keys_in(typed):
+    """Characters, with named keys in angle brackets: `ll<tab>`."""
+    return [
+        name or key for name, key in re.findall(r"<([\w+]+)>|(.)", typed.replace(" ", "<space>"))
+    ]
+
+
+class Bench(Session):
+    """A session that a test can type at and read."""
+
+    def type(self, typed):
+        for key in keys_in(typed):
+            self.press(key)
+        return self.text
+
+    @property
+    def text(self):
+        return "".join(plain(spans) + "\n" for spans in self.lines())
+
+
+@pytest.fixture
+def bench():
+    def start(table="kamin", size=(80, 24), sets=()):
+        return Bench(Document(files.locate(table), sets), View(), Size(*size))
+
+    return start
+
+
+class _TextFile(SingleFileSnapshotExtension):
+    _file_extension = "txt"
+    _write_mode = WriteMode.TEXT
+
+
+@pytest.fixture
+def text_snapshot(snapshot):
+    return snapshot.use_extension(_TextFile)

@@ -1,0 +1,202 @@
+"""The commands: their output, their exit status, and what they do to files."""
+
+import csv
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from pytest import approx
+
+import condbench
+from condbench.cli.arguments import COMMANDS
+from tests.terminal import CONDBENCH, environment
+
+HOSTILE = 'stages: =1+1, @b\n-2+3 [/b] 漢字 \x1b[31m, "red" | XA+ | XA-\nexpect: A is on\n'
+
+
+def records(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def test_json_carries_the_version_the_settings_and_the_figures(cli):
+    result = json.loads(cli("run", "kamin", "--format", "json", "--column", 9).out)
+    assert (result["version"], result["machine"]) == (condbench.__version__, "surprise")
+    group = result["groups"][0]
+    assert (group["name"], group["columns"], len(group["w"]["XA"])) == ("Blocking group", 16, 16)
+    assert group["v"][:3] == approx([0, 0.1, 0.27])
+    assert group["settings"].items() >= {"rate": 0.3, "context": ["X"], "seed": 0}.items()
+    assert group["units"]["XA"].items() >= {"count": 5, "p": 1, "lamp": True}.items()
+
+
+def test_json_has_null_for_what_is_not_finite(cli):
+    out = cli("run", "pavlov", "--machine", "contrast", "--format", "json", "--column", 0).out
+    (group,) = json.loads(out, parse_constant=pytest.fail)["groups"]
+    assert group["v"][0] is group["v"][15] is group["units"]["X"]["rarity"] is None
+
+
+def test_json_names_settings_of_a_channel_or_a_stage(cli):
+    sets = ("--machine", "rescorla-wagner", "--set", "alpha A=0.3")
+    settings = json.loads(cli("run", "unblocking", "--format", "json", *sets).out)["groups"][0]
+    wanted = {"alpha": 0.2, "alpha A": 0.3, "lambda during compound": 2}
+    assert settings["settings"].items() >= wanted.items()
+
+
+def test_csv_is_long_form(cli, write):
+    table = write("machine: rescorla-wagner\nstages: a, b\nG | A+/rest | A+")
+    assert cli("run", table, "--format", "csv").out.splitlines() == [
+        "machine,group,stage,column,trial,trial_number,measure,unit,value",
+        "rescorla-wagner,G,a,1,A+,1,v,,0.0",
+        "rescorla-wagner,G,a,2,rest,1,v,,",
+        "rescorla-wagner,G,b,3,A+,2,v,,0.2",
+        "rescorla-wagner,G,a,1,A+,1,w,A,0.2",
+        "rescorla-wagner,G,a,2,rest,1,w,A,0.2",
+        f"rescorla-wagner,G,b,3,A+,2,w,A,{0.2 + 0.2 * 0.8}",
+    ]
+
+
+def test_csv_has_the_spread_of_orders_and_a_machines_own_traces(cli, write):
+    table = write("machine: pearce-hall\norders: 5\nG | rand/4A+/4AB-")
+    rows = records(cli("run", table, "--format", "csv").out)
+    assert {row["measure"] for row in rows} == {"v", "v_trial", "w", "attention"}
+    assert float(rows[-1]["sd"]) > 0
+
+
+def test_names_stay_text_in_a_spreadsheet(cli, write):
+    first = records(cli("run", write(HOSTILE), "--format", "csv").out)[0]
+    assert (first["group"], first["stage"]) == ('\'-2+3 [/b] 漢字 ␛[31m, "red"', "'=1+1")
+
+
+@pytest.mark.parametrize("command", ["show", "run", "check", "rows"])
+def test_names_stay_text_on_a_terminal(cli, write, command):
+    out = cli(command, write(HOSTILE)).out
+    assert "[/b] 漢字 ␛[31m" in out
+    assert "\x1b" not in out
+
+
+def test_a_files_name_stays_text_in_an_error(cli):
+    assert cli("run", "\x1b[2J.txt").err.startswith("␛[2J.txt:1:1: no such file")
+
+
+def test_check_exits_1_when_a_claim_fails(cli):
+    assert cli("check", "kamin", "pavlov").status == 0
+    assert cli("check", "kamin", "pavlov", "--machine", "surprise").status == 1
+
+
+def test_a_sweep_as_csv(cli, write):
+    table = write("machine: rescorla-wagner\nG | ABC+\nexpect: A is on")
+    rows = records(cli("sweep", table, "alpha=0:1:3", "--format", "csv").out)
+    assert [(r["setting_value"], r["value"], r["holds"], r["diverged"]) for r in rows] == [
+        ("0.0", "0.0", "FALSE", "FALSE"),
+        ("0.5", "0.5", "TRUE", "FALSE"),
+        ("1.0", "", "FALSE", "TRUE"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "run pavlov",
+        "check rescorla kamin --machine counting",
+        "score",
+        "score kamin blocking --grid",
+        "sweep kamin rate=0:1:21",
+        "rows spontaneous-recovery",
+        "list",
+        "show pavlov --column 14 --ascii",
+    ],
+)
+def test_output(cli, text_snapshot, command):
+    assert cli(*command.split()).out == text_snapshot
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("run kamim", "kamim:1:1: no such file or bundled table\n  Did you mean kamin?"),
+        ("run .", ".:1:1: cannot read this"),
+        ("run kamin --set rate=2", "--set:1:6: rate lies between 0 and 1"),
+        ("run kamin --set rate", "name=value"),
+        ("run kamin --machine rescorla", "Did you mean rescorla-wagner?"),
+        ("run kamin --column x", "a column is a whole number"),
+        ("show kamin --group Q", "the groups are Blocking group, Control group and Reversed"),
+        ("show kamin --machine rescorla-wagner --set alpha=1", "diverges at column 9"),
+        ("sweep kamin rate=0:1", "NAME=FROM:TO:COUNT"),
+        ("sweep kamin rate=0:5:3", "rate lies between 0 and 1"),
+        ("sweep kamin rate=0:1:999999999", "COUNT lies between"),
+        ("sweep kamin alpha=0:1:3", "surprise has no alpha"),
+        ("sweep kamin seed=0:1:2", "seed is not a number that can be swept"),
+        ("scroe", "Did you mean score?"),
+        ("kamin", "ssh -t"),
+        ("new no/such/folder.txt", "cannot write"),
+    ],
+)
+def test_bad_input_exits_2_and_names_the_cause(cli, command, cause):
+    status, out, err = cli(*command.split())
+    assert (status, out) == (2, "")
+    assert cause in err
+
+
+def test_a_set_for_another_machine_is_pointed_out(cli):
+    assert "alpha has no effect" in cli("run", "kamin", "--set", "alpha=0.5").err
+
+
+def test_new_writes_a_starter_that_holds_and_never_overwrites(cli):
+    assert cli("new", "mine.txt").status == cli("check", "mine.txt").status == 0
+    before = Path("mine.txt").read_bytes()
+    assert cli("new", "mine.txt", "--from", "kamin").status == 2
+    assert Path("mine.txt").read_bytes() == before
+
+
+def test_new_copies_a_table(cli):
+    cli("new", "mine.txt", "--from", "kamin")
+    assert cli("run", "mine.txt").out == cli("run", "kamin").out != ""
+
+
+def test_a_file_wins_over_a_bundled_table_but_a_folder_does_not(cli, write):
+    Path("pavlov").mkdir()
+    assert "Mine" in cli("run", write("Mine | A+", "kamin")).out
+    assert "Pavlov" in cli("run", "pavlov").out
+
+
+def test_show_as_a_picture(cli, write):
+    picture = ElementTree.fromstring(cli("show", write(HOSTILE), "--format", "svg").out)
+    assert "◊[XA]" in "".join(picture.itertext())
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help(cli, command):
+    assert cli(command, "--help").out.startswith(f"usage: condbench {command}")
+
+
+def launch(*arguments, **env):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    return subprocess.Popen([*CONDBENCH, *arguments], env=environment(**env), **pipes)
+
+
+def test_standard_input():
+    out, _ = launch("run", "-", "--format", "json").communicate("Töne | A+".encode())
+    assert json.loads(out)["groups"][0]["name"] == "Töne"
+
+
+def test_a_closed_pipe_is_no_error(write):
+    with launch("run", write("G | 50000XA+"), "--format", "csv") as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.wait(), process.stderr.read()) == (0, b"")
+
+
+def test_a_stream_that_is_not_utf8_gets_ascii():
+    out, _ = launch("show", "kamin", PYTHONIOENCODING="latin-1").communicate()
+    assert out.isascii()
+    assert b"<>[XB]" in out
+
+
+def test_the_api_and_json_load_no_drawing_library():
+    script = "from condbench.cli import main; main(['run', 'kamin', '--format', 'json']);"
+    script += "import sys; print({'textual', 'rich', 'plotext'} & set(sys.modules))"
+    out = subprocess.check_output([sys.executable, "-c", script], env=environment(), text=True)
+    assert out.endswith("set()\n")

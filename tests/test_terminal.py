@@ -1,0 +1,172 @@
+"""The real program in a real pseudo-terminal."""
+
+import os
+import re
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+
+pytest.importorskip("termios")
+
+from tests.terminal import CONDBENCH, Terminal
+
+
+def opened(*arguments, size=(80, 24), **env):
+    terminal = Terminal([*CONDBENCH, *arguments], size, **env)
+    terminal.wait_for("q quit")
+    return terminal
+
+
+def shows(terminal, session):
+    """The patches must add up to just what the panels drew."""
+    terminal.wait_until(lambda: terminal.text + "\n" == session.text)
+
+
+def test_a_step_is_a_small_patch_that_repeats_exactly(bench):
+    session = bench(size=(120, 40))
+    with opened(size=(120, 40)) as terminal:
+        terminal.drain()
+        rounds = []
+        for key in ("l" * 15 + "h" * 15) * 2:
+            before = len(terminal.output)
+            terminal.send(key)
+            session.type(key)
+            shows(terminal, session)
+            terminal.drain(0.02)
+            rounds.append(terminal.output[before:])
+        assert rounds[:30] == rounds[30:]
+        assert max(map(len, rounds)) < 2_000
+        assert terminal.drain(0.5) == b""
+
+
+def test_a_burst_of_keys_loses_none(bench, write):
+    table = write("漢字 and p̂ | 300X(漢)+ | 300XA-")
+    typed = "l" * 200 + "jm:400\r" + "h" * 7
+    session = bench(table)
+    session.type(typed.replace("\r", "<enter>"))
+    with opened(table) as terminal:
+        terminal.send(typed)
+        shows(terminal, session)
+        assert "column 393/600" in terminal.text
+
+
+def test_play():
+    with opened() as terminal:
+        terminal.send("+++ ")
+        terminal.wait_for("column 16/16")
+
+
+def test_resizing_down_and_back(bench):
+    with opened() as terminal:
+        for size in ((20, 5), (120, 40), (80, 24)):
+            terminal.resize(*size)
+            shows(terminal, bench(size=size))
+
+
+def test_stray_bytes_do_no_harm():
+    with opened() as terminal:
+        terminal.send(b"\xe9l\xff\xfel\x80l")
+        terminal.wait_for("column 4/16")
+
+
+@pytest.mark.parametrize(
+    ("ending", "status"),
+    [("q", 0), ("\x03", 0), (signal.SIGTERM, 143), (signal.SIGINT, 130), (signal.SIGHUP, 129)],
+)
+def test_the_terminal_is_restored_on_every_exit(ending, status):
+    with opened() as terminal:
+        (terminal.send if isinstance(ending, str) else terminal.process.send_signal)(ending)
+        assert terminal.wait_for_exit() == status
+        assert terminal.is_restored
+
+
+def test_a_lost_terminal_leaves_no_process():
+    with opened() as terminal:
+        terminal.hang_up()
+        assert terminal.process.wait(20) != 0
+
+
+def test_ctrl_z_and_back(bench):
+    with Terminal(["bash", "--norc", "-i"], HISTFILE="") as terminal:
+        terminal.send(" ".join(CONDBENCH) + "\n")
+        terminal.wait_for("q quit")
+        terminal.send("\x1a")
+        terminal.wait_until(lambda: b"Stopped" in terminal.output)
+        terminal.screen.reset()
+        terminal.send("fg\n")
+        shows(terminal, bench())
+        terminal.send("l")
+        terminal.wait_for("column 2/16")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "env"), [(["--ascii"], {}), ([], {"LC_ALL": "C"}), ([], {"TERM": "linux"})]
+)
+def test_ascii_writes_no_byte_above_127(arguments, env):
+    with opened(*arguments, **env) as terminal:
+        for keys, words in {"]l": "<>[XB]", "c": "each group", "?l": "tour", "?s": "nudge"}.items():
+            terminal.send(keys)
+            terminal.wait_for(words)
+        assert terminal.output.isascii()
+
+
+def colour_codes(output):
+    codes = {
+        int(c or 0) for sgr in re.findall(rb"\x1b\[([\d;]*)m", output) for c in sgr.split(b";")
+    }
+    return {code for code in codes if code >= 30} - {39, 49}
+
+
+@pytest.mark.parametrize("term", ["xterm", "screen"])
+def test_only_colours_that_read_on_light_and_dark(term):
+    with opened(TERM=term) as terminal:
+        terminal.send("]l")
+        terminal.wait_for("column 9/16")
+        assert colour_codes(terminal.output) == {31, 32, 34, 35, 36}
+
+
+def test_no_color():
+    with opened(NO_COLOR="1") as terminal:
+        terminal.send("]l")
+        terminal.wait_for("column 9/16")
+        assert not colour_codes(terminal.output)
+
+
+def test_long_work_shows_progress_and_q_still_quits(write):
+    with Terminal([*CONDBENCH, write("machine: kalman\nG | 1000000ABCDEGHI+")]) as terminal:
+        terminal.wait_for("working")
+        terminal.send("q")
+        assert terminal.wait_for_exit() == 0
+        assert b"column" not in terminal.output
+
+
+def test_a_long_command_shows_progress_and_stops_on_ctrl_c(write):
+    with Terminal([*CONDBENCH, "run", write("machine: kalman\nG | 1000000ABCDEGHI+")]) as terminal:
+        terminal.wait_for("%")
+        terminal.send("\x03")
+        assert terminal.wait_for_exit() == 130
+        assert b"Traceback" not in terminal.output
+
+
+def test_a_save_shows_by_itself(write):
+    with opened(write("Old | 4A+")) as terminal:
+        os.replace(write("New | 4A+", "swap"), "table.txt")  # noqa: PTH105
+        terminal.wait_for("New")
+
+
+def test_the_editor_gets_its_arguments_and_the_name_as_it_is(write):
+    table = write("Old | 9A+", "$(touch oops) -x.txt")
+    script = write("import sys; open(sys.argv[2], 'w').write(sys.argv[1] + ' | 9A+')", "editor.py")
+    with opened(table, VISUAL=f"{sys.executable} {script} 'Two words'") as terminal:
+        terminal.send("lle")
+        terminal.wait_for("Two words")
+        assert "column 3/9" in terminal.text
+    assert not Path("oops").exists()
+
+
+def test_a_missing_editor_is_reported(write):
+    with opened(write("G | A+"), EDITOR="no-such-editor") as terminal:
+        terminal.send("e")
+        terminal.wait_for("Cannot start no-such-editor")
