@@ -1,12 +1,13 @@
 """The functions that `import condbench` offers, besides `load` and `parse`."""
 
 import os
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from condbench.design.errors import InputError
-from condbench.design.table import Source, Table
+from condbench.design.table import Entry, Source, Table
 from condbench.design.text import listed
 from condbench.engine import progress
 from condbench.engine.run import Run, runs_of
@@ -51,7 +52,18 @@ def check(table: TableOrName, machine: str | None = None, **settings: object) ->
 def _prepared(table: TableOrName, machine: str | None, settings: Mapping[str, object]) -> Table:
     given = {"machine": machine, **settings} if machine else settings
     table = table if isinstance(table, Table) else load(table)
-    return with_settings(table, keywords(given), Source.CALLER)
+    prepared = with_settings(table, keywords(given), Source.CALLER)
+    if not _swept(prepared):
+        for remark in unused(prepared, prepared.entries[len(table.entries) :]):
+            warnings.warn(remark, stacklevel=3)
+    return prepared
+
+
+def unused(table: Table, entries: Iterable[Entry]) -> list[str]:
+    """A setting of some other machine is allowed, but from a caller it is more often a slip."""
+    known = settings_of(MACHINES[table.machine])
+    names = dict.fromkeys(entry.name for entry in entries if entry.name not in known)
+    return [f"{name} has no effect, as {table.machine} has no such setting" for name in names]
 
 
 def _swept(table: Table) -> bool:

@@ -12,7 +12,8 @@ from condbench.design.table import Entry, Source
 from condbench.machines import MACHINES, settings_of
 from condbench.panels.scene import Scene
 from condbench.panels.text import BOLD, DIM, fit, line
-from condbench.reader.entries import find_machine, split
+from condbench.reader.heads import split
+from condbench.reader.names import find_machine
 
 _RUNGS = (0, 0.01, 0.02, *(n / 20 for n in range(1, 21)), 1.5, 2, 3, 5, 10, 20, 50, 100)
 
@@ -35,8 +36,8 @@ class SettingsPrompt(Prompt):
 
     def matches(self) -> list[Choice]:
         self.choices = list(self._choices())  # the table or the machine may have changed
-        if self._is_assignment:
-            return [each for each in self.choices if each.name == split(self.text)[0]]
+        if assignment := split(self.text):
+            return [each for each in self.choices if each.name == assignment[0]]
         found = super().matches()
         self.at = min(self.at, max(len(found) - 1, 0))
         return found
@@ -50,8 +51,8 @@ class SettingsPrompt(Prompt):
             super().press(key)
 
     def enter(self) -> None:
-        if self._is_assignment:
-            head, value = split(self.text)
+        if assignment := split(self.text):
+            head, value = assignment
             if head.casefold() == General.machine.name:
                 self._use_machine(find_machine(value))
             else:
@@ -60,10 +61,6 @@ class SettingsPrompt(Prompt):
             self.at = next((at for at, c in enumerate(self.matches()) if c.name == head), 0)
         elif matches := self.matches():
             matches[self.at].take()
-
-    @property
-    def _is_assignment(self) -> bool:
-        return "=" in self.text or ":" in self.text
 
     def _start_typing(self, head: str) -> None:
         self.text, self.at = f"{head}=", 0

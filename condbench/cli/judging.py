@@ -9,10 +9,10 @@ import numpy as np
 
 from condbench import api
 from condbench.cli import streams
-from condbench.cli.tables import note_unused, table_of
+from condbench.cli.tables import note_unused, table_of, tables_of
 from condbench.design.errors import InputError, Place, Problems
 from condbench.design.settings import Number, plainly
-from condbench.design.table import Source, Table
+from condbench.design.table import Source
 from condbench.design.text import counted
 from condbench.engine import progress
 from condbench.machines import MACHINES
@@ -20,7 +20,8 @@ from condbench.panels.claims import claims
 from condbench.panels.scoreboard import Board, Scoreboard
 from condbench.panels.text import BOLD, DIM, Line, Size, line, wrap
 from condbench.reader import files
-from condbench.reader.entries import parts_of, with_settings
+from condbench.reader.entries import with_settings
+from condbench.reader.heads import read_head
 from condbench.results.export import sweep_as_csv
 from condbench.results.score import grid_of, scores
 
@@ -34,7 +35,7 @@ def check_command(args: Namespace) -> int:
             table = table_of(name, args)
             note_unused(table)
             verdicts = api.check(table)
-            count = sum(bool(verdict.holds) for verdict in verdicts)
+            count = sum(map(bool, verdicts))
             held &= count == len(verdicts)
             tally = f": {count} of {counted(len(verdicts), 'claim')} met" * bool(verdicts)
             head = line((table.file, BOLD), f" under {table.machine}{tally}")
@@ -48,11 +49,7 @@ def score_command(args: Namespace) -> None:
         paths = {"": args.tables}
     else:
         paths = {t: [str(files.bundled_path(n)) for n in ns] for t, ns in files.themes().items()}
-    tables, problems = dict[str, Table](), Problems()
-    for path in (path for each in paths.values() for path in each):
-        with problems.caught():
-            tables[path] = table_of(path, args)
-    problems.raise_any()
+    tables = tables_of([path for each in paths.values() for path in each], args)
     stems = [table.name for table in tables.values()]
     names = {path: t.name if stems.count(t.name) == 1 else path for path, t in tables.items()}
     machines = [next(iter(tables.values())).machine] if args.machine else list(MACHINES)
@@ -90,7 +87,7 @@ def sweep_command(args: Namespace) -> None:
     if not (parts := re.fullmatch(r"(.+)=([^:]+):([^:]+):\s*([0-9]{1,9})\s*", args.range)):
         raise InputError("a sweep is NAME=FROM:TO:COUNT", place, "As in rate=0.05:1:20.")
     head, count = " ".join(parts[1].split()), int(parts[4])
-    setting = parts_of(head, place)[0]
+    setting = read_head(head, place).setting
     if not isinstance(setting, Number):
         raise InputError(f"{setting.name} is not a number that can be swept", place)
     if not 2 <= count <= _MOST_VALUES:

@@ -6,16 +6,17 @@ from functools import cached_property
 
 from condbench.design.text import fold, listed
 
-LETTER = r"[^\W\d_]"
+LETTER = r"[^\W\d_¹²³⁰-⁹]"
+_MORE = r"[\w\u0300-\u036f\u0900-\u0eff]*"  # with the marks that \w leaves out
 _SUFFIX = r"(?:['’′]+|\^\d+)?"
-NAME = rf"{LETTER}\w*(?:-{LETTER}\w*)*{_SUFFIX}"
+NAME = rf"{LETTER}{_MORE}(?:-{LETTER}{_MORE})*{_SUFFIX}"
 CUE = rf"\(\s*({NAME})\s*\)|({LETTER}{_SUFFIX})"
 
 
 def spelled(name: str) -> str:
     """A channel's name as it is shown: plain primes, and a single letter in capitals."""
     name = name.replace("’", "'").replace("′", "'")
-    single = not name[1:2].isalnum() and name[1:2] not in ("_", "-")
+    single = name[1:2] in "'^"
     return name.upper() if single and fold(name.upper()) == fold(name) else name
 
 
@@ -63,7 +64,7 @@ class Channels:
     def find(self, unit: str) -> int:
         """The set that a unit's name stands for, or KeyError."""
         try:
-            return self.set_of(split_unit(unit, self._known))
+            return self.set_of(split_unit(str(unit), self._known))
         except ValueError as error:
             raise KeyError(str(error)) from None
 

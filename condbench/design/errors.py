@@ -21,6 +21,9 @@ class Place(NamedTuple):
         """The place of `text[index]`."""
         return self._replace(column=index + 1)
 
+    def after(self, characters: int) -> "Place":
+        return self._replace(column=self.column + characters)
+
     def of(self, part: str) -> "Place":
         """The place where `part` next stands in the line."""
         return self.at(max(self.text.find(part, self.column - 1), self.column - 1))

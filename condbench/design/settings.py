@@ -71,7 +71,7 @@ class Number(Setting[Array]):
                 raise ValueError(f"{self.name} is a number {span}, not {quoted(given)}")
             given = given.replace(",", ".").replace("−", "-")
         try:
-            values = np.array(given, dtype=float)
+            values = np.array("" if given is None else given, dtype=float)
         except (TypeError, ValueError, OverflowError):
             raise ValueError(f"{self.name} is a number {span}") from None
         if values.ndim > 1 or not values.size:

@@ -1,6 +1,7 @@
 """A table as it was read: groups of trials, settings, notes and claims."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -88,11 +89,10 @@ class Claim(NamedTuple):
 class Settings:
     """The entries that bear on one group, and which of them wins."""
 
-    def __init__(self, entries: tuple[Entry, ...], group: Group) -> None:
+    def __init__(self, entries: Iterable[Entry], group: Group) -> None:
         self._best: dict[tuple[str, str | int | None], Entry] = {}
         for entry in sorted(entries, key=lambda e: (e.source, e.group is not None)):
-            fits = entry.name != "stages" or len(entry.value) == len(group.ends)
-            if fits and entry.group in (None, group.name):
+            if entry.name != General.stages.name or len(entry.value) == len(group.ends):
                 scopes = entry.stages.get(group.name, ()) if entry.stages else (entry.channel,)
                 self._best.update(((entry.name, scope), entry) for scope in scopes)
 
@@ -132,7 +132,10 @@ class Table:
 
     @cached_property
     def settings(self) -> dict[str, Settings]:
-        return {name: Settings(self.entries, group) for name, group in self.groups.items()}
+        by_group = defaultdict(list)
+        for entry in self.entries:
+            by_group[entry.group].append(entry)
+        return {n: Settings(by_group[None] + by_group[n], g) for n, g in self.groups.items()}
 
     @property
     def name(self) -> str:

@@ -1,87 +1,44 @@
-"""Reads settings, from a file, the command line, the bench or Python, in one notation."""
+"""Lays settings over a table, whether from its file, the command line, the bench or Python."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
 
 from condbench.design import limits
 from condbench.design.columns import length
 from condbench.design.errors import InputError, Place, Problems
-from condbench.design.settings import NUMBER, General, Names, Setting, plainly
+from condbench.design.settings import General, plainly
 from condbench.design.table import Entry, Source, Table
-from condbench.design.text import counted, fold, listed, nearest, quoted
-from condbench.machines import MACHINES, SETTINGS
-from condbench.reader.names import find_channels, find_group, find_stages
+from condbench.design.text import counted, fold, listed
+from condbench.machines import SETTINGS
+from condbench.reader.heads import Head, read_head, setting_called, split
+from condbench.reader.names import find_channels, find_group, find_machine, find_stages, split_group
 
-Given = tuple[str, object, Place]  # a setting's name and scope, its value, and where it stands
+Given = tuple[str, object, Place]  # a setting's head, its value, and where it stands
 
-_KNOWN = "|".join(name.replace("-", "[-_ ‐‑–]?") for name in sorted(SETTINGS, reverse=True))
-_HEAD = re.compile(
-    rf"(?P<name>{_KNOWN})_?(?:\s+(?!(?:in|during)\s)(?P<channel>\S+))?"
-    r"(?:\s+during\s+(?P<stage>.+?))?(?:\s+in\s+(?P<group>.+?))?(?:\s+during\s+(?P<late>.+))?",
-    re.IGNORECASE,
-)
-
-
-def setting_name(text: str) -> str:
-    letters = re.sub("[-_ ‐‑–]", "", fold(text))
-    return next((name for name in SETTINGS if name.replace("-", "") == letters), letters)
-
-
-def split(text: str) -> tuple[str, str]:
-    """`alpha A: 0.3` or `alpha A=0.3` as its head and its value."""
-    at = text.find(":") if ":" in text else text.rfind("=")
-    head, value = (text[:at], text[at + 1 :]) if at >= 0 else (text, "")
-    return " ".join(head.split()), value.strip(" \t;").removeprefix(",").strip()
-
-
-def looks_like_setting(text: str) -> bool:
-    """Including the slips that would otherwise pass for a title, and so be lost."""
-    head, value = split(text[:2_000])
-    if ":" not in text and "=" not in text:
-        name, _, value = head.rpartition(" ")
-        known = _HEAD.fullmatch(name)
-        plain = name.islower() or "." in value
-        return bool(known and ((plain and re.fullmatch(NUMBER, value)) or _is_word_value(value)))
-    simple = bool(re.fullmatch(NUMBER, value)) or _is_word_value(value)
-    if known := _HEAD.fullmatch(head):
-        setting = SETTINGS[setting_name(known["name"])]
-        if known.lastgroup == "name" or simple:
-            return True
-        fits = not known["channel"] or setting.scope == "channel"
-        return fits and (isinstance(setting, Names) or bool(re.fullmatch(r"\S+", value)))
-    if ":" not in text or not re.fullmatch(r"[^\W\d_][-\w' ]*", head):
-        return False
-    return simple or (head.islower() and bool(nearest(head, SETTINGS, 0.85)))
-
-
-def _is_word_value(value: str) -> bool:
-    return value.lower() in ("on", "off", *MACHINES)
+ORIGINS = {Source.CALLER: "--set", Source.BENCH: "settings"}  # what errors call them
 
 
 def written(text: str, place: Place) -> Given:
-    head, value = split(text)
-    if ":" not in text and "=" not in text:
-        name, _, value = head.rpartition(" ")
-        mend = f"Write {name}: {value}." if name else "Write it as name=value, as in rate=0.2."
-        raise InputError("a setting needs a name, a colon or =, and a value", place, mend)
-    return head, value, place
+    if parts := split(text):
+        return *parts, place
+    words = re.fullmatch(r"(.+?)[\s,;]+([^\s;]+)", text)
+    mend = f"Write {words[1]}: {words[2]}" if words else "Write name=value, as in rate=0.2."
+    raise InputError("a setting needs a colon or = before its value", place, mend)
 
 
 def changed(table: Table, texts: Iterable[str], source: Source = Source.CALLER) -> Table:
     """The table with settings such as `alpha A=0.3` laid over it."""
-    origin = "--set" if source == Source.CALLER else "setting"
-    given = [written(text, Place(origin, line, 1, text)) for line, text in enumerate(texts, 1)]
-    return with_settings(table, given, source)
+    places = (Place(ORIGINS[source], line, 1, text) for line, text in enumerate(texts, 1))
+    return with_settings(table, [written(place.text, place) for place in places], source)
 
 
 def keywords(settings: Mapping[str, object]) -> Iterator[Given]:
     """Python's keywords. A mapping gives values by channel or, for beta and lambda, by stage."""
     for key, value in settings.items():
-        staged = getattr(SETTINGS.get(setting_name(key)), "scope", None) == "stage"
         if isinstance(value, Mapping):
-            yield from keywords({f"{key} {'during ' * staged}{k}": v for k, v in value.items()})
+            during = "during " * (getattr(setting_called(key), "scope", None) == "stage")
+            yield from keywords({f"{key} {during}{scope}": each for scope, each in value.items()})
         else:
             shown = f"{key}={value}" if isinstance(value, str | int | float) else key
             yield key, value, Place("<keyword>", 1, 1, shown)
@@ -91,14 +48,13 @@ def with_settings(
     table: Table, given: Iterable[Given], source: Source, problems: Problems | None = None
 ) -> Table:
     """Mistakes are raised together, unless the caller is gathering `problems` of its own."""
-    found = problems or Problems()
-    given = list(given)
-    naming = [each for each in given if fold(each[0]).startswith("stages")]
-    for batch in (naming, [each for each in given if not fold(each[0]).startswith("stages")]):
+    found, given = problems or Problems(), list(given)
+    for naming in (True, False):  # the stages are named first, as other settings may name them
         entries = []
-        for head, value, place in batch:
-            with found.caught():
-                entries += _entry(table, head, value, source, place)
+        for head, value, place in given:
+            if fold(head).startswith(General.stages.name) == naming:
+                with found.caught():
+                    entries += _entries(table, read_head(head, place), value, source, place)
         if entries:
             table = replace(table, entries=(*table.entries, *entries))
     if source == Source.FILE:
@@ -106,7 +62,7 @@ def with_settings(
     columns = 0
     with found.caught():
         for name, group in table.groups.items():
-            idle = table.settings[name].entry("idle")
+            idle = table.settings[name].entry(General.idle.name)
             columns += length(table, group)
             limits.COLUMNS.check(columns, idle.place if idle else group.place)
     if not problems:
@@ -114,39 +70,9 @@ def with_settings(
     return table
 
 
-def find_machine(name: str, place: Place | None = None) -> str:
-    key = re.sub(r"[-_\s‐‑–—]+", "-", fold(name))
-    if key not in MACHINES:
-        starts = [known for known in MACHINES if known.startswith(key)]
-        guess = starts[0] if len(starts) == 1 else nearest(key, MACHINES)
-        mend = f"Did you mean {guess}?" if guess else f"The machines are {listed(list(MACHINES))}."
-        raise InputError(f"no machine {quoted(name)}", place, mend)
-    return key
-
-
-def parts_of(head: str, place: Place) -> tuple[Setting[Any], str | None, str | None, str | None]:
-    """The setting, channel, group and stage of a head such as `alpha A in Fast`."""
-    if not (parts := _HEAD.fullmatch(head)):
-        first = head.partition(" ")[0]
-        if setting_name(first) in SETTINGS:
-            mend = "Write alpha A: 0.3, alpha in GROUP: 0.3 or lambda during STAGE: 2."
-            raise InputError(f"cannot tell what {quoted(head)} is for", place, mend)
-        guess = nearest(fold(head), SETTINGS) or nearest(fold(first), SETTINGS)
-        mend = f"Did you mean {guess}?" if guess else "condbench list --settings names them all."
-        raise InputError(f"no such setting as {quoted(head)}", place, mend)
-    setting = SETTINGS[setting_name(parts["name"])]
-    return setting, parts["channel"], parts["group"], parts["stage"] or parts["late"]
-
-
-def _entry(table: Table, head: str, given: object, source: Source, place: Place) -> list[Entry]:
-    setting, channel, group, stage = parts_of(head, place)
-    for scope, word in (("channel", channel), ("stage", stage)):
-        if word and setting.scope != scope:
-            able = listed([name for name, other in SETTINGS.items() if other.scope == scope])
-            cause = f"{setting.name} cannot be set for one {scope}"
-            raise InputError(cause, place.of(word), f"Only {able} can.")
-    if group and setting is General.machine:
-        raise InputError("the machine is chosen for the whole table", place.of(group))
+def _entries(table: Table, head: Head, given: object, source: Source, place: Place) -> list[Entry]:
+    """One entry; or none, if the table has no groups in which to look its names up."""
+    setting, channel, stage, group = head
     at_value = place.at(place.text.rfind(given)) if isinstance(given, str) and given else place
     try:
         value = setting.read(given)
@@ -154,22 +80,41 @@ def _entry(table: Table, head: str, given: object, source: Source, place: Place)
         raise InputError(str(error), at_value) from None
     if setting is General.machine:
         value = find_machine(" ".join(value), at_value)
-    if not table.groups:  # they could not be read, so no name can be looked up
+    if not table.groups:
         return []
+    if group and not stage:
+        group, stage = split_group(table, group, "during")
+    _check_scope(head._replace(stage=stage), place)
     group = group and find_group(table, group, place)
     if setting is General.context:
         value = _context(table, value, at_value)
     if setting is General.stages:
         value = _stage_names(table, value, group, at_value)
     stages = find_stages(table, stage, group, place) if stage else None
-    after_name = place.at(place.column - 1 + len(setting.name))
-    channels = find_channels(table, channel, after_name) if channel else (None,)
-    if len(channels) > 1:
-        mend = f"Give {listed([str(name) for name in channels])} a line each."
-        raise InputError(f"no channel {channel}", after_name.of(str(channel)), mend)
-    if group and channel and channels[0] not in table.groups[group].channels:
-        raise InputError(f"no channel {channel} in {group}", after_name.of(channel))
-    return [Entry(setting.name, value, source, place, channels[0], group, stages)]
+    channel = channel and _channel(table, channel, group, place.after(len(setting.name)))
+    return [Entry(setting.name, value, source, place, channel, group, stages)]
+
+
+def _check_scope(head: Head, place: Place) -> None:
+    for scope, word in (("channel", head.channel), ("stage", head.stage)):
+        if word and head.setting.scope != scope:
+            able = listed([name for name, other in SETTINGS.items() if other.scope == scope])
+            cause = f"{head.setting.name} cannot be set for one {scope}"
+            raise InputError(
+                cause, place.after(len(head.setting.name)).of(word), f"Only {able} can."
+            )
+    if head.group and head.setting is General.machine:
+        raise InputError("the machine is chosen for the whole table", place.of(head.group))
+
+
+def _channel(table: Table, name: str, group: str | None, place: Place) -> str:
+    channel, *more = find_channels(table, name, place)
+    if more:
+        mend = f"Give {listed([channel, *more])} a line each."
+        raise InputError(f"no channel {name}", place.of(name), mend)
+    if group and channel not in table.groups[group].channels:
+        raise InputError(f"no channel {channel} in {group}", place.of(name))
+    return channel
 
 
 def _context(table: Table, names: tuple[str, ...], place: Place) -> tuple[str, ...]:
@@ -181,7 +126,7 @@ def _context(table: Table, names: tuple[str, ...], place: Place) -> tuple[str, .
 def _stage_names(
     table: Table, names: tuple[str, ...], group: str | None, place: Place
 ) -> tuple[str, ...]:
-    counts = {len(each.ends) for name, each in table.groups.items() if group in (None, name)}
+    counts = {len(table.groups[name].ends) for name in ([group] if group else table.groups)}
     if len(names) in counts:
         return names
     if 1 in counts and not re.search("[,;|]", place.text[place.column - 1 :]):
@@ -195,7 +140,7 @@ def _check_repeats(entries: tuple[Entry, ...], problems: Problems) -> None:
     """A setting holds for the whole file, so two values for one scope are a mistake."""
     first: dict[object, Entry] = {}
     for entry in entries:
-        count = len(entry.value) if entry.name == "stages" else 0
+        count = len(entry.value) if entry.name == General.stages.name else 0
         key = (entry.name, count, entry.channel, entry.group, repr(entry.stages))
         if (other := first.setdefault(key, entry)).value != entry.value:
             cause = f"line {other.place.line} has already set this to {plainly(other.value)}"

@@ -41,9 +41,8 @@ def typed(text: str) -> Path:
     return locate(os.path.expanduser(text))  # noqa: PTH111 (never raises)
 
 
-def in_this_folder() -> list[Path]:
-    paths = (path for kind in ("txt", "csv", "tsv") for path in Path().glob(f"*.{kind}"))
-    return sorted(filter(os.path.isfile, paths))
+def in_this_folder(suffix: str) -> list[Path]:
+    return sorted(filter(os.path.isfile, Path().glob(f"*.{suffix}")))
 
 
 def bundled_path(name: str) -> Path:
@@ -108,6 +107,6 @@ def free_path(stem: str, suffix: str) -> Path:
 
 
 def _other_name(name: str) -> str:
-    known = [*bundled_names(), *(path.name for path in in_this_folder())]
+    known = [*bundled_names(), *(path.name for path in in_this_folder("txt"))]
     guess = f"{name}.txt" if f"{name}.txt" in known else nearest(name.removesuffix(".txt"), known)
     return f"Did you mean {guess}?" if guess else "condbench list names the bundled tables."

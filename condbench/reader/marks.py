@@ -1,6 +1,7 @@
 """Reads one line as a row: a name, then marks, as people type them or spreadsheets save them."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from condbench.design.channels import NAME, spelled
@@ -55,10 +56,30 @@ def read_row(place: Place) -> Row | None:
     return row._replace(marks="".join(blocks), blocks=tuple(map(len, blocks)))
 
 
-def likeness(text: str) -> tuple[int, int]:
-    """How many characters follow the line's first word, spacing apart, and how many are marks."""
-    rest = re.sub(r"[\s|,;:]+", "", text[_name_end(text) :])
-    return len(rest), sum(map(rest.count, MARKS))
+class Likeness(NamedTuple):
+    """How much the characters after a line's first word look like a row, spacing apart."""
+
+    length: int
+    marks: int
+    signs: int  # different characters
+    leading: int  # marks before the first word that is not all marks
+    trailing: int  # marks after the last
+
+
+def likeness(text: str) -> Likeness:
+    words = re.findall(r"[^\s|,;:]+", text[_name_end(text) :])
+    rest = "".join(words)
+    leading, trailing = (
+        sum(map(len, takewhile(lambda word: not word.strip(MARKS), way)))
+        for way in (words, words[::-1])
+    )
+    return Likeness(len(rest), sum(map(rest.count, MARKS)), len(set(rest)), leading, trailing)
+
+
+def name_in(text: str) -> str:
+    """The name that a row starts with, even a broken one."""
+    head = _HEAD.match(text)
+    return spelled(head[1] if head else text[: _name_end(text)].strip(" \t|"))
 
 
 def not_a_row(place: Place) -> InputError:
@@ -67,7 +88,7 @@ def not_a_row(place: Place) -> InputError:
     if not (head := _HEAD.match(text)):
         mend = "A row is a name such as A or tone, a space, then its marks."
         end = _name_end(text)
-        if text[:end].strip() and re.match(_MARK, text[end:]):
+        if text[:end].strip() and re.match(f"{_MARK}{{2}}", text[end:]):
             return InputError("a space belongs between the name and its marks", place.at(end), mend)
         return InputError("this row needs a name of letters and digits", place.at(end), mend)
     stray = re.compile(rf'[^{re.escape(MARKS)}\s|,;"]').search(text, head.end())
@@ -81,6 +102,8 @@ def not_a_row(place: Place) -> InputError:
         return InputError("a channel's name is one word", place.at(word.start(1)), mend)
     what = f"the letter {stray[0]}" if stray[0].isalpha() else quoted(stray[0])
     mend = "Write 1 for active, and · or a full stop for inactive."
+    if text[stray.start() - 1] in " \t,;" and re.match(r"\W?[^\W\d]{3}", text[stray.start() :]):
+        mend = "A remark after a row starts with # and a space."
     if stray[0] == "#":
         mend = "A comment's # needs a space on each side."
     return InputError(f"{what} is no mark", place.at(stray.start()), mend)

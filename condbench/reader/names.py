@@ -1,21 +1,49 @@
-"""Finds the groups, stages and channels that a setting, a note or a claim names."""
+"""Finds the machines, groups, stages and channels that a setting, a note or a claim names."""
 
 import re
 
 from condbench.design.channels import split_unit
 from condbench.design.errors import InputError, Place
 from condbench.design.table import Stages, Table
-from condbench.design.text import fold, listed, quoted
+from condbench.design.text import fold, listed, nearest, quoted
+from condbench.machines import MACHINES
+
+
+class NotInTableError(InputError):
+    """A name that is sound, but that this table does not have."""
+
+
+def find_machine(name: str, place: Place | None = None) -> str:
+    key = re.sub(r"[-_\s‐‑–—]+", "-", fold(name))
+    if key not in MACHINES:
+        starts = [known for known in MACHINES if known.startswith(key)]
+        guess = starts[0] if len(starts) == 1 else nearest(key, MACHINES)
+        mend = f"Did you mean {guess}?" if guess else f"The machines are {listed(list(MACHINES))}."
+        raise InputError(f"no machine {quoted(name)}", place, mend)
+    return key
+
+
+def split_group(table: Table, text: str, word: str) -> tuple[str, str | None]:
+    """`GROUP word STAGE` as its group and its stage. A group's own name may hold the word."""
+    parts = re.fullmatch(rf"(?i)(.+) {word} (.+)", text)
+    if not parts or any(_key(name).startswith(_key(text)) for name in table.groups):
+        return text, None
+    return parts[1], parts[2]
+
+
+def _key(name: str) -> str:
+    """A colon would end the head of a setting or a note, so a group's may be left out."""
+    return fold(name.replace(":", " ")).strip('"')
 
 
 def find_group(table: Table, name: str, place: Place | None) -> str:
     """By its name, its title or a unique start of its name, in any letter case."""
     if name in table.groups:
         return name
-    key = fold(name).strip('"')
+    key = _key(name)
     for found in (
-        [g for g, group in table.groups.items() if key in (fold(g), fold(group.title))],
-        [g for g in table.groups if fold(g).startswith(key)],
+        [g for g, group in table.groups.items() if key in (_key(g), _key(group.title))],
+        [g for g in table.groups if _key(g).startswith(key)],
     ):
         if len(found) == 1:
             return found[0]
@@ -23,7 +51,7 @@ def find_group(table: Table, name: str, place: Place | None) -> str:
     if found:
         raise InputError(f"{quoted(name)} could be {listed(found).replace(' and ', ' or ')}", place)
     there = "the groups are" if len(table.groups) > 1 else "the only group is"
-    raise InputError(f"no group {name[:80]}; {there} {listed(list(table.groups))}", place)
+    raise NotInTableError(f"no group {name[:80]}; {there} {listed(list(table.groups))}", place)
 
 
 def find_stages(table: Table, name: str, group: str | None, place: Place) -> Stages:
@@ -42,7 +70,7 @@ def find_stages(table: Table, name: str, group: str | None, place: Place) -> Sta
         most = max(len(table.groups[each].ends) for each in groups)
         there = f"the stages are {listed(names)}" if names else f"the last is stage {most:,}"
         mend = "" if names else "Name the stages with a line such as stages: training, test."
-        raise InputError(f"no stage {name[:80]}; {there}", place.of(name), mend)
+        raise NotInTableError(f"no stage {name[:80]}; {there}", place.of(name), mend)
     return found
 
 
@@ -51,4 +79,4 @@ def find_channels(table: Table, unit: str, place: Place) -> tuple[str, ...]:
         return split_unit(unit, table.channels)
     except ValueError as error:
         mend = "F is the reinforcer; name the cues alone." if "no channel F;" in str(error) else ""
-        raise InputError(str(error), place.of(unit), mend) from None
+        raise NotInTableError(str(error), place.of(unit), mend) from None

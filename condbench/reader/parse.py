@@ -8,9 +8,10 @@ from condbench.design.errors import InputError, Place, Problems
 from condbench.design.table import Source, Table
 from condbench.reader import files
 from condbench.reader.entries import with_settings, written
-from condbench.reader.groups import Layout
-from condbench.reader.lines import Kind, read_lines
+from condbench.reader.groups import read_groups
+from condbench.reader.line import Kind
 from condbench.reader.remarks import read_claim, read_note
+from condbench.reader.scan import read_lines
 
 _EXAMPLE = """\
 A table is rows of marks, with F for the reinforcer:
@@ -23,30 +24,34 @@ or a list of trials:
 
 def load(table: str | os.PathLike[str]) -> Table:
     """Read a table from a path, or a bundled one by its name."""
+    if not isinstance(table, str | os.PathLike):
+        raise InputError(f"a table is given by its path or name, not by {type(table).__name__}")
     return parse(*files.read_text(files.locate(table)))
 
 
 def parse(text: str, file: str = "<text>") -> Table:
     """Read a table from its text. `file` is what errors call it."""
+    if not isinstance(text, str):
+        raise InputError(f"parse takes a str, not {type(text).__name__}", Place(file))
     limits.BYTES.check(len(text), Place(file))
     lines, problems = read_lines(text, file), Problems()
-    layout = Layout(lines, problems)
-    if not layout.groups and not problems.found:
-        problems.found += InputError("there is no table here", Place(file), _EXAMPLE).problems
-    # With a group missing, a name that cannot be found may be no mistake of its own.
-    table = Table(file, layout.groups if layout.whole else {}, layout.description, layout.headers)
+    table = read_groups(lines, file, problems)
+    if not table.groups:
+        problems.add("there is no table here", Place(file), _EXAMPLE)
 
     given, notes, claims = [], [], []
     for line in lines:
         if line.kind == Kind.SETTING:
             with problems.caught():
-                given.append(written(line.text, line.place))
+                given.append(written(line.statement, line.place))
     table = with_settings(table, given, Source.FILE, problems)
-    for line in lines if table.groups else ():
+    # A group or a stage whose own line is wrong would only be reported again, as not there.
+    unnamed = any(p.place and p.place.text.lower().startswith("stages") for p in problems.found)
+    for line in lines if table.groups and not unnamed else ():
         with problems.caught():
             if line.kind == Kind.NOTE:
-                notes.append(read_note(table, line.text, line.place))
+                notes.append(read_note(table, line.statement, line.place))
             elif line.kind == Kind.CLAIM:
-                claims.append(read_claim(table, line.text, line.place))
+                claims.append(read_claim(table, line.statement, line.place))
     problems.raise_any()
     return replace(table, notes=tuple(notes), claims=tuple(claims))

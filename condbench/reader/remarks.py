@@ -5,14 +5,11 @@ import re
 from condbench.design.errors import InputError, Place
 from condbench.design.table import Claim, Note, Reading, Table
 from condbench.design.text import listed, nearest, quoted
-from condbench.reader.names import find_channels, find_group, find_stages
+from condbench.reader.names import find_channels, find_group, find_stages, split_group
 
-_NOTE = re.compile(r"(?i)note\s+(?!that\b)([^:\s][^:]*):(.*)")
-_LAMP = re.compile(r"(?i)(.*\S)\s+is\s+(on|off)\.?")
-_READING = re.compile(
-    r"(?i)(response\s+)?(\S+?(?:\s*\+\s*\S+?)*)(?:\s+in\s+(.+?))?(?:\s+after\s+(.+?))?"
-    r"(?:\s+in\s+(.+))??"
-)
+_NOTE = re.compile(r"(?!Note (?:that|to|on|for|about|the) )(?i:note)\s+([^:\s][^:]*):(.*)")
+_LAMP = re.compile(r"(?i)(.+) is (on|off)")
+_READING = re.compile(r"(?i)(response )?([^ +]+(?: ?\+ ?[^ +]+)*+)(?: after (.+?))??(?: in (.+))?")
 _FORMS = (
     "Write expect: B in Blocking < B in Control, with <, > or =,\n"
     "or expect: response A in Rested after test is on (or off)."
@@ -25,19 +22,20 @@ def looks_like_note(text: str) -> bool:
 
 def looks_like_claim(text: str) -> bool:
     """Including a misspelt one, which would otherwise pass for text and never be checked."""
-    if not (head := re.match(r"(?i)(e[a-z]{3,7})\s*(:?)", text)):
+    if not (head := re.match(r"(?i)(e[a-z]{3,7})\s*([:;]?)\s*", text)):
         return False
     if head[1].lower() == "expect" and head[2]:
         return True
-    claims = re.search(r"\s[<>=]\s|\sis (on|off)$", text)
-    return bool(claims and head[1].islower() and nearest(head[1], ["expect"], 0.8))
+    claim = r"(?i)(response )?[^\s<>=]+( (in|after) .*?)?( ?[<>=]| is (on|off)\.?$)"
+    body = text[head.end() :][:500]
+    return bool(re.match(claim, body) and nearest(head[1].lower(), ["expect"], 0.8))
 
 
 def read_note(table: Table, text: str, place: Place) -> Note:
     note = _NOTE.match(text)
     assert note
     stage, words = note[1].strip(), " ".join(note[2].split())
-    after_note = place.at(place.column + 3)
+    after_note = place.after(len("note"))
     try:
         return Note(words, find_stages(table, stage, None, after_note), place)
     except InputError:
@@ -51,7 +49,7 @@ def read_claim(table: Table, text: str, place: Place) -> Claim:
     head, colon, body = text.partition(":")
     if not colon or head.strip().lower() != "expect":
         raise InputError("a claim starts with expect:", place, _FORMS)
-    body, place = " ".join(body.split()), place.at(place.text.find(":") + 1)
+    body, place = " ".join(body.split()).removesuffix("."), place.at(place.text.find(":") + 1)
     if len(body) > 1_000:
         raise InputError("this is too long to be a claim", place, _FORMS)
     # A group's name may hold a sign of its own, so each place to split is tried in turn.
@@ -79,9 +77,9 @@ def _reading(table: Table, text: str, place: Place) -> Reading:
     if not (parts := _READING.fullmatch(text)):
         raise InputError(f"cannot read {quoted(text)} as a unit in a group", place, _FORMS)
     channels = find_channels(table, parts[2], place)
-    name, stage = parts[3] or parts[5], parts[4]
-    if name and stage and _is_group(table, f"{name} after {stage}"):
-        name, stage = f"{name} after {stage}", None
+    name, stage = parts[4], parts[3]
+    if name and not stage:
+        name, stage = split_group(table, name, "after")
     if not name and len(table.groups) > 1:
         mend = f"Write {parts[2]} in GROUP; the groups are {listed(list(table.groups))}."
         raise InputError(f"say which group {parts[2]} is read in", place, mend)
@@ -90,7 +88,3 @@ def _reading(table: Table, text: str, place: Place) -> Reading:
     if len(stages) > 1:
         raise InputError(f"more than one stage is called {stage}", place, "Give its number.")
     return Reading(bool(parts[1]), channels, group, stages[0])
-
-
-def _is_group(table: Table, name: str) -> bool:
-    return name.casefold() in map(str.casefold, table.groups)

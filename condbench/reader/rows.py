@@ -1,8 +1,6 @@
 """Turns a run of rows into a group."""
 
-import re
 from collections.abc import Sequence
-from itertools import accumulate
 
 import numpy as np
 
@@ -16,11 +14,11 @@ from condbench.reader.marks import Row
 
 def squared(rows: Sequence[Row]) -> list[Row]:
     """Spreadsheet rows without the empty cells that only pad the sheet to its width."""
-    width = max(len(row.marks.rstrip()) for row in rows)
+    width = max((len(row.marks.rstrip()) for row in rows), default=0)
+    # Where inactive cells are left empty, an editor that trims trailing tabs shortens the rows.
+    trimmed = all("\t" in row.place.text and "." not in row.marks for row in rows)
 
     def square(row: Row) -> Row:
-        # An editor that trims trailing tabs shortens a row whose inactive cells are empty.
-        trimmed = "\t" in row.place.text and "." not in row.marks
         marks = (row.marks.ljust(width) if trimmed else row.marks)[:width].replace(" ", ".")
         return row._replace(marks=marks, blocks=(len(marks),))
 
@@ -29,6 +27,8 @@ def squared(rows: Sequence[Row]) -> list[Row]:
 
 def check_rows(rows: Sequence[Row], labels: Sequence[str], problems: Problems) -> None:
     """Report rows of the wrong shape, and probes outside the F row."""
+    if not rows[0].marks:
+        problems.add("this row has no marks", rows[0].place)
     shapes = [row.blocks for row in rows]
     usual = max(rows[:9], key=lambda row: shapes.count(row.blocks))
     for row in rows:
@@ -60,15 +60,16 @@ def _check_shape(row: Row, usual: Row, labels: Sequence[str]) -> None:
 
 
 def group_of(rows: Sequence[Row], title: str, room: int) -> Group:
-    """The group of some checked rows, which may fill `room` columns."""
+    """The group of some rows, which may fill `room` columns. The first sets its shape."""
     first, cues = rows[0], [row for row in rows if not row.is_f]
     limits.COLUMNS.check(limits.COLUMNS.most - room + len(first.marks), first.place)
-    limits.CHANNELS.check(len(cues), first.place)
-    if not first.marks:
-        raise InputError("these rows have no marks", first.place)
-    f = _codes(next(row for row in rows if row.is_f))
+
+    def codes(row: Row) -> Array:
+        return np.frombuffer(row.marks.ljust(len(first.marks)).encode(), np.uint8, len(first.marks))
+
+    f = codes(next((row for row in rows if row.is_f), first))
     # Each column becomes a number, with the outcome in its two lowest bits, 64 bits to a word.
-    planes = [f == ord("1"), f == ord("?"), *(_codes(row) == ord("1") for row in cues)]
+    planes = [f == ord("1"), f == ord("?"), *(codes(row) == ord("1") for row in cues)]
     words = np.zeros((len(f), len(planes) // 64 + 1), dtype="<u8")
     for bit, plane in enumerate(planes):
         words[:, bit // 64] |= plane.astype(np.uint64) << np.uint64(bit % 64)
@@ -81,39 +82,3 @@ def group_of(rows: Sequence[Row], title: str, room: int) -> Group:
     trials = tuple(Trial(number >> 2, outcomes[number & 3]) for number in numbers)
     channels = tuple(row.name for row in cues)
     return Group("", title, first.place, channels, trials, sequence, np.cumsum(first.blocks))
-
-
-def _codes(row: Row) -> Array:
-    return np.frombuffer(row.marks.encode("ascii"), np.uint8)
-
-
-def stage_labels(line: str, row: Row) -> tuple[str, ...]:
-    """The stages' names, if the line above a group's first row is a header."""
-    text = line.expandtabs()
-    if len(row.blocks) < 2:
-        return ()
-    for pattern in (
-        r"([^\s|()]+)(?:\s*\((\d+)[^()]*\))?",  # a word to a label
-        r"([^\s|()]+(?: [^\s|()]+)*)(?:\s*\((\d+)[^()]*\))?",  # words, up to a gap or a bracket
-    ):
-        labels = list(re.finditer(pattern, text))
-        if len(labels) == len(row.blocks) and (
-            _counts_match(labels, row) or _stand_over(labels, row)
-        ):
-            return tuple(label[1] for label in labels)
-    return ()
-
-
-def _counts_match(labels: list[re.Match[str]], row: Row) -> bool:
-    pairs = zip(labels, row.blocks, strict=True)
-    matches = [label[2] == str(width) for label, width in pairs if label[2]]
-    return bool(matches) and all(matches)
-
-
-def _stand_over(labels: list[re.Match[str]], row: Row) -> bool:
-    """A long label may push the later ones to the right, but none stands left of its block."""
-    starts = [0, *accumulate(row.blocks)][:-1]
-    places = [row.place, *map(row.place_of, starts)]
-    name, *lefts = (len(place.text[: place.column - 1].expandtabs()) for place in places)
-    over = (label.end() > left for label, left in zip(labels, lefts, strict=True))
-    return labels[0].start() > name and all(over)

@@ -9,8 +9,9 @@ from condbench.design.columns import Columns, lay_out
 from condbench.design.settings import plainly
 from condbench.design.table import Outcome, Reading, Table
 from condbench.design.text import cell_width
-from condbench.reader.groups import LONGEST_TITLE
-from condbench.reader.lines import Kind, read_lines
+from condbench.reader.headers import stage_labels
+from condbench.reader.line import LONGEST_TITLE, Kind
+from condbench.reader.scan import read_lines
 
 _SPENT = ("idle", "seed", "orders", "stages")  # the rows and their headers stand for these
 
@@ -21,16 +22,18 @@ def as_rows(table: Table, inactive: str = "·") -> str:
     sections = [
         *([_prose(paragraph)] for paragraph in table.description),
         list(_settings(table, laid)),
-        *(list(_group(table, name, columns, inactive)) for name, columns in laid.items()),
+        *(_group(table, name, columns, inactive) for name, columns in laid.items()),
         list(_remarks(table)),
     ]
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
 
-def _is_text(text: str) -> bool:
-    """Whether these words, on a line of their own, read back as just that."""
-    lines = read_lines(text, "")
-    return [(line.kind, line.text, line.doubtful) for line in lines] == [(Kind.TEXT, text, False)]
+def _is_text(text: str, below: str = "") -> bool:
+    """Whether these words read back as just that, on a line of their own over another."""
+    lines = read_lines(f"{text}\n{below}", "")
+    if not lines or (lines[0].kind, lines[0].text) != (Kind.TEXT, text):
+        return False
+    return not any(line.row and stage_labels(text, line.row) for line in lines[1:])
 
 
 def _prose(paragraph: str) -> str:
@@ -45,7 +48,7 @@ def _settings(table: Table, laid: dict[str, Columns]) -> Iterator[str]:
         if len(values) == len(laid) and len(set(values.values())) == 1:
             yield f"{head}: {next(iter(values.values()))}"
         else:
-            yield from (f"{head} in {_called(table, g)}: {value}" for g, value in values.items())
+            yield from (f"{head} in {_called(g)}: {value}" for g, value in values.items())
 
 
 def _resolved(table: Table, group: str, columns: Columns) -> Iterator[tuple[str, str]]:
@@ -60,11 +63,14 @@ def _resolved(table: Table, group: str, columns: Columns) -> Iterator[tuple[str,
                 yield f"{name} during {_stage(table, group, scope)}", plainly(entry.value)
 
 
-def _group(table: Table, name: str, columns: Columns, inactive: str) -> Iterator[str]:
-    if columns.orders.shape[1] > 1:
-        yield f"#The first of {columns.orders.shape[1]:,} orders."
-    title = " ".join(table.groups[name].title.split()) or name
-    yield title if _is_text(title) and len(title) <= LONGEST_TITLE else f"# {title}"
+def _group(table: Table, name: str, columns: Columns, inactive: str) -> list[str]:
+    rows, orders = list(_rows(columns, inactive)), columns.orders.shape[1]
+    titles = (" ".join(table.groups[name].title.split()), name, f"{name} - as rows", f"{name} -")
+    title = next((t for t in titles if len(t) <= LONGEST_TITLE and _is_text(t, rows[0])), name)
+    return [f"# The first of {orders:,} orders."] * (orders > 1) + [title, *rows]
+
+
+def _rows(columns: Columns, inactive: str) -> Iterator[str]:
     rows = {
         channel: [".1"[trial.cues >> bit & 1] for trial in columns.trials]
         for bit, channel in enumerate(columns.channels.own)
@@ -78,7 +84,7 @@ def _group(table: Table, name: str, columns: Columns, inactive: str) -> Iterator
         marks = np.array(by_kind, dtype="S1")[columns.order].tobytes().decode()
         blocks = [marks[start:stop] for start, stop in zip([0, *ends], ends, strict=False)]
         text = f"| {' | '.join(blocks)} |" if barred else " ".join(blocks)
-        if re.fullmatch(r"\w\w.*", channel) and re.fullmatch(r"[1.]{1,4}|1+|\.+", text):
+        if len(channel) > 1 and (len(text) <= 6 or set(text) == {"1"}):
             text = f"| {text} |"  # or it could pass for a title or a setting
         yield f"{channel}{' ' * (pad - cell_width(channel))} {text.replace('.', inactive)}"
 
@@ -91,7 +97,7 @@ def _remarks(table: Table) -> Iterator[str]:
             continue
         for group, stages in note.stages.items():
             for stage in stages:
-                yield f"note {_stage(table, group, stage)} in {_called(table, group)}: {note.text}"
+                yield f"note {_stage(table, group, stage)} in {_called(group)}: {note.text}"
     for claim in table.claims:
         sides = [_reading(table, reading) for reading in claim.readings]
         said = f" {claim.relation} ".join(sides) if sides[1:] else f"{sides[0]} is {claim.relation}"
@@ -111,6 +117,6 @@ def _stage(table: Table, group: str, stage: int) -> str:
     return names[stage] if plain else f"stage {stage + 1}"
 
 
-def _called(table: Table, group: str) -> str:
+def _called(group: str) -> str:
     """A group's name in the head of a setting or a note, where a colon would end the head."""
     return group.replace(":", " ")

@@ -1,0 +1,54 @@
+"""A line of a file, and the kinds of thing that it can be."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from condbench.design.errors import Place
+from condbench.reader.marks import Row
+
+LONGEST_TITLE = 80
+
+_NUMBERED = re.compile(r"\s*[^\W\d_]{2,}[ \t]+(?!0\d)(\d{1,3}|\d{1,2}\.\d|\d\.\d\d)[\s,;:]*")
+
+
+class Kind(Enum):
+    CLAIM = auto()
+    NOTE = auto()
+    ROW = auto()
+    SETTING = auto()
+    TRIALS = auto()
+    BROKEN_ROW = auto()
+    TEXT = auto()
+
+
+@dataclass(slots=True)
+class Line:
+    place: Place  # its text has no comment
+    blanks: int = 0  # the blank lines above it
+    heading: str = ""  # a Markdown heading directly above it
+    kind: Kind = Kind.TEXT
+    row: Row | None = None  # if it can be read as one, whatever its kind
+
+    @property
+    def text(self) -> str:
+        """Its words, without a spreadsheet's empty cells and quotes, or Markdown's emphasis."""
+        text = self.place.text.strip(" \t,;")
+        if re.fullmatch(r'"(?:[^"]|"")*"', text):
+            text = text[1:-1].replace('""', '"')
+        return re.sub(r"(\*\*|`)([^*`]+)\1", r"\2", text).strip()
+
+    @property
+    def statement(self) -> str:
+        """A setting, a note or a claim may stand in a list."""
+        return re.sub(r"^[-*•]\s+", "", self.text)
+
+    @property
+    def value(self) -> str:
+        """What follows the name, if the line can be read as a row."""
+        return self.place.text[self.row.start :].strip(" \t,;") if self.row else ""
+
+    @property
+    def is_numbered_title(self) -> bool:
+        """As in `Group 1`, `Rat 101` or `Experiment 1.1`."""
+        return bool(_NUMBERED.fullmatch(self.place.text))

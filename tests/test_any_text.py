@@ -1,0 +1,89 @@
+"""Any text gives a table or a located error, and any table reads back from its rows."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import condbench
+from condbench.design.columns import lay_out
+from condbench.engine.run import runs_of
+from condbench.reader import files
+from condbench.reader.writer import as_rows
+from condbench.results.export import settings_used
+
+WORDS = [
+    *"XABF1·.0?|:,;#+-/()'=<\"\t \n\n",
+    *["tone", "noise", "Group", "rest", "mix/", "rand/", "expect:", "note ", " in ", " after "],
+    *["alpha", "stages", "idle", "lambda", " during ", " is on", "0.5", "11", "…", "漢", "\x1b"],
+    *["X 1111\n", "A 1.1.\n", "F 1.1?\n", "G | 2XA+ | XB-\n"],
+]
+
+
+def meaning(table):
+    """All that a result depends on, but for what `rows` has spent in writing the columns out."""
+    groups = {}
+    for name in table.groups:
+        columns = lay_out(table, name)
+        trials = [columns.trial(at + 1) for at in range(len(columns))]
+        sets = [(columns.channels.members(cues), outcome) for cues, outcome in trials]
+        groups[name] = columns.channels.own, sets, columns.ends.tolist()
+    used = [settings_used(run) for run in runs_of(table, "rescorla-wagner").values()]
+    kept = [{k: v for k, v in each.items() if k not in ("idle", "seed", "orders")} for each in used]
+    notes = {
+        (n.text, g, at) for n in table.notes for g, stages in n.stages.items() for at in stages
+    }
+    return groups, kept, notes, [claim[1:] for claim in table.claims], table.machine
+
+
+def assert_reads_back(table):
+    assert meaning(condbench.parse(as_rows(table))) == meaning(table)
+
+
+def assert_table_or_located_error(text):
+    try:
+        table = condbench.parse(text)
+    except condbench.InputError as error:
+        assert all(
+            problem.place.line > 0 and problem.place.column > 0 for problem in error.problems
+        )
+        assert "\x1b" not in str(error)
+    else:
+        assert_reads_back(table)
+
+
+@settings(max_examples=400)
+@given(st.text() | st.lists(st.sampled_from(WORDS), max_size=30).map("".join))
+def test_any_text(text):
+    assert_table_or_located_error(text)
+
+
+@pytest.mark.parametrize("name", files.bundled_names())
+def test_a_bundled_table_reads_back(name):
+    assert_reads_back(condbench.load(name))
+
+
+TITLES = ["Group 1", "Rat 101", "100%", "Exp: a", "Exp: b", "Shock during tone", "A", "=x", "tone"]
+CUES = ["X", "XA", "A'", "(tone)", "X(noise)", "(seed)B", ""]
+parts = st.builds("{}{}{}".format, st.integers(1, 3), st.sampled_from(CUES), st.sampled_from("+-?"))
+stages = st.builds(
+    lambda ordering, parts: "/".join(ordering + parts) if parts else "",
+    st.sampled_from([[], ["mix"], ["rand"]]),
+    st.lists(parts | st.just("rest"), max_size=3),
+)
+
+
+@given(
+    groups=st.dictionaries(st.sampled_from(TITLES), st.lists(stages, max_size=3), min_size=1),
+    more=st.sets(st.sampled_from(["idle: 2", "seed: 5", "alpha X: 0.5", "lambda during 1: 2"])),
+)
+def test_any_design_reads_back(groups, more):
+    lines = [" | ".join([title, *stages, "X+"]) for title, stages in groups.items()]
+    assert_reads_back(condbench.parse("\n".join(["Some words.", *lines, *sorted(more)])))
+
+
+def test_of_several_orders_rows_writes_the_first_and_says_so():
+    table = condbench.parse("orders: 7\nG | rand/5A+/5B-")
+    assert "first of 7 orders" in as_rows(table)
+    written = condbench.run(condbench.parse(as_rows(table)))["G"]
+    assert np.allclose(written.v, condbench.run(table)["G"].each("v")[0])

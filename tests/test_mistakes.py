@@ -1,0 +1,150 @@
+"""Every mistake gets its place and its cause. Nothing is guessed, and nothing is dropped."""
+
+import pytest
+
+import condbench
+from condbench import InputError
+
+ROWS = "X 1111 1111\nA 1.1. 1.1.\nF 1.1. ....\n"
+
+
+def refusal(text):
+    with pytest.raises(InputError) as caught:
+        condbench.run(condbench.parse(text.replace("{}", ROWS), "t.txt"))
+    return caught.value
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "cause"),
+    [
+        ("", "1:1", "no table here"),
+        ("{}B ... 1.1.", "4:5", "B is 1 mark short in stage 1"),
+        ("{}B .... 1.1.11", "4:12", "B is 2 marks too long in stage 2"),
+        ("{}B ..... 1.1", "4:7", "too long in stage 1"),
+        ("{}tone .... ...", "4:13", "tone is 1 mark short in stage 2"),
+        ("G\ntone 110\nlight 1010\nF 1010", "2:8", "tone is 1 mark short"),
+        ("noise: 1010\nlight: 01011\nF: 01011", "1:11", "noise is 1 mark short"),
+        ("A\t1\t1\t1\nF\t1\t0\t1\t0", "2:9", "F is 1 mark too long"),
+        ("B 1I11 1111\n{}", "1:4", "the letter I is no mark"),
+        ("B llll 1...\n{}", "1:3", "the letter l is no mark"),
+        ("B x.x. xxxx\n{}", "1:3", "the letter x is no mark"),
+        ("B 1111 1111 (the light in the corner)\n{}", "1:13", "A remark after a row starts with #"),
+        ("{}B 1111 1111 #light cue is on", "4:13", "needs a space on each side"),
+        ("B1111 1111\n{}", "1:10", "4 marks short"),
+        ("B.... 1111\n{}", "1:2", "a space belongs"),
+        ("loud tone 1111 1111\n{}", "1:6", "Write loud_tone"),
+        ("{}1111 1111", "4:1", "needs a name"),
+        ("{}B 1111 ?111", "4:8", "? belongs in the F row"),
+        ("X 1111\nUS 1.1.", "2:1", "has no F row"),
+        ("F 1.1.", "1:1", "only an F row"),
+        ("A 1111\nA 1111\nF 1.1.", "2:1", "A is given twice"),
+        ("Rat 101\nA 111\nF 1.1", "1:1", "could be a title or a row"),
+        ("G\n{}g\n{}", "6:1", "also called"),
+        ("alhpa: 0.3\n{}", "1:1", "Did you mean alpha?"),
+        ("alhpa = 0.3\n{}", "1:1", "Did you mean alpha?"),
+        ("Contxt: X\n{}", "1:1", "Did you mean context?"),
+        ("mahcine: surprise\n{}", "1:1", "Did you mean machine?"),
+        ("machine: suprise\n{}", "1:10", "Did you mean surprise?"),
+        ("rate: 30\n{}", "1:7", "between 0 and 1"),
+        ("rate: nan\n{}", "1:7", "is a number"),
+        ("rate 0.3\n{}", "1:1", "Write rate: 0.3"),
+        ("idle,1,,,\nA,1,1,1,1\nF,1,,1,1", "1:1", "Write idle: 1"),
+        ("lambda: 1,250\n{}", "1:9", "could be 1250 or 1.250"),
+        ("idle: 1.5\n{}", "1:7", "whole number"),
+        ("warm-up: maybe\n{}", "1:10", "on or off"),
+        ("alpha A: 0.3 (salient)\n{}", "1:10", "is a number"),
+        ("alpha A:\n{}", "1:1", "is a number"),
+        ("alpha = 0.3, beta = 0.5\n{}", "1:9", "is a number"),
+        ("alpha X, A: 0.3\n{}", "1:1", "cannot tell"),
+        ("alpha(A): 0.3\n{}", "1:1", "cannot tell"),
+        ("alpha Q: 0.3\n{}", "1:7", "no channel Q"),
+        ("alpha XA: 0.3\n{}", "1:7", "a line each"),
+        ("rate A: 0.3\n{}", "1:6", "cannot be set for one channel"),
+        ("alpha during 1: 0.3\n{}", "1:14", "cannot be set for one stage"),
+        ("lambda during 3: 2\n{}", "1:15", "no stage 3"),
+        ("rate in Fast: 0.3\n{}", "1:9", "no group Fast"),
+        ("context: Y\n{}", "1:10", "no channel Y"),
+        ("stages: a, b, c\n{}note a: words", "1:9", "names 3 stages"),
+        ("rate: 0.1\n{}rate: 0.2", "5:1", "line 1 has already set this to 0.1"),
+        ("{}note test: words", "4:6", "no stage test"),
+        ("{}expect: A in Control is on", "4:14", "no group Control"),
+        ("One\n{}Two\n{}expect: A is on", "9:9", "say which group"),
+        ("One\n{}Only\n{}expect: A in On is on", "9:14", "could be One or Only"),
+        ("{}expect: A >= X", "4:11", "not >="),
+        ("{}expect: A", "4:9", "a claim needs"),
+        ("{}expect: AF is on", "4:9", "F is the reinforcer"),
+        ("{}expect: " + "+".join(f"c{n}" for n in range(99)) + " on G is on", "4:9", "cannot read"),
+        ("{}Expected: A is on", "4:1", "starts with expect:"),
+        ("{}exepct A>X", "4:1", "starts with expect:"),
+        ("G | 10A+ | 10AB", "1:16", "a trial ends in +, - or ?"),
+        ("Group 1 | 100A", "1:15", "a trial ends in +, - or ?"),
+        ("G | 10AF+", "1:8", "F is the reinforcer"),
+        ("G | 10AA+", "1:8", "A stands twice"),
+        ("G | 10A+ 10B-", "1:10", "Split trials by /"),
+        ("G | 10A+//B-", "1:10", "a trial is missing"),
+        ("G | 10tone+", "1:7", "Write (tone)"),
+        ("G | 10Box+", "1:7", "Write (Box)"),
+        ("G | 10(house light)+", "1:8", "one word"),
+        ("G | mix A+/B-", "1:5", "with its slash"),
+        ("G | A+ | 6 rest-", "1:12", "rest takes no sign"),
+        ("G | 10 x A+", "1:8", "a count needs no x"),
+        ("G | A²-", "1:6", "is no cue"),
+        ("G | 5rest", "1:1", "no trial with a cue"),
+        ("Blocking: 10A+ | 10AB+", "1:11", "a | belong before this trial"),
+        ("G | A+\nControl: 10AB+/10C-", "2:10", "a | belong before this trial"),
+        ("G | A+\n| 5B?", "2:1", "starts with its group's name"),
+        ("G | 999999999A+", "1:5", "1,000,000 columns"),
+        ("G | " + "9" * 5_000 + "A+", "1:5", "1,000,000 columns"),
+        ("One | 600000A+\nTwo | 600000A+", "2:7", "1,000,000 columns"),
+        ("idle: 1000\nG | 1000XA+", "1:1", "1,000,000 columns"),
+        ("A " + "1" * 1_000_001 + "\nF " + "1" * 1_000_001, "1:1", "1,000,000 columns"),
+        ("".join(f"c{n} 1·1·\n" for n in range(1_025)), "1025:1", "1,024 channels"),
+        ("G | ABCDEGHIJKLMNOPQR+", "1:1", "span"),
+        ("orders: 1000000\nG | rand/50A+/50B-", "2:1", "25,000,000 values"),
+        ("G | 900000ABCDEGHIJKLMNOPQ+", "1:1", "updates in a run"),
+        ("\n" * 100_001, "1:1", "100,000 lines"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_the_place_and_the_cause(text, place, cause):
+    error = refusal(text)
+    assert str(error).startswith(f"t.txt:{place}: ")
+    assert cause in str(error)
+    assert len(error.problems) == 1
+
+
+def test_an_error_shows_its_line_a_caret_and_a_mend():
+    assert str(refusal("漢字 1.l. 1.1.\n{}")).splitlines() == [
+        "t.txt:1:6: the letter l is no mark",
+        "  漢字 1.l. 1.1.",
+        "         ^",
+        "  Write 1 for active, and · or a full stop for inactive.",
+    ]
+
+
+def test_a_long_line_is_cut_around_its_caret():
+    _, line, caret, _ = str(refusal(f"A {'1' * 500}l{'1' * 499}\nF {'1' * 1000}")).splitlines()
+    assert line[caret.index("^")] == "l"
+    assert len(line) <= 80
+
+
+def test_every_mistake_is_reported_in_order():
+    text = "alpha Q: 0.3\nG\nA 1l1.\nB 1111\nC 111\nH | A+/B/C\nexpect: Z in H is on\nrate: 7"
+    assert [problem.place.line for problem in refusal(text).problems] == [1, 3, 5, 5, 6, 6, 7, 8]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+def test_bytes_that_are_not_utf8(cli, write, encoding):
+    status, _, err = cli("run", write("A 1·1\nF 1·1\n".encode(encoding)))
+    assert status == 2
+    assert "not UTF-8" in err
+
+
+def test_a_file_past_64_megabytes(cli, tmp_path):
+    with (tmp_path / "big.txt").open("wb") as file:
+        file.truncate(2**26 + 1)
+    assert "64 MB" in cli("run", "big.txt").err
+
+
+def test_span_brings_a_wide_lattice_within_the_limit():
+    assert len(condbench.run(condbench.parse("G | ABCDEGHIJKLMNOPQR+"), span=2)["G"].w) == 17 + 136

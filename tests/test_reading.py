@@ -1,0 +1,229 @@
+"""Tables as people type and save them give the result of the clean file."""
+
+import re
+
+import pytest
+
+import condbench
+from condbench.design.columns import lay_out
+from condbench.machines import SETTINGS
+
+ROWS = "X 1111 1111\nA 1·1· 1·1·\nB ···· 1·1·\nF 1·1· 1···\n"
+TRIALS = "XA+ X- XA+ X- XAB+ X- XAB- X-"
+
+
+def trials(table, group=None):
+    columns = lay_out(table, group or next(iter(table.groups)))
+    return " ".join(columns.trial_name(columns.trial(at + 1)) for at in range(len(columns)))
+
+
+def cells(splitter, off="0", rows=ROWS):
+    lines = (splitter.join(row.replace(" ", "")).replace("·", off) for row in rows.splitlines())
+    return "".join(line + "\n" for line in lines)
+
+
+def each_line(before, after, text=ROWS):
+    return "".join(before + line + after + "\n" for line in text.splitlines())
+
+
+SAME = {
+    **{f"inactive as {mark}": ROWS.replace("·", mark) for mark in ".0-_•∙⋅–"},
+    "an ellipsis": ROWS.replace("····", "…."),
+    "lower case": ROWS.lower(),
+    "indented, with stray spaces": each_line("\t ", "  "),
+    "no-break spaces": ROWS.replace(" ", "\xa0 "),
+    "zero-width spaces": ROWS.replace(" ", " \u200b"),
+    "tabs between blocks": ROWS.replace(" ", "\t"),
+    "colons and bars": re.sub(r"(?m)^(.) (\S+) ", r"\1 : \2 | ", ROWS),
+    "mark by mark": cells(" ", "·"),
+    "blank lines": ROWS.replace("\n", "\n\n"),
+    "CR": ROWS.replace("\n", "\r"),
+    "Notepad": "\ufeff" + ROWS.replace("\n", "\r\n"),
+    "no final newline": ROWS.strip(),
+    "comments": each_line("", "  # a remark") + "#B 1111 1111\n",
+    "a fence and a rule": f"```text\n-----\n{ROWS}```\n",
+    "F first": ROWS[-12:] + ROWS[:-12],
+    "a later row in one block": ROWS.replace("B ···· ", "B ····"),
+    "commas": cells(","),
+    "commas and spaces": cells(", "),
+    "semicolons, empty cells": cells(";", ""),
+    "tabs, empty cells": cells("\t", ""),
+    "tabs trimmed by an editor": re.sub(r"\t+\n", "\n", cells("\t", "")),
+    "a padded sheet": each_line(",", ",,,", cells(",", "")) + ",,,,,,\n",
+    "quoted cells": each_line('"', '"', cells('","')),
+    "floats": re.sub("([01])", r"\1.0", cells("\t")),
+    "numbered columns": "trial,1,2,3,4,5,6,7,8\n" + cells(","),
+    "named columns": "cue,a,b,c,d,e,f,g,h\n" + cells(","),
+    "a Markdown table": "|---|---|\n" + each_line("| ", " |", cells(" | ", " ")),
+}
+
+
+@pytest.mark.parametrize("kind", SAME)
+def test_rows(write, kind):
+    table = condbench.load(write(SAME[kind]))
+    assert (list(table.groups), trials(table)) == (["Group 1"], TRIALS)
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("2XA+ | XA- | XB?", "XA+ XA+ XA- XB?"),
+        ("2 xa+|2 Xb −", "XA+ XA+ XB- XB-"),
+        ("AX+ | 2rest/+/?", "XA+ rest rest F alone probe"),
+        ("(tone)A'+/A’-/A^2(TONE)?", "tone+A'+ A'- tone+A^2?"),
+        ("mix/2A+/4B-", "B- A+ B- B- A+ B-"),
+        ("MIX / 2A+ / 2B-", "A+ B- A+ B-"),
+        ("| A+ | - | 0B+ | A-", "A+ A-"),
+        ("xabc+", "XABC+"),
+        ("XA+/rest/YA-/XA?\nidle: 2\ncontext: X Y", "XA+ X- X- rest YA- Y- Y- XA?"),
+        ("A+\nidle: 1", "A+ rest"),
+    ],
+)
+def test_trial_lists(written, expected):
+    assert trials(condbench.parse(f"G | {written}")) == expected
+
+
+def test_rand_shuffles_its_own_stage_only():
+    order = trials(condbench.parse("G | 5C+ | rand/20A+/20B- | 5C-")).split()
+    assert (order[:5], order[45:]) == (["C+"] * 5, ["C-"] * 5)
+    assert order[5:45] != sorted(order[5:45]) == ["A+"] * 20 + ["B-"] * 20
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Control group — no first stage\n{}Blocking: A first\n{}", ["Control group", "Blocking"]),
+        ("Exp: one\n{}Exp: two\n{}", ["Exp: one", "Exp: two"]),
+        ("{}{}\n{}", ["Group 1", "Group 2", "Group 3"]),
+        ("A tone that tells nothing\n{}", ["A tone that tells nothing"]),
+        ("Group 1\n{}Rat 101\n{}Experiment 1.1\n{}", ["Group 1", "Rat 101", "Experiment 1.1"]),
+        ("Trials 1-10\n{}Wait ...\n{}", ["Trials 1-10", "Wait ..."]),
+        ("Noise group: 80 dB\n{}Salience test: both\n{}", ["Noise group", "Salience test"]),
+        ("**Bold**\nrate: 0.2\n\n{}", ["Bold"]),
+        ("# Week 3\n## Rat 11\n{}## Group 10\n```\n{}```", ["Rat 11", "Group 10"]),
+        ("Title\n# a comment\n{}", ["Title"]),
+        ("# alpha: 0.3\n{}", ["Group 1"]),
+        ("Prose. " * 12 + "\n{}", ["Group 1"]),
+        ("Blocking group\n{}Group | Phase 1 | Phase 2\nList | A+", ["Blocking group", "List"]),
+        ('"One, two",,,,\n{}', ["One, two"]),
+    ],
+)
+def test_groups_and_their_names(text, names):
+    assert list(condbench.parse(text.replace("{}", ROWS)).groups) == names
+
+
+def test_a_blank_line_since_f_shows_where_an_untitled_group_starts():
+    table = condbench.parse("A 11\nF 1.\n\nB 1.\nA .1\nF 11")
+    assert [group.channels for group in table.groups.values()] == [("A",), ("B", "A")]
+
+
+def test_a_sheets_titles_and_empty_rows_are_told_apart():
+    group = "X,1,1,1\ntone,,,\nlight,,,\nF,1,,1\nA,1,1,\n"
+    table = condbench.parse(f"lambda:,1,,\nOne,,,\n{group}Two,,,\n{group}")
+    assert {name: each.channels for name, each in table.groups.items()} == dict.fromkeys(
+        ("One", "Two"), ("X", "tone", "light", "A")
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "channels"),
+    [
+        ("noise: 1010\nlight: 0011\nF: 1011", ("noise", "light")),
+        ("Title\ntone 101\nF 101", ("tone",)),
+        ("X 111\ntone 101\nlight ...\nF 101", ("X", "tone", "light")),
+        ("To\u0308ne 1·1·\nA2 11··\nb' ··11\nघंटी 1111\nF 1·1·", ("Töne", "A2", "B'", "घंटी")),
+        ("orders: 100\nrate: 0.1\nlambda: 1.1\nA 111\nF 1.1", ("A",)),
+    ],
+)
+def test_channels(text, channels):
+    (group,) = condbench.parse(text).groups.values()
+    assert group.channels == channels
+
+
+def test_letters_do_not_run_on_into_another_channels_name():
+    assert list(condbench.run(condbench.parse("G | CS+/(CS)-"))["G"].w) == ["C", "S", "CS", "C+S"]
+
+
+@pytest.mark.parametrize(
+    ("above", "names"),
+    [
+        ("stages: first, second one", ("first", "second one")),
+        ("Stages : a b", ("a", "b")),
+        ("  one  two", ("one", "two")),
+        ("  day one  day two", ("day one", "day two")),
+        ("training (4 trials) test", ("training", "test")),
+        ("  A+ | AB+", ("A+", "AB+")),
+        ("| Cue | Phase 1 | Phase 2 |", ("Phase 1", "Phase 2")),
+    ],
+)
+def test_stage_names(above, names):
+    assert condbench.parse(f"G\n{above}\n{ROWS}").stage_names("G") == names
+
+
+def test_pavlovs_table_as_printed():
+    table = condbench.parse(
+        "acquisition (10 trials) extinction (4) rest test\n"
+        "X 1111111111 1111 ······ 1\nC 1111111111 1111 ······ 1\nF 1111·11·11 ···· ······ ?\n"
+    )
+    assert table.stage_names("Group 1") == ("acquisition", "extinction", "rest", "test")
+    assert trials(table) == trials(condbench.load("pavlov"))
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Updated 2011-11-01",
+        "Version 1.0.1",
+        "We compare P(F|A) with P(F|B).",
+        "Note to students: read this first.",
+        "Rate of learning: slow, on the whole.",
+        "Expected: the rats freeze when the light is on",
+        "Stage: acquisition",
+        "−log p(B/A) = R(AB) − R(A)",
+    ],
+)
+def test_prose_is_the_description(prose):
+    assert condbench.parse(f"{prose}\n\nG\n{ROWS}").description == (prose,)
+
+
+def value(text, name, scope=None, group="Shock during tone"):
+    table = condbench.parse(f"stages: a, b\nShock during tone | A+ | AB+\nOther | B+\n{text}")
+    return table.settings[group].value(SETTINGS[name], scope)
+
+
+@pytest.mark.parametrize(
+    "text", ["Beta-off : 0,25", "beta off: .25", "beta_off = 25e-2", "- **beta-off**: 0.25 # why"]
+)
+def test_a_setting_as_people_type_it(text):
+    assert value(text, "beta-off") == 0.25
+
+
+def test_the_narrower_setting_wins():
+    text = "alpha a in Shock: 0.4\nalpha B: 0.3\nalpha in shock during tone: 0.2\nalpha: 0.1"
+    assert [value(text, "alpha", scope) for scope in ("A", "B", None)] == [0.4, 0.3, 0.2]
+    assert value(text, "alpha", "A", "Other") == 0.1
+    text = "lambda in Shock during tone during b: 3\nlambda during 1: 2"
+    assert [value(text, "lambda", stage) for stage in (0, 1)] == [2, 3]
+
+
+def test_the_caller_beats_the_file_at_every_scope():
+    table = condbench.parse("alpha A in G: 0.4\nG | A+")
+    assert condbench.run(table, "rescorla-wagner", alpha=0.1)["G"].w["A"][0] == 0.1
+
+
+def test_a_whole_number_may_have_commas():
+    assert value("orders: 1,000", "orders") == 1_000
+
+
+def test_notes_find_their_stages():
+    text = "stages: a, b\nOne | A+ | A-\nTwo | A+ | A-\nnote b: Both.\nNote 1 in two: Mine: yes."
+    assert [(note.text, note.stages) for note in condbench.parse(text).notes] == [
+        ("Both.", {"One": (1,), "Two": (1,)}),
+        ("Mine: yes.", {"Two": (0,)}),
+    ]
+
+
+def test_a_claim_can_name_groups_that_hold_its_own_words():
+    text = "A after B | A+ | A-\nn=2 | A+\nexpect: A in A after B after 1 < A in n=2."
+    (claim,) = condbench.parse(text).claims
+    assert [(r.group, r.stage) for r in claim.readings] == [("A after B", 0), ("n=2", None)]
