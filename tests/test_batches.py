@@ -112,6 +112,7 @@ def test_a_diverging_value_is_marked_and_spoils_no_other():
     assert run.diverged.tolist() == [False, True, False]
     assert run.w["A"][:, -1] == approx([1 / 3, np.nan, 1 / 3], nan_ok=True)
     assert np.isnan(run.v[1]).all()
+    assert run.at(1).units["A"].credit == approx([0.1, np.nan, 0.5], nan_ok=True)
 
 
 @pytest.mark.parametrize(

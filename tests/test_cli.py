@@ -63,6 +63,8 @@ def test_csv_has_the_spread_of_orders_and_a_machines_own_traces(cli, write):
     rows = records(cli("run", table, "--format", "csv").out)
     assert {row["measure"] for row in rows} == {"v", "v_trial", "w", "attention"}
     assert float(rows[-1]["sd"]) > 0
+    assert {row["trial"] for row in rows if row["measure"] == "v_trial"} == {"A+", "AB-"}
+    assert "mixed" in {row["trial"] for row in rows if row["measure"] == "w"}
 
 
 def test_names_stay_text_in_a_spreadsheet(cli, write):
@@ -130,6 +132,8 @@ def test_output(cli, text_snapshot, command):
         ("sweep kamin alpha=0:1:3", "surprise has no alpha"),
         ("sweep kamin seed=0:1:2", "seed is not a number that can be swept"),
         ("scroe", "Did you mean score?"),
+        ("chek kamin", "did you mean condbench check kamin?"),
+        ("score --set alpha_Q=0.3", "cannot tell"),
         ("kamin", "ssh -t"),
         ("new no/such/folder.txt", "cannot write"),
     ],
@@ -142,6 +146,14 @@ def test_bad_input_exits_2_and_names_the_cause(cli, command, cause):
 
 def test_a_set_for_another_machine_is_pointed_out(cli):
     assert "alpha has no effect" in cli("run", "kamin", "--set", "alpha=0.5").err
+
+
+def test_in_a_score_a_set_goes_to_the_tables_that_it_fits(cli):
+    def score(text):
+        return cli("score", "kamin", "pavlov", "--set", text, "--format", "json")
+
+    assert json.loads(score("alpha B=0").out)["kamin"]["rescorla-wagner"] is False
+    assert "no channel Q" in score("alpha Q=0").err
 
 
 def test_new_writes_a_starter_that_holds_and_never_overwrites(cli):

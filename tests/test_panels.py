@@ -89,6 +89,16 @@ def test_no_figures_can_break_a_plot(values, height):
     assert all(width_of(spans) <= 30 for spans in lines)
 
 
+def test_no_line_is_drawn_across_a_rest():
+    v = (row[:32] for row in text(PANELS["plots"](scene("G | 9A+ | 30rest | A?", 40))).splitlines())
+    assert not any("⠀" < glyph <= "⣿" for row in v for glyph in row[15:29])
+
+
+def test_the_story_says_when_one_lamp_counts_an_inference():
+    one_lamp = scene("machine: counting\none-lamp: on\nG | 3A+ | A-", 4)
+    assert "F was inferred, so it counts" in text(PANELS["story"](one_lamp))
+
+
 def test_a_long_trace_keeps_its_spikes():
     y = np.zeros(1_000_000)
     y[[123_456, 700_001]] = 5, -3

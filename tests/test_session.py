@@ -181,7 +181,7 @@ def test_a_change_that_no_longer_fits_is_dropped_and_the_rest_kept(bench, write)
 AWKWARD = {
     "rest only": "A ..\nF ..",
     "f only": "A ..\nF 1?",
-    "names": "[/b] 漢字 \x1b[1m | (Töne)(漢字)A'+ | | rand/3A'-/2rest/+\norders: 3\nexpect: A' is on",
+    "names": "[/b] 漢 \x1b[1m | (Töne)(漢字)A'+ | | rand/3A'-/2rest/+\norders: 3\nexpect: A' is on",
     "wide": "alpha: 0.9\nspan: 3\nOne | 3XABCDEGH+ | X-\nTwo | 300Y+\nexpect: A in One > A in Two",
 }
 

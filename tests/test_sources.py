@@ -110,7 +110,7 @@ def reference():
 def test_every_figure_of_the_printed_tables(machine, group):
     name, _, warm_up = machine.partition(" ")
     table = {"Group": "rescorla", "Pavlov": "pavlov"}.get(group.split()[0], "kamin")
-    run = condbench.run(table, name, warm_up=bool(warm_up))[group]
+    run = condbench.run(table, name, **{"warm_up": bool(warm_up)} if name == "depth" else {})[group]
     found = {"v": run.v} | {f"w {unit}": w[-1:] for unit, w in run.w.items()}
     found |= {f"unit {name}": unit for name, unit in run.at(len(run.v)).units.items()}
     expected = reference()[machine, group]

@@ -4,7 +4,7 @@ import stat
 from collections.abc import Sequence
 from pathlib import Path
 
-from condbench.design.errors import InputError
+from condbench.design.errors import InputError, Place
 from condbench.design.table import Source, Table
 from condbench.panels.scene import Study
 from condbench.reader import files
@@ -40,6 +40,8 @@ class Document:
         """Take up the latest save. Gives the changes that had to go, as they no longer fit."""
         self._read = _stamp(self.path)
         try:
+            if self._read is None:
+                raise InputError("the file is gone", Place(str(self.path)), "Save it again.")
             table = self._saved = self._load()
         except InputError as error:
             self.error = error

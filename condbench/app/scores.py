@@ -46,12 +46,15 @@ class ScoreScreen(Overlay):
     def lines(self, size: Size) -> list[Line]:
         (table, machine), board = self._cell, Scoreboard(self._board(), size.width)
         head, body = board.head(machine), board.body((table, machine))
-        rows = max(size.height - len(head) - 2, 1)
+        rows = max(size.height - len(head) - 3, 1)
         page = window(len(body), rows, [name for name, _ in body].index(table))
         own = self._paths[table] == self._document.path
         about = (self._document.study.table if own else _bundled(table)).description[:1]
+        shown = [body[at][1] for at in page]
+        if below := sum(name is not None for name, _ in body[page.stop :]):
+            shown.append(line((f" ↓ {below} more", DIM)))
         foot = [board.totals(), line((" ".join(["", *about]), DIM))]
-        return [*head, *block([body[at][1] for at in page], rows), *foot][-size.height :]
+        return [*head, *block(shown, rows + 1), *foot][-size.height :]
 
     @property
     def _cell(self) -> tuple[str, str]:

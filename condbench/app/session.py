@@ -16,12 +16,14 @@ from condbench.app.scores import ScoreScreen
 from condbench.app.settings import SettingsPrompt
 from condbench.design.errors import InputError
 from condbench.design.settings import General, plainly
+from condbench.design.table import Source
 from condbench.design.text import listed, quoted
 from condbench.machines import MACHINES
 from condbench.panels.bench import TABS, Bench
 from condbench.panels.scene import Page, Scene, View
 from condbench.panels.text import BAD, DIM, GOOD, Line, Size, block, fit, line, wrap
 from condbench.reader import files
+from condbench.reader.entries import ORIGINS
 
 T = TypeVar("T")
 
@@ -104,7 +106,9 @@ class Session:
 
     def _complain(self, error: InputError) -> None:
         cause, place, mend = error.problems[0]
-        where = f"{place.file}:{place.line}: " if place and place.file != "setting" else ""
+        where = (
+            f"{place.file}:{place.line}: " if place and place.file != ORIGINS[Source.BENCH] else ""
+        )
         self.say(f"{where}{cause}. {mend}", BAD)
 
     def _screen(self, overlay: Overlay | None, size: Size) -> list[Line]:
@@ -215,9 +219,10 @@ class Session:
         def choice(name: str, where: str, path: Path) -> Choice:
             return Choice(name, line((where, DIM)), partial(self._open, path))
 
-        choices = [choice(path.name, "this folder", path) for path in files.in_this_folder()]
+        choices = [choice(path.name, "this folder", path) for path in files.in_this_folder("txt")]
         for theme, names in files.themes().items():
             choices += [choice(name, theme, files.bundled_path(name)) for name in names]
+        choices += [choice(p.name, "this folder", p) for p in files.in_this_folder("[ct]sv")]
         self.overlay = Prompt("open a table", choices, lambda text: self._open(files.typed(text)))
 
     def _open(self, path: Path, machine: str | None = None) -> None:

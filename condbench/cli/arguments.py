@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-from condbench.design.text import harmless
+from condbench.design.text import harmless, nearest
 from condbench.design.version import VERSION
 
 
@@ -143,7 +143,12 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     for flag, how in options:
         parser.add_argument(flag, **how)
     parser.set_defaults(command=_command(module, name), ascii=False)
-    return parser.parse_intermixed_args(argv)
+    args, extra = parser.parse_known_intermixed_args(argv)
+    if extra and name == "bench" and (meant := nearest(args.table or "", COMMANDS)):
+        parser.error(f"did you mean condbench {meant} {extra[0]}? The command comes first")
+    if extra:
+        parser.error(f"cannot use {' '.join(extra)}")
+    return args
 
 
 def _command(module: str, name: str) -> Callable[[Namespace], object]:

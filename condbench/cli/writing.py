@@ -1,5 +1,6 @@
 """`rows` and `new`: tables as text."""
 
+import shlex
 from argparse import Namespace
 from pathlib import Path
 
@@ -47,5 +48,9 @@ def rows_command(args: Namespace) -> None:
 
 
 def new_command(args: Namespace) -> None:
-    files.write_new(Path(args.file), [text_of(args.source)[0] if args.source else STARTER])
-    print(harmless(f"Wrote {args.file}. Open it with condbench, and press e there to edit it."))
+    text = text_of(args.source)[0] if args.source else STARTER
+    if args.file == files.STANDARD_INPUT:
+        streams.write([text])
+    else:
+        files.write_new(Path(args.file), [text])
+        print(harmless(f"Open it with: condbench {shlex.quote(args.file)}"))

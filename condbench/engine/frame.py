@@ -42,6 +42,9 @@ class Frame:
         self._driver = run.first_order
         self._read: dict[int, Unit] = {}
 
+    def __repr__(self) -> str:
+        return f"<Frame of {self.run.name!r} at column {self.column}>"
+
     @property
     def trial(self) -> Trial | None:
         return self.run.columns.trial(self.column) if self.column else None
@@ -83,7 +86,7 @@ class Frame:
     def _expectation(self) -> tuple[float, bool]:
         if not self.trial or self.trial.is_rest:
             return nan, False
-        p_hat, credit = ask(self._driver, self.column - 1, [self.trial.cues])
+        p_hat, credit = self._ask(self.column - 1, [self.trial.cues])
         return _plain(p_hat)[0], _plain(self.machine.lamp(credit))[0]
 
     @cached_property
@@ -109,6 +112,11 @@ class Frame:
             self._read.update(zip(some, self._work_out(some), strict=True))
         return [self._read[members] for members in sets]
 
+    def _ask(self, done: int, sets: Sequence[int]) -> Array:
+        """p̂ and credit, which a value of a sweep that diverges does not have."""
+        answers = np.array(ask(self._driver, done, sets))
+        return np.where(self.run.diverged, nan, answers) if self.run.values else answers
+
     @quietly
     def _work_out(self, sets: list[int]) -> Iterator[Unit]:
         counts = self.run.counts
@@ -118,7 +126,7 @@ class Frame:
         count[rows < 0] = count_f[rows < 0] = 0
         total = state["count"][0]
         rarity, rarity_f = (np.where(n > 0, np.log(total / n), np.inf) for n in (count, count_f))
-        p_hat, credit = ask(self._driver, self.column, sets)
+        p_hat, credit = self._ask(self.column, sets)
         lamp = self.machine.lamp(credit)
         figures = (count, rarity, count_f, rarity_f, count_f / count, p_hat, credit, lamp)
         return map(Unit._make, zip(*map(_plain, figures), strict=True))

@@ -46,6 +46,9 @@ class Run:
     def __repr__(self) -> str:
         return f"<Run of {self.name!r} under {self.machine.name}, {len(self.columns)} columns>"
 
+    def __reduce__(self) -> tuple[type["Run"], tuple[Table, str, str]]:
+        return Run, (self.table, self.name, self.machine.name)
+
     @cached_property
     def v(self) -> Array:
         """The prediction at each column, made before it. NaN where there is none."""
@@ -106,15 +109,19 @@ class Run:
 
     @cached_property
     def v_by_trial(self) -> Array:
-        """v along the first order, each entry the mean of the n-th trials of its kind.
+        return self.mean(self.aligned_v())
 
-        A column holds different trials in different orders, so the plain mean mixes them.
+    def aligned_v(self) -> Array:
+        """v along the first order: the n-th trial of a kind, wherever it falls in each order.
+
+        A column holds different trials in different orders, so its plain mean mixes them.
         """
+        raw = self._raw("v")
         if self.orders == 1:
-            return self.v
+            return raw
         by_kind = self.columns.orders.argsort(axis=0, kind="stable")
-        aligned = np.take_along_axis(self._by_order(self._raw("v")), by_kind[:, None], axis=0)
-        return self.mean(aligned.reshape(len(aligned), -1))[..., by_kind[:, 0].argsort()]
+        places = by_kind[by_kind[:, 0].argsort(), None]
+        return np.take_along_axis(self._by_order(raw), places, axis=0).reshape(raw.shape)
 
     def rows(self, name: str, own: Array | slice) -> Array:
         """A trace of some learners, as learners × columns × batch. It is not kept."""

@@ -28,14 +28,15 @@ class Counts(Machine):
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         v = self.predict(state, column)
+        came = self.came(column, v)
         count, count_f = state["count"], state["count_f"]
         if not self.is_local:
             count, count_f = self.recency * count, self.recency * count_f
         after = {
             "count": count + column.lit,
-            "count_f": count_f + column.lit * self.came(column, v),
+            "count_f": count_f + column.lit * came,
         }
-        return after, {"v": v, "delta": column.f - v}
+        return after, {"v": v, "delta": column.f - v, "came": came}
 
     def came(self, column: Column, v: Array) -> Array:
         """Whether F is counted as having come."""

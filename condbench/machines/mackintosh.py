@@ -28,8 +28,8 @@ class Mackintosh(Machine):
     extras: ClassVar = {"attention": Extra("α, attention")}
     working = (
         "{learner} gains α·β·(λf − w) = {attention} × {beta:g} × {own} = {gain}",
-        "α gains θ·(|the others' error| − |its own|) = {theta:g} × (|{others}| − |{own}|);"
-        " within 0.1…1 it is {attention'}",
+        "α moves by θ·(|others' error| − |own|) = {theta:g} × (|{others}| − |{own}|):"
+        " {attention} → {attention'}",
     )
 
     attention = Number(0.5, "a channel's α at the start", scope="channel", grid=(0.2, 0.5, 0.8))

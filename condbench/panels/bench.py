@@ -26,6 +26,7 @@ from condbench.panels.text import (
     rule,
     scrolled,
     width_of,
+    wrap,
 )
 from condbench.panels.traces import plots
 from condbench.panels.working import headline, working
@@ -34,6 +35,7 @@ from condbench.results.claims import Verdict, verdicts
 TABS = (Page.PLOTS, Page.WORKING, Page.CLAIMS, Page.ABOUT)
 _PLOT_ROWS = 10  # what the plots keep before the lattice may grow
 _STORY_WIDTH = 47
+_WHEN = "A claim is read at the end of its group or stage, wherever the cursor is."
 
 
 class Bench:
@@ -161,8 +163,9 @@ class Bench:
                 return working(scene, self.width)
             case Page.CLAIMS:
                 found = _verdicts(scene.study, scene.machine)
-                shown = errors if isinstance(found, InputError) else claims
-                return shown(found, self.width)  # type: ignore[arg-type]
+                if isinstance(found, InputError):
+                    return errors(found, self.width)
+                return claims(found, self.width) + wrap((_WHEN, DIM), self.width) * bool(found)
             case Page.ABOUT:
                 return about(scene, self.width)
         return []

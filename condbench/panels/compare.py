@@ -22,7 +22,7 @@ from condbench.panels.text import (
     window,
     wrap,
 )
-from condbench.panels.traces import Names, f_marks, framed, longest, v_series
+from condbench.panels.traces import Names, framed, longest, v_plots
 
 _CARD = Size(24, 7)  # the least that reads well
 Cards = tuple[tuple[str, str], ...]  # the group and the machine of each
@@ -63,35 +63,32 @@ def _card(scene: Scene, cards: Cards, at: int, unit: Names, size: Size) -> list[
     column = min(scene.view.column, len(run.columns))
     (reading,) = run.at(column).read([run.columns.channels.set_of(unit)])
     lines = [ends(name, line((figure(reading.credit), BOLD), " ", lamp(reading.lamp)), size.width)]
-    v, credit = _plots(scene.study, cards, unit)[run]
+    credit = _credit_plots(scene.study, cards, unit)[run]
     if by_group and size.height >= 12:
         tallest = max(natural_size(each.columns).height for each in _runs(scene.study, cards))
         rows = min(tallest, size.height // 4 + 1)
         lines += block(strip(run.columns, column, Size(size.width, rows)), rows)
     if (room := size.height - len(lines)) >= 14:
         lines += legend(credit, size.width) + chart(credit, column, Size(size.width, room // 2 - 1))
+        v = v_plots(scene.study, _runs(scene.study, cards))[run]
         lines += legend(v, size.width)
         return lines + chart(v, column, Size(size.width, size.height - len(lines)))
     return lines + chart(credit, column, Size(size.width, room))
 
 
 @remembered
-def _runs(study: Study, cards: Cards) -> list[Run]:
+def _runs(study: Study, cards: Cards) -> tuple[Run, ...]:
     runs = (outcome(study, *card) for card in progress.track(cards))
-    return [run for run in runs if isinstance(run, Run)]
+    return tuple(run for run in runs if isinstance(run, Run))
 
 
 @remembered
-def _plots(study: Study, cards: Cards, unit: Names) -> dict[Run, tuple[Plot, Plot]]:
-    runs = _runs(study, cards)
-    credit = {run: _credit(study, run, unit) for run in progress.track(runs)}
-    v_limits = limits_of((outline for run in runs for _, outline in v_series(study, run)), 1)
-    limits, length, plots = limits_of(credit.values(), 0.1), longest(runs), {}
-    for run in runs:
-        v = framed(run, "v", v_series(study, run), v_limits, length)
-        v.marks = f_marks(study, run)
+def _credit_plots(study: Study, cards: Cards, unit: Names) -> dict[Run, Plot]:
+    credit = {run: _credit(study, run, unit) for run in progress.track(_runs(study, cards))}
+    limits, length, plots = limits_of(credit.values(), 0.1), longest(credit), {}
+    for run, outline in credit.items():
         name = run.columns.channels.name(run.columns.channels.set_of(unit))
-        plots[run] = v, framed(run, "credit", [(name, credit[run])], limits, length)
+        plots[run] = framed(run, "credit", [(name, outline)], limits, length)
     return plots
 
 

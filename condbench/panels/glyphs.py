@@ -2,6 +2,7 @@
 
 import locale
 import os
+import re
 import unicodedata
 from contextvars import ContextVar
 from typing import TextIO
@@ -9,7 +10,7 @@ from typing import TextIO
 ascii_only = ContextVar("ascii_only", default=False)
 
 _STAND_INS = str.maketrans(
-    dict(zip("·●○■□▲◆▼›‹×−–—✓✗‘’“”•█▌░", ".*o#.^%v><x---+x''\"\"*#|.", strict=True))
+    dict(zip("·●○■□▲◆▼◇▽›‹×−–—✓✗‘’“”•█▌░", ".*o#.^*#o%><x---+x''\"\"*#|.", strict=True))
     | dict(zip("─━═│┃┊┤┴└┘┌┐├┬┼↑↓\u0302ᵀ′∩Δ", "--=||:|++++++++^v^T'&d", strict=True))
     | {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "θ": "theta"}
     | {"λ": "lambda", "Σ": "sum", "∞": "inf", "±": "+-", "²": "^2", "½": "1/2", "◊": "<>"}
@@ -19,7 +20,8 @@ _STAND_INS = str.maketrans(
 
 def to_ascii(text: str) -> str:
     """Accents are dropped, and what has no stand-in becomes a question mark."""
-    text = text.replace("←→", "h/l").replace("↑↓", "j/k").translate(_STAND_INS)
+    text = text.replace("←→", "h/l").replace("↑↓", "j/k")
+    text = re.sub(r"(?<=[^\W\d])·(?=[^\W\d]|[(|])", "*", text).translate(_STAND_INS)
     letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return "".join(letters).encode("ascii", "replace").decode()
 

@@ -22,6 +22,7 @@ from condbench.panels.text import (
     window,
 )
 
+_TITLES = {"mark": "lit ", "p": "p(F/·)", "p_hat": "p̂"}
 # What gives way as the screen narrows, first to last.
 _EXPENDABLE = ("w", "rarity", "p", "count", "p_hat", "credit")
 
@@ -61,8 +62,8 @@ def lattice(scene: Scene, units: Sequence[int], size: Size) -> list[Line]:
         return line(*parts)
 
     threshold = figure(float(frame.machine.threshold))
-    titles = {"mark": "lit ", "p": "p(F/·)", "p_hat": "p̂"}
-    head = row({key: titles.get(key, key) for key in widths}) + line(f" ≥ {threshold}")
+    titles: dict[str, Part] = {key: _TITLES.get(key, key) for key in widths}
+    head = row(titles) + line(f" ≥ {threshold}")
     lines = [restyled(head if width_of(head) <= size.width else head[:-1], DIM)]
     spare = size.width - sum(widths.values()) - 2
     *figures, whole = frame.read([*units, 0])
@@ -81,6 +82,8 @@ def lattice(scene: Scene, units: Sequence[int], size: Size) -> list[Line]:
         hint = line((f"{'↑↓' if with_f else 'u:'} {hidden:,} more", DIM))
         if width_of(lines[-1]) + width_of(hint) < size.width:
             lines[-1] = ends(lines[-1], hint, size.width)
+        else:
+            lines[0] = restyled(row(titles | {"unit": f"+{hidden:,} more"}), DIM)
     return lines[-size.height :] if size.height == 1 else lines[: size.height]
 
 

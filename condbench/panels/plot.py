@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 
@@ -13,8 +13,8 @@ from condbench.panels.glyphs import ascii_only
 from condbench.panels.raster import BRAILLE, raster
 from condbench.panels.text import ACCENT, BOLD, DIM, REINFORCER, Line, Size, fit, line, width_of
 
-# Each series differs by shape as well as by colour.
-PENS = (("●", "blue"), ("■", "magenta"), ("▲", "green"), ("◆", "cyan"), ("×", "red"), ("+", ""))
+# Each series differs by shape as well as by colour, and no shape is that of a lamp.
+PENS = (("◆", "blue"), ("▼", "magenta"), ("+", "green"), ("◇", "cyan"), ("▽", "red"), ("~", ""))
 _KEPT = 1_024  # stretches of a long series; more than any terminal has dots across
 _GUTTER = 5
 _LEFT_DOTS = 0x47
@@ -53,7 +53,7 @@ class Plot:
     boundaries: Sequence[int] = ()  # each lies after that column
     marks: Outline | None = None  # shown in a row of their own
     marks_label: str = "F"
-    marks_style: str = field(default=REINFORCER)
+    marks_style: str = REINFORCER
 
 
 def limits_of(outlines: Iterable[Outline], least: float) -> tuple[float, float]:
@@ -66,8 +66,8 @@ def limits_of(outlines: Iterable[Outline], least: float) -> tuple[float, float]:
 
 def legend(plot: Plot, width: int) -> list[Line]:
     lines = [line((plot.title, BOLD))]
-    for (label, _), (marker, colour) in zip(plot.series, PENS, strict=False):
-        entry = line(" ", (f"{marker}{label}", colour))
+    for (label, outline), (marker, colour) in zip(plot.series, PENS, strict=False):
+        entry = line(" ", (f"{marker}{label}", colour)) if len(outline.x) else []
         if width_of(lines[-1]) + width_of(entry) > width and len(lines) < 2:
             lines.append([])
         lines[-1] += entry
@@ -142,9 +142,12 @@ def _runs(text: str, pens: list[int], styles: Sequence[str]) -> Line:
 def _drawn(plot: Plot, outline: Outline, size: Size) -> Array:
     key = (size, plot.limits, plot.length)
     if not outline.drawn or outline.drawn[0] != key:
-        x = _dots(plot, outline.x, size.width)
-        x, y = thinned(x, _heights(plot.limits, outline.y, size.height), x)
-        outline.drawn = key, raster(x, y, *size)
+        x, y = _dots(plot, outline.x, size.width), _heights(plot.limits, outline.y, size.height)
+        # A line across a long gap, such as a rest, would show values that are not there.
+        gaps = np.diff(outline.x, prepend=outline.x[0])
+        breaks = np.flatnonzero(gaps > max(4 * np.median(gaps), plot.length / 8, 2))
+        pieces = zip(np.split(x, breaks), np.split(y, breaks), strict=True)
+        outline.drawn = key, raster([thinned(x, y, x) for x, y in pieces], *size)
     return outline.drawn[1]
 
 

@@ -4,6 +4,8 @@ plotext aborts the process on a NaN or a far point, so it only ever sees whole d
 on its canvas. Its figure is global, so call this from one thread.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from condbench.design.settings import Array
@@ -11,8 +13,8 @@ from condbench.design.settings import Array
 BRAILLE = 0x2800
 
 
-def raster(x: Array, y: Array, width: int, height: int) -> Array:
-    """The dots of each cell, top row first, for a line through dots (x, y) from bottom left."""
+def raster(lines: Iterable[tuple[Array, Array]], width: int, height: int) -> Array:
+    """The dots of each cell, top row first, for lines through dots (x, y) from bottom left."""
     import plotext  # slow to import, and most commands draw nothing
 
     plotext.terminal.limit(False, False)
@@ -20,11 +22,13 @@ def raster(x: Array, y: Array, width: int, height: int) -> Array:
     figure.clear()
     figure.plot_size(width, height)
     figure.axes(False)
-    points = []
-    for axis, dots, count in (("x", x, 2 * width), ("y", y, 4 * height)):
+    counts = {"x": 2 * width, "y": 4 * height}
+    for axis, count in counts.items():
         figure.ruler(axis).lim(0, count).ticks([]).alignment(lim="edge")
-        points.append((np.nan_to_num(dots).clip(0, count - 1) + 0.5).tolist())
-    figure.draw(figure.signal(*points, marker="braille").lines(True))
+    for points in lines:
+        pairs = zip(points, counts.values(), strict=True)
+        x, y = ((np.nan_to_num(dots).clip(0, count - 1) + 0.5).tolist() for dots, count in pairs)
+        figure.draw(figure.signal(x, y, marker="braille").lines(True))
     rows = figure.build().string(True).splitlines()
     codes = np.array([[*map(ord, row.ljust(width))] for row in rows[:height]])
     return np.where(codes >> 8 == BRAILLE >> 8, codes & 0xFF, 0)

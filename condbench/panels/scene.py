@@ -82,9 +82,9 @@ def outcome(study: Study, group: str, machine: str) -> Run | InputError:
 
 
 @remembered
-def sound_runs(study: Study, machine: str) -> list[Run]:
+def sound_runs(study: Study, machine: str) -> tuple[Run, ...]:
     runs = (outcome(study, group, machine) for group in progress.track(study.table.groups))
-    return [run for run in runs if isinstance(run, Run)]
+    return tuple(run for run in runs if isinstance(run, Run))
 
 
 @remembered

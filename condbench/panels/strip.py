@@ -7,7 +7,7 @@ from condbench.design.columns import Columns
 from condbench.design.table import Outcome, Source
 from condbench.design.text import listed
 from condbench.engine.frame import Frame
-from condbench.panels.figures import figure, lamp, precise, term
+from condbench.panels.figures import figure, lamp, precise
 from condbench.panels.scene import Scene
 from condbench.panels.text import (
     ACCENT,
@@ -18,6 +18,7 @@ from condbench.panels.text import (
     Line,
     Size,
     block,
+    ends,
     fit,
     line,
     width_of,
@@ -85,11 +86,16 @@ def _spaced(columns: Columns, span: range) -> list[int]:
 
 def story(scene: Scene, size: Size) -> list[Line]:
     """The stage's note, then what happened at this column and what the machine made of it."""
-    events = [fit(_happened(scene.frame), size.width), fit(_lamps(scene.frame), size.width)]
+    events = [
+        fit(_happened(scene.frame), size.width),
+        fit(_lamps(scene.frame, size.width), size.width),
+    ]
     room = size.height - len(events)
     note = wrap(_note(scene)[: 2 * size.width * max(room, 1)], size.width)
     if len(note) > room > 0:
-        note[room - 1] = fit(line(note[room - 1], " ", note[room]), size.width)
+        note[room - 1] = ends(
+            line(note[room - 1], " ", note[room]), line(("tab: about", DIM)), size.width
+        )
     return (block(note, room) + events)[-size.height :]
 
 
@@ -110,22 +116,26 @@ def _happened(frame: Frame) -> Line:
         return line(("Rest.", BOLD), " Time passes; nothing is counted or learned.")
     cues = listed(frame.run.columns.channels.members(trial.cues), most=5)
     if trial.outcome == Outcome.PROBE:
-        return line((f"Probe with {cues or 'nothing'}.", BOLD), " It is asked; nothing changes.")
+        return line((f"Probe with {cues or 'nothing'}.", BOLD), " Nothing changes.")
     if not cues:
         return line(("F alone.", BOLD), " No cue is there to learn from it.")
     delta, came = float(frame.terms["delta"]), trial.outcome == Outcome.F
-    if math.isnan(delta):
+    if frame.terms.get("came", 0) > came:
+        meaning = "F was inferred, so it counts."
+    elif math.isnan(delta):
         meaning = "Never seen before."
     elif abs(delta) < 0.1:
         meaning = "As expected."
-    elif came and delta < 0:
+    elif not came and delta < 0:
+        meaning = "F was expected." if delta <= -0.5 else "F was partly expected."
+    elif delta < 0:
         meaning = "More was expected."
     else:
         meaning = f"A {'big' if abs(delta) >= 0.5 else 'small'} surprise."
     return line((f"{cues}, {'then F' if came else 'and no F'}.", BOLD), f" {meaning}")
 
 
-def _lamps(frame: Frame) -> Line:
+def _lamps(frame: Frame, width: int) -> Line:
     if not (trial := frame.trial) or trial.is_rest:
         return []
     inferred = line("F inferred ", lamp(frame.inferred), "  ")
@@ -135,5 +145,9 @@ def _lamps(frame: Frame) -> Line:
     if math.isnan(frame.v):
         return line(came, inferred, "no prediction yet")
     target, delta = frame.terms.get("target", int(trial.outcome)), float(frame.terms["delta"])
-    total = (f"{'+' * (delta > 0)}{precise(delta)}", BOLD)
-    return line(came, inferred, f"δ = {target:g} − {term(frame.v)} = ", total)
+    value = precise(delta)
+    total = line((f"{'+' * (delta > 0)}{value}", BOLD))
+    v = format(frame.v, f"z.{len(value.rpartition('.')[2])}f").replace("-", "−")
+    whole = line(came, inferred, f"δ = {target:g} − {f'({v})' if '−' in v else v} = ", total)
+    fits = width_of(whole) <= width and "e" not in value
+    return whole if fits else line(came, inferred, "δ = ", total)

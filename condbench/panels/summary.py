@@ -17,7 +17,8 @@ def summary(runs: Iterable[Run], column: int | None) -> Iterator[Line]:
         where = f" · {run.machine.name} · after column {frame.column:,} of {length:,}{first}"
         yield from [[]] * bool(place)
         yield line((run.name, BOLD), where)
-        rows = [[line((title, DIM)) for title in _HEAD]]
+        has_w = run.machine.w_is != "credit"
+        rows = [[line((title, DIM)) if has_w or title != "w" else [] for title in _HEAD]]
         for members, unit in zip(run.lattice.units, frame.read(run.lattice.units), strict=True):
             learner = run.learners.index.get(members)
             cells = (
@@ -26,7 +27,7 @@ def summary(runs: Iterable[Run], column: int | None) -> Iterator[Line]:
                 figure(unit.rarity),
                 fraction(unit.count_f, unit.count),
                 figure(unit.p),
-                "" if learner is None else figure(frame.w[learner]),
+                "" if learner is None or not has_w else figure(frame.w[learner]),
                 figure(unit.p_hat),
                 figure(unit.credit),
                 lamp(unit.lamp),

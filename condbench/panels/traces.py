@@ -27,7 +27,7 @@ def plots(scene: Scene, units: Sequence[int], size: Size) -> list[Line]:
     study, run = scene.study, scene.run
     learners = _learners_in_view(scene, units)
     w = _learner_plot(study, run, "w", learners)  # first, as its pass also gives v
-    shown = [_v_plot(study, run), w]
+    shown = [v_plots(study, sound_runs(study, scene.machine))[run], w]
     if any(extra.summed for extra in run.machine.extras.values()):
         shown.append(_sum_plot(study, run, run.columns.channels.members(scene.unit)))
     else:
@@ -57,7 +57,7 @@ def longest(runs: Iterable[Run]) -> int:
 
 
 @remembered
-def v_series(study: Study, run: Run) -> Series:
+def _v_series(study: Study, run: Run) -> Series:
     """A line for each kind of trial: one through trials and idle columns is a sawtooth."""
     columns = run.columns
     v, averaged = run.v_by_trial, run.settings.value(General.running_mean)
@@ -78,28 +78,32 @@ def v_series(study: Study, run: Run) -> Series:
 
 
 @remembered
-def f_marks(study: Study, run: Run) -> Outline:
-    came = np.array([trial.outcome == Outcome.F for trial in run.columns.trials])
-    return Outline(np.where(came[run.columns.order], 1, np.nan))
+def v_plots(study: Study, runs: tuple[Run, ...]) -> dict[Run, Plot]:
+    """On one pair of axes, and with one pen for a kind of trial if there are enough."""
+    series = {run: dict(_v_series(study, run)) for run in progress.track(runs)}
+    limits = limits_of((outline for each in series.values() for outline in each.values()), 1)
+    names = sorted(dict.fromkeys(name for each in series.values() for name in each), key=len)
+    length, nothing, plots = longest(runs), Outline(np.zeros(0)), {}
+    for run, own in series.items():
+        pens = [(name, own.get(name, nothing)) for name in (own if names[len(PENS) :] else names)]
+        plots[run] = framed(run, _title(run, "v", "prediction"), pens, limits, length)
+        came = np.array([trial.outcome == Outcome.F for trial in run.columns.trials])
+        plots[run].marks = Outline(np.where(came[run.columns.order], 1, np.nan))
+    return plots
 
 
-@remembered
-def _v_plot(study: Study, run: Run) -> Plot:
-    runs = sound_runs(study, run.machine.name)
-    limits = limits_of((o for each in progress.track(runs) for _, o in v_series(study, each)), 1)
-    plot = framed(run, "v, prediction", v_series(study, run), limits, longest(runs))
-    plot.marks = f_marks(study, run)
-    return plot
+def _title(run: Run, name: str, meaning: str) -> str:
+    return f"{name}, {f'mean of {run.orders:,}' if run.orders > 1 else meaning}"
 
 
 def _learners_in_view(scene: Scene, units: Sequence[int]) -> tuple[Names, ...]:
     """Those of the units in view or, if they are too many to tell apart, those near the choice."""
-    run = scene.run
+    run, chosen = scene.run, scene.unit
     if run.machine.learners == Learners.CHANNELS:
-        sets, chosen = [1 << place for place in bits(reduce(or_, units, 0))], scene.unit
+        sets = [1 << place for place in bits(reduce(or_, units, 0))]
     else:
-        sets, chosen = [unit for unit in units if unit in run.learners.index], scene.unit
-    if len(sets) > len(PENS) + 1:
+        sets = [unit for unit in units if unit in run.learners.index]
+    if len(sets) > len(PENS) + 1:  # one more is let in, as some are usually equal
         sets = sorted(sets, key=lambda members: (members != chosen, bool(members & ~chosen)))
         sets = sets[: len(PENS)]
     return tuple(map(run.columns.channels.members, sets))
@@ -130,7 +134,7 @@ def _learner_plot(study: Study, run: Run, name: str, learners: tuple[Names, ...]
         twin = next(filter(own[members].same_as, shared), own[members])
         shared.setdefault(twin, []).append(channels.name(members))
     series = [("=".join(names), outline) for outline, names in shared.items()]
-    title = f"w, {run.machine.w_is}" if name == "w" else run.machine.extras[name].label
+    title = _title(run, "w", run.machine.w_is) if name == "w" else run.machine.extras[name].label
     return framed(run, title, series, limits, longest(runs))
 
 

@@ -57,7 +57,7 @@ def _steps(frame: Frame, members: int) -> Iterator[tuple[str, str]]:
     for part, under in zip(beneath, parts, strict=True):
         label = unit_name(frame.run.columns.channels, part) if part else "all columns"
         ratio = f"ln(({counts}) / ({fraction(under.count_f, under.count)}))"
-        data = f"it rests on {tally(under.count)}, and this unit on {tally(unit.count)}"
+        data = f"it has a count of {tally(under.count)} to this unit's {tally(unit.count)}"
         yield "against", f"{label}: {ratio} = {precise(_log_ratio(unit.p, under.p))}; {data}"
 
 
@@ -71,7 +71,7 @@ def _credit(frame: Frame, members: int) -> str:
     unit, base = frame.read([members, columns.base(members)])
     steps = frame.machine.credit_working.format(
         unit=f"[{columns.channels.name(members)}]",
-        base=f"[{columns.channels.name(columns.base(members))}]",
+        base=f"[{columns.channels.name(columns.base(members)) or '∅'}]",
         p_hat=precise(unit.p_hat),
         base_p_hat=term(base.p_hat),
     )
@@ -113,7 +113,7 @@ def _updates(frame: Frame, members: int) -> Iterator[str]:
         if index is not None and (moved or not learner & ~trial.cues):
             yield from (_filled(template, frame, index) for template in run.machine.working)
         else:
-            yield f"{_learner_name(frame, learner)} is not lit, so it learns nothing"
+            yield f"{_learner_name(frame, learner)} is not lit, so it does not change"
 
 
 def _learner_name(frame: Frame, members: int) -> str:

@@ -30,6 +30,9 @@ class Verdict(NamedTuple):
     bound: Array  # the threshold for a lamp, or the margin for a comparison
     diverged: Array
 
+    def __bool__(self) -> bool:
+        return bool(np.all(self.holds))
+
 
 def verdicts(table: Table, runs: Mapping[str, Run]) -> list[Verdict]:
     return [_verdict(claim, runs) for claim in progress.track(table.claims)]

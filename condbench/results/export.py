@@ -42,17 +42,20 @@ def as_csv(runs: Mapping[str, Run], column: int | None = None) -> Iterator[str]:
     yield f"machine,group,stage,column,trial,trial_number,measure,unit,value{',sd' * spread}\n"
     for run in progress.track(runs.values()):
         head = f"{run.machine.name},{cell(run.name)},"
-        places = _places(run.columns, head)[:column]
-        traces = _traces(run)
-        for name, unit in progress.track([("v_trial", None)] * spread + traces):
-            if name == "v_trial":
-                series = [run.v_by_trial, *[np.full(len(run.columns), np.nan)] * spread]
-            else:
-                series = [run.trace(name, unit), *([run.spread(name, unit)] if spread else [])]
-            label = f"{name},{cell(unit or '')}"
-            for at in progress.track(range(0, len(places), _LINES_AT_ONCE)):
-                some = slice(at, at + _LINES_AT_ONCE)
-                yield _lines(places[some], repeat(label), *(figures(each[some]) for each in series))
+        places = _places(run.columns, head, mixed=True)[:column]
+        for name, unit in progress.track(_traces(run)):
+            series = [run.trace(name, unit), *([run.spread(name, unit)] if spread else [])]
+            yield from _trace_lines(places, f"{name},{cell(unit or '')}", series)
+        if spread:
+            series = [run.v_by_trial, run.deviation(run.aligned_v())]
+            places = _places(run.columns, head, mixed=False)[:column]
+            yield from _trace_lines(places, "v_trial,", series)
+
+
+def _trace_lines(places: list[str], label: str, series: list[Array]) -> Iterator[str]:
+    for at in progress.track(range(0, len(places), _LINES_AT_ONCE)):
+        some = slice(at, at + _LINES_AT_ONCE)
+        yield _lines(places[some], repeat(label), *(figures(each[some]) for each in series))
 
 
 def sweep_as_csv(
@@ -75,14 +78,19 @@ def _lines(*fields: Iterable[str]) -> str:
     return "\n".join(map(",".join, zip(*fields, strict=False))) + "\n"
 
 
-def _places(columns: Columns, head: str) -> list[str]:
-    """The start of each column's lines. A trial's number counts the trials of its kind."""
+def _places(columns: Columns, head: str, mixed: bool) -> list[str]:
+    """The start of each column's lines. A trial's number counts the trials of its kind.
+
+    With `mixed`, the columns at which the orders differ are a kind of their own.
+    """
     order = columns.order
+    if mixed:
+        order = np.where((order == columns.orders.T).all(axis=0), order, len(columns.trials))
     by_kind, sizes = order.argsort(kind="stable"), np.bincount(order)
     numbers = np.empty_like(order)
     numbers[by_kind] = np.arange(1, len(order) + 1) - (sizes.cumsum() - sizes).repeat(sizes)
     stages = [cell(columns.stage_name(stage)) for stage in range(len(columns.ends))]
-    trials = [cell(columns.trial_name(trial)) for trial in columns.trials]
+    trials = [cell(columns.trial_name(trial)) for trial in columns.trials] + ["mixed"]
     in_stage = columns.ends.searchsorted(np.arange(1, len(order) + 1))
     rows = zip(in_stage.tolist(), order.tolist(), numbers.tolist(), strict=True)
     return [
@@ -132,6 +140,7 @@ def _group(run: Run, column: int | None) -> Lazy:
     if run.orders > 1:
         yield from (("v_trial", run.v_by_trial), ("v_sd", run.spread("v")))
         yield "w_sd", by_unit(run.spread, "w")
+        yield "units_order", 1
     units = run.at(length if column is None else min(column, length)).units
     yield "units", ((name, _finite(unit._asdict())) for name, unit in units.items())
 
