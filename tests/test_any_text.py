@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import condbench
@@ -54,6 +54,10 @@ def assert_table_or_located_error(text):
 
 @settings(max_examples=400)
 @given(st.text() | st.lists(st.sampled_from(WORDS), max_size=30).map("".join))
+@example(")0)0|A?|")
+@example("a`,A`| 1A  +| ")
+@example("010 10…01B0| XB-\n010\n")
+@example("Compo????????un| 50AB+")
 def test_any_text(text):
     assert_table_or_located_error(text)
 

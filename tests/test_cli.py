@@ -175,8 +175,9 @@ def test_a_file_wins_over_a_bundled_table_but_a_folder_does_not(cli, write):
 
 
 def test_show_as_a_picture(cli, write):
-    picture = ElementTree.fromstring(cli("show", write(HOSTILE), "--format", "svg").out)
-    assert "◊[XA]" in "".join(picture.itertext())
+    svg = cli("show", write(HOSTILE), "--format", "svg").out
+    assert "◊[XA]" in "".join(ElementTree.fromstring(svg).itertext())
+    assert 'url("http' not in svg
 
 
 @pytest.mark.parametrize("command", COMMANDS)

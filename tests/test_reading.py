@@ -106,6 +106,8 @@ def test_rand_shuffles_its_own_stage_only():
         ("Prose. " * 12 + "\n{}", ["Group 1"]),
         ("Blocking group\n{}Group | Phase 1 | Phase 2\nList | A+", ["Blocking group", "List"]),
         ('"One, two",,,,\n{}', ["One, two"]),
+        ('"Quoted","","",""\n"A","1","0","1"\n"F","1","0","0"', ["Quoted"]),
+        ("Spaced, , , \nA, 1, 0, 1\nF, 1, 0, 0", ["Spaced"]),
     ],
 )
 def test_groups_and_their_names(text, names):

@@ -69,6 +69,7 @@ class Problems:
 
     def __init__(self) -> None:
         self.found: list[Problem] = []
+        self._kind = InputError
 
     def add(self, cause: str, place: Place, mend: str = "") -> None:
         self.found.append(Problem(cause, place, mend))
@@ -78,11 +79,12 @@ class Problems:
         try:
             yield
         except InputError as error:
+            self._kind = InputError if self.found else type(error)  # a lone one keeps its type
             self.found += error.problems
 
     def raise_any(self) -> None:
         if self.found:
             problems = sorted(dict.fromkeys(self.found), key=lambda p: p.place or ())
-            error = InputError(*problems[0])
+            error = self._kind(*problems[0])
             error.problems = problems
             raise error

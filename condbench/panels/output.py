@@ -1,6 +1,7 @@
 """Lines as Rich segments, as plain text and as an SVG picture."""
 
 import io
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
@@ -29,4 +30,5 @@ def show(lines: Iterable[Line], console: Console) -> None:
 def as_svg(lines: Sequence[Line], width: int, title: str) -> str:
     console = Console(file=io.StringIO(), width=width, record=True)
     show(lines, console)
-    return console.export_svg(title=harmless(title))
+    svg = console.export_svg(title=harmless(title))
+    return re.sub(r"@font-face \{[^}]*\}", "", svg, count=2)  # opening it should fetch nothing

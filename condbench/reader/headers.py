@@ -24,7 +24,7 @@ def stage_labels(line: str, row: Row) -> tuple[str, ...]:
 
 def names_the_cells(line: str, row: Row) -> bool:
     """A spreadsheet's header, with a cell for each column."""
-    cells = re.split("[,;\t]", line)
+    cells = [cell.strip(' "') for cell in re.split("[,;\t]", line)]
     return row.from_cells and len(cells) > max(len(row.marks), 2) and sum(map(bool, cells)) > 1
 
 

@@ -12,6 +12,14 @@ LONGEST_TITLE = 80
 _NUMBERED = re.compile(r"\s*[^\W\d_]{2,}[ \t]+(?!0\d)(\d{1,3}|\d{1,2}\.\d|\d\.\d\d)[\s,;:]*")
 
 
+def words_of(text: str) -> str:
+    """Text without a spreadsheet's empty cells and quotes, or Markdown's emphasis."""
+    text = re.sub(r'([,;\t]) *""(?= *(?:[,;\t]|$))', r"\1", text).strip(" \t,;")
+    if re.fullmatch(r'"(?:[^"]|"")*+"', text):
+        text = text[1:-1].replace('""', '"')
+    return re.sub(r"(\*\*|`)([^*`]+)\1", r"\2", text).strip()
+
+
 class Kind(Enum):
     CLAIM = auto()
     NOTE = auto()
@@ -32,11 +40,7 @@ class Line:
 
     @property
     def text(self) -> str:
-        """Its words, without a spreadsheet's empty cells and quotes, or Markdown's emphasis."""
-        text = self.place.text.strip(" \t,;")
-        if re.fullmatch(r'"(?:[^"]|"")*"', text):
-            text = text[1:-1].replace('""', '"')
-        return re.sub(r"(\*\*|`)([^*`]+)\1", r"\2", text).strip()
+        return words_of(self.place.text)
 
     @property
     def statement(self) -> str:
@@ -46,7 +50,7 @@ class Line:
     @property
     def value(self) -> str:
         """What follows the name, if the line can be read as a row."""
-        return self.place.text[self.row.start :].strip(" \t,;") if self.row else ""
+        return self.place.text[self.row.start :].strip(' \t,;"') if self.row else ""
 
     @property
     def is_numbered_title(self) -> bool:

@@ -102,7 +102,7 @@ def not_a_row(place: Place) -> InputError:
         return InputError("a channel's name is one word", place.at(word.start(1)), mend)
     what = f"the letter {stray[0]}" if stray[0].isalpha() else quoted(stray[0])
     mend = "Write 1 for active, and · or a full stop for inactive."
-    if text[stray.start() - 1] in " \t,;" and re.match(r"\W?[^\W\d]{3}", text[stray.start() :]):
+    if text[stray.start() - 1] == " " and re.match(r"\W?[^\W\d]{3}", text[stray.start() :]):
         mend = "A remark after a row starts with # and a space."
     if stray[0] == "#":
         mend = "A comment's # needs a space on each side."

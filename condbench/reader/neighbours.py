@@ -65,6 +65,8 @@ def _nearly_a_row(line: Line, beside: list[Row]) -> bool:
     text = line.place.text
     if line.is_numbered_title or (line.kind == Kind.TRIALS and has_trial(text.partition("|")[2])):
         return False
+    if re.fullmatch(r'\s*"[^"]*"\s*', text):
+        return False
     like = likeness(text)
     mostly_marks = 2 * like.marks > like.length and not _DATE.search(text)
     if mostly_marks and (like.marks >= 8 or (like.marks > 1 and re.search("[·•∙⋅]", text))):

@@ -11,7 +11,7 @@ from condbench.design.errors import InputError, Place, Problems
 from condbench.design.settings import Array
 from condbench.design.table import Group, Outcome, Trial
 from condbench.design.text import quoted
-from condbench.reader.line import LONGEST_TITLE
+from condbench.reader.line import LONGEST_TITLE, words_of
 
 _DASHES = ("-", "−", "–", "—")
 _SIGNS = {"+": Outcome.F, "?": Outcome.PROBE} | dict.fromkeys(_DASHES, Outcome.NOTHING)
@@ -61,7 +61,7 @@ def read_trials(place: Place, spell: Callable[[str], str], room: int, problems: 
         problems.add("this group has no trial with a cue", place, _EXAMPLE)
     return Group(
         name="",
-        title=title.strip("*"),
+        title=words_of(title),
         place=place,
         channels=tuple(reader.channels),
         trials=tuple(reader.kinds),

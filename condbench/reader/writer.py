@@ -31,7 +31,7 @@ def as_rows(table: Table, inactive: str = "·") -> str:
 def _is_text(text: str, below: str = "") -> bool:
     """Whether these words read back as just that, on a line of their own over another."""
     lines = read_lines(f"{text}\n{below}", "")
-    if not lines or (lines[0].kind, lines[0].text) != (Kind.TEXT, text):
+    if not lines or (lines[0].kind, lines[0].text) != (Kind.TEXT, text.strip('"')):
         return False
     return not any(line.row and stage_labels(text, line.row) for line in lines[1:])
 
@@ -65,7 +65,7 @@ def _resolved(table: Table, group: str, columns: Columns) -> Iterator[tuple[str,
 
 def _group(table: Table, name: str, columns: Columns, inactive: str) -> list[str]:
     rows, orders = list(_rows(columns, inactive)), columns.orders.shape[1]
-    titles = (" ".join(table.groups[name].title.split()), name, f"{name} - as rows", f"{name} -")
+    titles = (" ".join(table.groups[name].title.split()), name, f'"{name}"', f"{name} - as rows")
     title = next((t for t in titles if len(t) <= LONGEST_TITLE and _is_text(t, rows[0])), name)
     return [f"# The first of {orders:,} orders."] * (orders > 1) + [title, *rows]
 
