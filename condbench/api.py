@@ -4,8 +4,6 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping
 
-import numpy as np
-
 from condbench.design.errors import InputError
 from condbench.design.table import Entry, Source, Table
 from condbench.design.text import listed
@@ -22,7 +20,7 @@ TableOrName = Table | str | os.PathLike[str]
 def run(table: TableOrName, machine: str | None = None, **settings: object) -> dict[str, Run]:
     """Run every group, by name and in the file's order. Settings beat those of the file."""
     table = _prepared(table, machine, settings)
-    if _swept(table):
+    if table.swept:
         raise InputError("run takes one value for a setting; sweep takes many")
     return _worked_out(runs_of(table))
 
@@ -34,7 +32,7 @@ def sweep(table: TableOrName, machine: str | None = None, **settings: object) ->
     its group's `diverged`.
     """
     table = _prepared(table, machine, settings)
-    if not _swept(table):
+    if not table.swept:
         raise InputError("a sweep needs a list of values, as in rate=[0.1, 0.2, 0.3]")
     return _worked_out(runs_of(table))
 
@@ -43,9 +41,8 @@ def check(table: TableOrName, machine: str | None = None, **settings: object) ->
     """The verdict on each of a table's claims. With a list of values, it holds arrays."""
     table = _prepared(table, machine, settings)
     runs = runs_of(table)
-    if not _swept(table):
-        for each in progress.track(runs.values()):
-            each.refuse_divergence()
+    for each in progress.track(runs.values()):
+        each.refuse_divergence()
     return verdicts(table, runs)
 
 
@@ -53,9 +50,9 @@ def _prepared(table: TableOrName, machine: str | None, settings: Mapping[str, ob
     given = {"machine": machine, **settings} if machine else settings
     table = table if isinstance(table, Table) else load(table)
     prepared = with_settings(table, keywords(given), Source.CALLER)
-    if not _swept(prepared):
-        for remark in unused(prepared, prepared.entries[len(table.entries) :]):
-            warnings.warn(remark, stacklevel=3)
+    _check_sweep(prepared)
+    for remark in unused(prepared, prepared.entries[len(table.entries) :]):
+        warnings.warn(remark, stacklevel=3)
     return prepared
 
 
@@ -66,22 +63,21 @@ def unused(table: Table, entries: Iterable[Entry]) -> list[str]:
     return [f"{name} has no effect, as {table.machine} has no such setting" for name in names]
 
 
-def _swept(table: Table) -> bool:
-    lists = [entry for entry in table.entries if isinstance(entry.value, np.ndarray)]
+def _check_sweep(table: Table) -> None:
     known = settings_of(MACHINES[table.machine])
-    for entry in lists:
+    for entry in table.swept:
         if entry.name not in known:
             able = [
                 name for name, machine in MACHINES.items() if entry.name in settings_of(machine)
             ]
             mend = f"It is a setting of {listed(able)}."
             raise InputError(f"{table.machine} has no {entry.name} to sweep", entry.place, mend)
-        if len(entry.value) != len(lists[0].value):
+        if len(entry.value) != len(table.swept[0].value):
             raise InputError("the lists of a sweep must be of one length", entry.place)
-    return bool(lists)
 
 
 def _worked_out(runs: dict[str, Run]) -> dict[str, Run]:
     for each in progress.track(runs.values()):
-        each.work_out()
+        each.recorder.warm()
+        each.refuse_divergence()
     return runs

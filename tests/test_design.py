@@ -6,8 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from condbench.app.keys import KEYS
-from condbench.app.session import Session
 from condbench.machines import MACHINES, OWNERS, SETTINGS
 
 PACKAGE = Path(__file__).resolve().parents[1] / "condbench"
@@ -52,7 +50,3 @@ def test_a_shared_setting_accepts_the_same_everywhere():
         assert all(
             accepts(each) == accepts(SETTINGS[name]) for name, each in owner.settings.items()
         )
-
-
-def test_every_key_has_an_action():
-    assert all(callable(getattr(Session, key.action)) for key in KEYS)

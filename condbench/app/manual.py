@@ -5,7 +5,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import ClassVar
 
-from condbench.app.keys import KEYS
 from condbench.app.overlay import Overlay
 from condbench.panels.glyphs import ascii_only, to_ascii
 from condbench.panels.text import ACCENT, BOLD, DIM, Line, Size, fit, line, scrolled, window
@@ -25,22 +24,27 @@ _STYLES = {
 class Manual(Overlay):
     hints: ClassVar = [("←→", "page"), ("↑↓", "scroll"), ("space", "on"), ("?", "back")]
 
-    def __init__(self) -> None:
+    def __init__(self, keys: list[tuple[str, str]]) -> None:
+        self._keys = keys
         self._page = self._top = 0
         self._rows = 20
 
-    def press(self, key: str) -> None:
+    def press(self, key: str) -> bool:
         if turn := {"right": 1, "l": 1, "tab": 1, "left": -1, "h": -1, "shift+tab": -1}.get(key):
             self._page, self._top = (self._page + turn) % len(PAGES), 0
         leap = max(self._rows - 2, 1)
         moves = {"down": 1, "j": 1, "up": -1, "k": -1, "home": -9_999, "end": 9_999}
         moves |= {"space": leap, "pagedown": leap, "pageup": -leap}
         self._top = max(self._top + moves.get(key, 0), 0)
-        self.done = key in ("?", "escape", "backspace", "enter")
+        return key in ("?", "escape", "backspace", "enter")
 
     def lines(self, size: Size) -> list[Line]:
         width = min(max(size.width - 2, 10), 100)
-        text = _page(PAGES[self._page], width, ascii_only.get()) if self._page else _keys()
+        text = (
+            _page(PAGES[self._page], width, ascii_only.get())
+            if self._page
+            else _key_page(self._keys)
+        )
         self._rows = max(size.height - 2, 1)
         self._top = min(self._top, max(len(text) - self._rows, 0))
         shown = window(len(PAGES), (size.width + 4) // 9, self._page)
@@ -49,9 +53,9 @@ class Manual(Overlay):
         return [tabs, line(("─" * size.width, DIM)), *body][-size.height :]
 
 
-def _keys() -> list[Line]:
+def _key_page(keys: list[tuple[str, str]]) -> list[Line]:
     intro = line("New here? Press → for a ten-minute tour, and again for the other pages.")
-    return [intro, [], *(line(fit((key.shown, BOLD), 12), key.does) for key in KEYS)]
+    return [intro, [], *(line(fit((key, BOLD), 12), does) for key, does in keys)]
 
 
 @lru_cache(len(PAGES))

@@ -23,10 +23,9 @@ from condbench.panels.text import (
 class Overlay:
     hints: ClassVar[list[tuple[str, str]]]
     takes_text: ClassVar[bool] = False
-    done = False
 
-    def press(self, key: str) -> None:
-        """A character, or the name of a key. Bad input raises InputError."""
+    def press(self, key: str) -> bool:
+        """Take a key, and say whether that closes the overlay. Bad input raises InputError."""
         raise NotImplementedError
 
     def lines(self, size: Size) -> list[Line]:
@@ -62,26 +61,27 @@ class Prompt(Overlay):
         found = [each for each in self.choices if all(word in fold(each.name) for word in words)]
         return sorted(found, key=lambda each: fold(each.name) != fold(self.text))
 
-    def press(self, key: str) -> None:
+    def press(self, key: str) -> bool:
         if key == "enter":
-            self.enter()
-        elif key in ("escape", "ctrl+g") or (key == "backspace" and not self.text):
-            self.done = True
-        elif moves := {"up": -1, "down": 1, "tab": 1, "pageup": -8, "pagedown": 8}.get(key):
+            return self.enter()
+        if key == "escape" or (key == "backspace" and not self.text):
+            return True
+        if moves := {"up": -1, "down": 1, "tab": 1, "pageup": -8, "pagedown": 8}.get(key):
             self.at = (self.at + moves) % max(len(self.matches()), 1)
         elif key in ("backspace", "ctrl+u"):
             self.text, self.at = self.text[:-1] * (key == "backspace"), 0
         elif len(key) == 1 or key == "space":
             self.text, self.at = (self.text + (key if len(key) == 1 else " "))[:500], 0
+        return False
 
-    def enter(self) -> None:
+    def enter(self) -> bool:
         if matches := self.matches():
             matches[self.at].take()
         elif self.otherwise and self.text.strip():
             self.otherwise(self.text.strip())
         elif self.text.strip():
-            return
-        self.done = True
+            return False
+        return True
 
     def lines(self, size: Size) -> list[Line]:
         matches = self.matches()

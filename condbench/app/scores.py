@@ -1,21 +1,21 @@
 """The scoreboard as a screen, from which Enter opens any cell."""
 
-from collections.abc import Callable
 from functools import cache, cached_property
-from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
-from condbench.app.document import Document
 from condbench.app.overlay import Overlay
 from condbench.design.table import Table
 from condbench.engine import progress
 from condbench.machines import MACHINES
-from condbench.panels.scene import Study, remembered
+from condbench.panels.scene import Page, Study, remembered
 from condbench.panels.scoreboard import Board, Scoreboard
 from condbench.panels.text import DIM, Line, Size, block, line, window
 from condbench.reader import files
 from condbench.reader.parse import load
 from condbench.results.score import Scores, scores
+
+if TYPE_CHECKING:
+    from condbench.app.session import Session
 
 _ARROWS = {"j": "down", "k": "up", "h": "left", "l": "right"}
 
@@ -23,25 +23,24 @@ _ARROWS = {"j": "down", "k": "up", "h": "left", "l": "right"}
 class ScoreScreen(Overlay):
     hints: ClassVar = [("↑↓", "table"), ("←→", "machine"), ("enter", "open"), ("b", "back")]
 
-    def __init__(
-        self, document: Document, machine: str, choose: Callable[[Path, str], None]
-    ) -> None:
-        self._document, self._choose = document, choose
+    def __init__(self, session: "Session") -> None:
+        self._session, self._document = session, session.document
         self._paths = {name: files.bundled_path(name) for name in files.bundled_names()}
-        if not files.is_bundled(document.path):
-            self._paths = {self._own_name: document.path} | self._paths
-        self._row = list(self._paths.values()).index(document.path)
-        self._column = list(MACHINES).index(machine)
+        if not files.is_bundled(self._document.path):
+            self._paths = {self._own_name: self._document.path} | self._paths
+        self._row = list(self._paths.values()).index(self._document.path)
+        self._column = list(MACHINES).index(session.scene.machine)
 
-    def press(self, key: str) -> None:
+    def press(self, key: str) -> bool:
         key, last = _ARROWS.get(key, key), len(self._paths) - 1
         down = {"down": 1, "up": -1, "pagedown": 10, "pageup": -10, "home": -last, "end": last}
         self._row = min(max(self._row + down.get(key, 0), 0), last)
         self._column = (self._column + {"right": 1, "left": -1}.get(key, 0)) % len(MACHINES)
         if key == "enter":
             table, machine = self._cell
-            self._choose(self._paths[table], machine)
-        self.done = key in ("enter", "escape", "b", "backspace")
+            self._session.open(self._paths[table])
+            self._session.see(machine=machine, page=Page.CLAIMS, scroll=0)
+        return key in ("enter", "escape", "b", "backspace")
 
     def lines(self, size: Size) -> list[Line]:
         (table, machine), board = self._cell, Scoreboard(self._board(), size.width)
@@ -66,11 +65,15 @@ class ScoreScreen(Overlay):
         return f"./{name}" if name in files.bundled_names() else name
 
     def _board(self) -> Board:
-        rows = {name: _bundled_scores(name) for name in progress.track(files.bundled_names())}
-        board = {theme: {n: rows[n] for n in names} for theme, names in files.themes().items()}
-        if files.is_bundled(self._document.path):
-            return board
-        return {"Yours": {self._own_name: _own_scores(self._document.study)}} | board
+        """The open table is scored as it stands on the bench, with any changes."""
+        rows = {
+            name: _own_scores(self._document.study)
+            if path == self._document.path
+            else _bundled_scores(name)
+            for name, path in progress.track(self._paths.items())
+        }
+        yours = {} if files.is_bundled(self._document.path) else {"Yours": [self._own_name]}
+        return {theme: {n: rows[n] for n in ns} for theme, ns in (yours | files.themes()).items()}
 
 
 @cache

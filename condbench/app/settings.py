@@ -1,19 +1,20 @@
 """The settings prompt: each value, where it comes from, and changes that show at once."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from condbench.app.document import Document
 from condbench.app.overlay import Choice, Prompt
 from condbench.design.columns import context_of
 from condbench.design.settings import General, Number, Setting, Switch, Whole, plainly
 from condbench.design.table import Entry, Source
 from condbench.machines import MACHINES, settings_of
-from condbench.panels.scene import Scene
 from condbench.panels.text import BOLD, DIM, fit, line
 from condbench.reader.heads import split
 from condbench.reader.names import find_machine
+
+if TYPE_CHECKING:
+    from condbench.app.session import Session
 
 _RUNGS = (0, 0.01, 0.02, *(n / 20 for n in range(1, 21)), 1.5, 2, 3, 5, 10, 20, 50, 100)
 
@@ -27,11 +28,9 @@ class SettingsPrompt(Prompt):
         ("esc", "back"),
     ]
 
-    def __init__(
-        self, document: Document, scene: Callable[[], Scene], use_machine: Callable[[str], None]
-    ) -> None:
+    def __init__(self, session: "Session") -> None:
         super().__init__("settings")
-        self._document, self._scene, self._use_machine = document, scene, use_machine
+        self._session = session
         self._rows: dict[str, tuple[Setting[Any], Any]] = {}
 
     def matches(self) -> list[Choice]:
@@ -42,31 +41,32 @@ class SettingsPrompt(Prompt):
         self.at = min(self.at, max(len(found) - 1, 0))
         return found
 
-    def press(self, key: str) -> None:
+    def press(self, key: str) -> bool:
         if key in ("left", "right") and (matches := self.matches()):
             head = matches[self.at].name
             if (value := _nudged(*self._rows[head], 1 if key == "right" else -1)) is not None:
-                self._document.change(head, plainly(value))
-        else:
-            super().press(key)
+                self._session.document.change(head, plainly(value))
+            return False
+        return super().press(key)
 
-    def enter(self) -> None:
+    def enter(self) -> bool:
         if assignment := split(self.text):
             head, value = assignment
             if head.casefold() == General.machine.name:
-                self._use_machine(find_machine(value))
+                self._session.see(machine=find_machine(value))
             else:
-                self._document.change(head, value)
+                self._session.document.change(head, value)
             self.text = ""
             self.at = next((at for at, c in enumerate(self.matches()) if c.name == head), 0)
         elif matches := self.matches():
             matches[self.at].take()
+        return False
 
     def _start_typing(self, head: str) -> None:
         self.text, self.at = f"{head}=", 0
 
     def _choices(self) -> Iterator[Choice]:
-        scene = self._scene()
+        scene = self._session.scene
         settings = scene.table.settings[scene.group]
         for name, setting in settings_of(MACHINES[scene.machine]).items():
             for scope in (None, *settings.scopes(name)) * (setting is not General.machine):
@@ -80,6 +80,11 @@ class SettingsPrompt(Prompt):
                 source = (_source(entry), "magenta" if entry else DIM)
                 detail = line(fit((plainly(value), BOLD), 9), " ", fit(source, 14), setting.about)
                 yield Choice(head, detail, partial(self._start_typing, head))
+
+
+def toggle_running_mean(session: "Session") -> None:
+    shown = session.scene.table.settings[session.scene.group].value(General.running_mean)
+    session.document.change(General.running_mean.name, plainly(not shown))
 
 
 def _source(entry: Entry | None) -> str:

@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from condbench.design.errors import Place
 from condbench.design.settings import Array, General, Setting
 from condbench.design.text import fold
@@ -136,6 +138,11 @@ class Table:
         for entry in self.entries:
             by_group[entry.group].append(entry)
         return {n: Settings(by_group[None] + by_group[n], g) for n, g in self.groups.items()}
+
+    @cached_property
+    def swept(self) -> list[Entry]:
+        """The entries that hold a list of values."""
+        return [entry for entry in self.entries if isinstance(entry.value, np.ndarray)]
 
     @property
     def name(self) -> str:

@@ -33,10 +33,10 @@ def leap(state: State, width: int, walk_blocks: Callable[[State], State]) -> lis
         end = np.broadcast_to(ends[name], (*part.shape, width, count))
         end = np.ascontiguousarray(end.reshape(part.size, width, count).transpose(2, 0, 1))
         offsets, x = end[:, :, 0], part.ravel()
-        slopes = end[:, :, 1 : part.size + 1] - end[:, :, :1]
-        slopes, times = (
-            (slopes[:, :, 0], np.multiply) if width == 2 and part.size else (slopes, np.dot)
-        )
+        slopes: Array = end[:, :, 1 : part.size + 1] - end[:, :, :1]
+        if width == 2:  # diagonal
+            slopes = slopes.reshape(count, part.size)
+        times = np.multiply if width == 2 else np.dot
         chain = [x := times(m, x) + b for m, b in zip(slopes, offsets, strict=True)]
         chains.append(np.array(chain).reshape(count, *part.shape))
     return [dict(zip(state, parts, strict=True)) for parts in zip(*chains, strict=True)]

@@ -7,7 +7,8 @@ import numpy as np
 from condbench.design.errors import InputError
 from condbench.design.settings import Array
 from condbench.design.table import Outcome
-from condbench.engine.driver import Driver, quietly
+from condbench.engine.batch import quietly
+from condbench.engine.driver import Driver
 
 _HUGE = 1e15  # no sound state comes near it, within the settings' ranges
 _KINDS_AT_ONCE = 512
@@ -23,7 +24,7 @@ def diverged(driver: Driver, refuse: str = "") -> Array:
     columns = driver.encoder.lattice.columns
     marked = _overshooting(driver, refuse)
     for part in driver.state(len(columns)).values():
-        marked |= ~(abs(part) < _HUGE).all(axis=tuple(range(part.ndim - len(driver.batch))))
+        marked |= ~(abs(part) < _HUGE).all(axis=tuple(range(part.ndim - len(driver.batch.shape))))
     if refuse and marked.any():
         v, _ = driver.record(lambda machine, state: np.zeros(()), 0)
         column = np.argwhere(abs(v) > _HUGE)[:, 0].min(initial=len(v) - 1)
@@ -33,8 +34,8 @@ def diverged(driver: Driver, refuse: str = "") -> Array:
 
 def _overshooting(driver: Driver, refuse: str) -> Array:
     """A column that corrects more than twice its error leaves a larger one."""
-    columns, axes = driver.encoder.lattice.columns, len(driver.batch)
-    marked = np.zeros(driver.batch, dtype=bool)
+    columns, axes = driver.encoder.lattice.columns, len(driver.batch.shape)
+    marked = np.zeros(driver.batch.shape, dtype=bool)
     for start, stop in pairwise(driver.spells):
         machine, order = driver.machine(start, more_axes=1), columns.order[start:stop]
         if machine.pull is None:

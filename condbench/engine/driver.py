@@ -17,13 +17,12 @@ from condbench.design import limits
 from condbench.design.settings import Array
 from condbench.design.table import Outcome, Settings
 from condbench.engine import blocks, progress
+from condbench.engine.batch import Batch, quietly
 from condbench.engine.binding import bind, spells
 from condbench.engine.encoder import Encoder, Narrowed
 from condbench.machines.machine import Machine, State, Terms
 
 Watch = Callable[[Machine, State], Array]  # some rows of figures from a state
-
-quietly = np.errstate(all="ignore")  # undefined figures are NaN, and divergence is checked apart
 
 _BLOCK = 250  # columns; not a power of two, at which strided copies thrash the cache
 _ABREAST_CELLS = 2**16  # numbers in the state of blocks side by side, to stay in cache
@@ -31,32 +30,33 @@ _KEPT_CELLS = 2**23  # numbers in all the checkpoints
 
 
 class Driver:
-    """A machine over `orders` (columns × orders), for each of a sweep's `values`, if any."""
+    """A machine over a group's columns, for each run of a batch."""
 
     def __init__(
-        self, kind: type[Machine], settings: Settings, encoder: Encoder, orders: Array, values: int
+        self, kind: type[Machine], settings: Settings, encoder: Encoder, batch: Batch
     ) -> None:
-        self.encoder, self._orders, self._values = encoder, orders, values
-        lattice, (length, count) = encoder.lattice, orders.shape
-        columns, runs = lattice.columns, max(values, 1) * count
-        self.batch = (runs,) if values or count > 1 else ()
+        lattice, columns = encoder.lattice, encoder.lattice.columns
+        self.encoder, self.batch, self._axes = encoder, batch, len(batch.shape)
+        self._orders, length = columns.orders[:, : batch.orders], len(columns)
         self.spells = [*spells(kind, settings, columns.ends), length]
         self._any_probe = any(trial.outcome == Outcome.PROBE for trial in columns.trials)
 
         fill = partial(bind, kind, settings, columns.channels.own)
         alone = fill(0, 0, 0).start(np.zeros(len(encoder.sets)))
-        self._size = max(1, runs * sum(part.size for part in alone.values()))
+        self._size = max(1, batch.runs * sum(part.size for part in alone.values()))
         limits.STATE.check(self._size, lattice.place)
-        picks = np.arange(runs) // count
+        picks = np.arange(batch.runs) // batch.orders
         self._bound = cache(lambda spell, axes: fill(columns.stage(spell + 1), picks, axes))
-        share = min(1, count * lattice.most_lit() / len(encoder.sets)) if self._is_local else 1
-        limits.WORK.check(length * self._size * share, lattice.place)
+        lit = batch.orders * lattice.most_lit() / len(encoder.sets) if self._is_local else 1
+        limits.WORK.check(length * self._size * min(lit, 1), lattice.place)
 
-        self._block = _BLOCK if self.batch or length < _BLOCK else min(_BLOCK, isqrt(length))
+        self._block = _BLOCK if self._axes or length < _BLOCK else min(_BLOCK, isqrt(length))
         self._block = max(self._block, length * self._size // _KEPT_CELLS)
         self._cuts = [c for a, b in pairwise(self.spells) for c in range(a, b, self._block)]
         self._cuts.append(length)
-        self._checkpoints = [self.machine(0).start(np.zeros((len(encoder.sets), *self.batch)))]
+        self._checkpoints = [
+            self.machine(0).start(np.zeros((len(encoder.sets), *self.batch.shape)))
+        ]
         # The states last replayed, so that a step back costs no more than a step on.
         self._trail: deque[tuple[int, State]] = deque()
         self._trail_length = max(2, _KEPT_CELLS // 4 // self._size)
@@ -64,7 +64,7 @@ class Driver:
     def machine(self, done: int, more_axes: int = 0) -> Machine:
         """The machine for the column after the first `done`."""
         spell = self.spells[bisect_right(self.spells, done, hi=len(self.spells) - 1) - 1]
-        return self._bound(spell, len(self.batch) + more_axes)
+        return self._bound(spell, self._axes + more_axes)
 
     @quietly
     def state(self, done: int) -> State:
@@ -90,8 +90,8 @@ class Driver:
     @quietly
     def record(self, watch: Watch, rows: int) -> tuple[Array, Array]:
         """v at each column, and what `watch` reads after it: rows × columns × batch."""
-        shape = (len(self._orders), *self.batch)
-        limits.TRACE.check(np.prod(shape), self.encoder.lattice.place)
+        shape = (len(self._orders), *self.batch.shape)
+        limits.TRACE.check(len(self._orders) * self.batch.runs, self.encoder.lattice.place)
         v, seen = np.empty(shape), np.empty((rows, *shape))
         block = 0
         while block < len(self._cuts) - 1:
@@ -108,8 +108,7 @@ class Driver:
                     self._checkpoints.append(state)
             block += count
         if any(rest := [trial.is_rest for trial in self.encoder.trials]):
-            resting = np.array(rest)[self._orders]
-            v.reshape(len(v), -1, resting.shape[1]).swapaxes(1, 2)[resting] = np.nan
+            self.batch.split(v).swapaxes(1, 2)[np.array(rest)[self._orders]] = np.nan
         return v, seen
 
     def _record_abreast(self, block: int, count: int, watch: Watch, v: Array, seen: Array) -> None:
@@ -130,7 +129,7 @@ class Driver:
     def _checkpoint(self, block: int) -> State:
         while (last := len(self._checkpoints) - 1) < block:
             state, start = self._checkpoints[last], self._cuts[last]
-            if self.batch or not (ends := self._leap(last)):
+            if self._axes or not (ends := self._leap(last)):
                 ends = [self._after(state, start, self._cuts[last + 1])]
             self._checkpoints += ends
         return self._checkpoints[block]
@@ -152,7 +151,7 @@ class Driver:
         start = self._cuts[block]
         whole = (self.spells[bisect_right(self.spells, start)] - start) // self._block
         count = min(whole, 2_000, max(_ABREAST_CELLS // size, 64))
-        return 1 if self.batch or self._size > 256 or count < 4 else count
+        return 1 if self._axes or self._size > 256 or count < 4 else count
 
     def _kinds(self, block: int, count: int) -> Array:
         """The trials of some blocks, as steps × blocks."""
@@ -161,7 +160,7 @@ class Driver:
         return np.ascontiguousarray(self._orders[start:stop, 0].reshape(count, -1).T)
 
     def _columns(self, start: int, stop: int) -> Iterator[Narrowed]:
-        local, axes = self._is_local, len(self.batch)
+        local, axes = self._is_local, self._axes
         stride = 2**20 // self._size + 16
         for at in range(start, stop, stride):
             progress.report(at / len(self._orders))
@@ -169,7 +168,7 @@ class Driver:
             if orders.shape[1] == 1:
                 yield from self.encoder.each(orders[:, 0], axes, local)
             else:
-                for kinds in np.tile(orders, max(self._values, 1)):
+                for kinds in np.tile(orders, max(self.batch.values, 1)):
                     yield self.encoder.many(kinds, local)
 
     def _after(self, state: State, start: int, stop: int) -> State:
@@ -180,7 +179,7 @@ class Driver:
         self, machine: Machine, state: State, columns: Iterable[Narrowed]
     ) -> Iterator[tuple[State, Terms]]:
         """Step through columns. A state that is yielded is good only until the next."""
-        axes, step, any_probe, own = len(self.batch), machine.step, self._any_probe, False
+        axes, step, any_probe, own = self._axes, machine.step, self._any_probe, False
         for column, among in columns:
             before = state if among is None else narrowed(state, among, axes)
             after, terms = step(before, column)

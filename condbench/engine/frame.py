@@ -10,7 +10,7 @@ import numpy as np
 from condbench.design.settings import Array
 from condbench.design.table import Outcome, Trial
 from condbench.engine import progress
-from condbench.engine.driver import quietly
+from condbench.engine.batch import quietly
 from condbench.engine.question import ask
 from condbench.machines.machine import Machine, State, Terms
 

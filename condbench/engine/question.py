@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from condbench.design.settings import Array
-from condbench.engine.driver import Driver, narrowed, quietly
+from condbench.engine.batch import quietly
+from condbench.engine.driver import Driver, narrowed
 from condbench.engine.encoder import Encoder
 from condbench.machines.machine import Machine, State
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from condbench.design.errors import InputError
-from condbench.design.text import listed
 from condbench.panels.about import about, errors
 from condbench.panels.claims import claims
 from condbench.panels.compare import compare
 from condbench.panels.figures import unit_name
+from condbench.panels.header import header
 from condbench.panels.lattice import in_view, lattice, listed_units, rows_needed
 from condbench.panels.scene import Page, Scene, Study, remembered, run_of
 from condbench.panels.strip import natural_size, story, strip
@@ -20,12 +20,10 @@ from condbench.panels.text import (
     Size,
     beside,
     block,
-    ends,
     fit,
     line,
     rule,
     scrolled,
-    width_of,
     wrap,
 )
 from condbench.panels.traces import plots
@@ -48,16 +46,15 @@ class Bench:
         self.roomy = size.height >= 34 and size.width >= 80
 
     def lines(self) -> list[Line]:
-        refusal = self.scene.refusal
-        if (refusal and not (self.comparing and self._has_run)) or (self.error and self.comparing):
-            body = errors(self.error or refusal or InputError(""), self.width)
-            body = [[], *body]
+        refusal = None if self.comparing and self.scene.has_run else self.scene.refusal
+        if trouble := (refusal or self.comparing) and (self.error or refusal):
+            body = [[], *errors(trouble, self.width)]
         elif self.comparing:
             body = compare(self.scene, Size(self.width, self.height))
         else:
             body = self._top + self._lattice()
             body += self._lower(Size(self.width, self.height - len(body)))
-        lines = [self._header(), *block(body, self.height)]
+        lines = [header(self.scene, self.width), *block(body, self.height)]
         return [line(" " * self.margin, fit(spans, self.width)) for spans in lines]
 
     @property
@@ -74,38 +71,6 @@ class Bench:
         """How far the lower half can scroll, if it is text that is too long for it."""
         room = self.height - len(self._top) - self._rows - bool(self._rows) - 1
         return max(len(self._text) - room, 0)
-
-    @property
-    def _has_run(self) -> bool:
-        try:
-            return bool(self.scene.run)
-        except InputError:
-            return False
-
-    def _header(self) -> Line:
-        scene, dot = self.scene, (" · ", DIM)
-        groups = list(scene.table.groups)
-        place = f" {groups.index(scene.group) + 1}/{len(groups)}" * (len(groups) > 1)
-        parts = [line((scene.table.name, BOLD), dot), line(scene.group, (place, DIM), dot)]
-        parts.append(line((scene.machine, ACCENT)))
-        if not self._has_run:
-            return line(*parts)
-        run, columns = scene.run, scene.run.columns
-        where = line((f"{scene.column:,}", BOLD), f"/{len(columns):,}")
-        if self.width >= 60:
-            stage = columns.stage_label(columns.stage(max(scene.column, 1)))
-            where = line("column ", where, line(dot, fit(stage, 20)[:1]) * (len(columns.ends) > 1))
-        room = self.width - width_of(where) - 1
-        if run.orders > 1:
-            parts.append(line(dot, f"order 1 of {run.orders:,}"))
-        context = line(dot, f"context {listed(columns.channels.members(columns.context), 3)}")
-        if columns.context and width_of(line(*parts, context)) <= room:
-            parts.append(context)
-        for at, least in ((0, 10), (1, 12), (0, 0), (1, 0)):  # names give way before the machine
-            if (over := width_of(line(*parts)) - room) > 0:
-                name, keep = parts[at][:-1], max(width_of(parts[at]) - 3 - over, least)
-                parts[at] = line(fit(name, min(keep, width_of(name))), dot) if keep > 3 else []
-        return ends(line(*parts), where, self.width)
 
     @cached_property
     def _top(self) -> list[Line]:

@@ -10,6 +10,7 @@ from condbench.design.columns import length
 from condbench.design.errors import InputError
 from condbench.design.table import Table
 from condbench.engine import progress
+from condbench.engine.divergence import DivergenceError
 from condbench.engine.frame import Frame
 from condbench.engine.run import Run
 from condbench.results.claims import with_context
@@ -75,6 +76,7 @@ def outcome(study: Study, group: str, machine: str) -> Run | InputError:
     """A run that can be shown, or why there is none."""
     try:
         run = run_of(study, group, machine)
+        _ = run.counts  # the lattice's own run may be past a limit too
         run.refuse_divergence()
     except InputError as error:
         return error
@@ -108,6 +110,11 @@ class Scene:
     def refusal(self) -> InputError | None:
         result = outcome(self.study, self.group, self.machine)
         return result if isinstance(result, InputError) else None
+
+    @property
+    def has_run(self) -> bool:
+        """Whether the group is within the limits, even if it diverges."""
+        return self.refusal is None or isinstance(self.refusal, DivergenceError)
 
     @cached_property
     def run(self) -> Run:

@@ -111,7 +111,9 @@ def _learners_in_view(scene: Scene, units: Sequence[int]) -> tuple[Names, ...]:
 
 @remembered
 def _outlines(study: Study, run: Run, name: str, sets: tuple[int, ...]) -> dict[int, Outline]:
-    rows = run.rows(name, np.array([run.learners.index[members] for members in sets], dtype=int))
+    rows = run.recorder.rows(
+        name, np.array([run.learners.index[members] for members in sets], dtype=int)
+    )
     return {members: Outline(run.mean(row)) for members, row in zip(sets, rows, strict=True)}
 
 
@@ -148,7 +150,7 @@ def _sums(study: Study, run: Run, unit: Names) -> Series:
         rows = ((machine.trace(name, state, parts, bases), e) for name, e in extras.items())
         return np.array([row.sum(axis=0) if extra.summed else row for row, extra in rows])
 
-    rows = run.mean(run.follow(watch, len(extras)))
+    rows = run.mean(run.recorder.follow(watch, len(extras)))
     return [(extra.label, Outline(row)) for extra, row in zip(extras.values(), rows, strict=True)]
 
 

@@ -9,15 +9,16 @@ from condbench.reader.marks import Row
 
 LONGEST_TITLE = 80
 
+QUOTED = re.compile(r'"(?:[^"]|"")*+"')  # as a spreadsheet quotes a cell
 _NUMBERED = re.compile(r"\s*[^\W\d_]{2,}[ \t]+(?!0\d)(\d{1,3}|\d{1,2}\.\d|\d\.\d\d)[\s,;:]*")
 
 
 def words_of(text: str) -> str:
     """Text without a spreadsheet's empty cells and quotes, or Markdown's emphasis."""
     text = re.sub(r'([,;\t]) *""(?= *(?:[,;\t]|$))', r"\1", text).strip(" \t,;")
-    if re.fullmatch(r'"(?:[^"]|"")*+"', text):
+    if QUOTED.fullmatch(text):
         text = text[1:-1].replace('""', '"')
-    return re.sub(r"(\*\*|`)([^*`]+)\1", r"\2", text).strip()
+    return re.sub(r"\*\*+([^*]+)\*\*+", r"\1", text).strip()
 
 
 class Kind(Enum):
@@ -45,7 +46,7 @@ class Line:
     @property
     def statement(self) -> str:
         """A setting, a note or a claim may stand in a list."""
-        return re.sub(r"^[-*•]\s+", "", self.text)
+        return re.sub(r"^(?:[-*•]\s+)?(?:`([^`]*)`)?", r"\1", self.text)
 
     @property
     def value(self) -> str:

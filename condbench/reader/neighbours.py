@@ -8,7 +8,7 @@ import re
 
 from condbench.design.settings import Whole
 from condbench.reader.heads import setting_called
-from condbench.reader.line import Kind, Line
+from condbench.reader.line import QUOTED, Kind, Line
 from condbench.reader.marks import Row, likeness
 from condbench.reader.trials import has_counted_trial, has_trial
 
@@ -65,7 +65,7 @@ def _nearly_a_row(line: Line, beside: list[Row]) -> bool:
     text = line.place.text
     if line.is_numbered_title or (line.kind == Kind.TRIALS and has_trial(text.partition("|")[2])):
         return False
-    if re.fullmatch(r'\s*"[^"]*"\s*', text):
+    if QUOTED.fullmatch(text.strip()):
         return False
     like = likeness(text)
     mostly_marks = 2 * like.marks > like.length and not _DATE.search(text)

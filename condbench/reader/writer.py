@@ -20,7 +20,7 @@ def as_rows(table: Table, inactive: str = "·") -> str:
     """Trial lists are written out; of several orders, the first."""
     laid = {name: lay_out(table, name) for name in table.groups}
     sections = [
-        *([_prose(paragraph)] for paragraph in table.description),
+        *([_as_text(paragraph) or f"# {paragraph}"] for paragraph in table.description),
         list(_settings(table, laid)),
         *(_group(table, name, columns, inactive) for name, columns in laid.items()),
         list(_remarks(table)),
@@ -28,16 +28,14 @@ def as_rows(table: Table, inactive: str = "·") -> str:
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
 
-def _is_text(text: str, below: str = "") -> bool:
-    """Whether these words read back as just that, on a line of their own over another."""
-    lines = read_lines(f"{text}\n{below}", "")
-    if not lines or (lines[0].kind, lines[0].text) != (Kind.TEXT, text.strip('"')):
-        return False
-    return not any(line.row and stage_labels(text, line.row) for line in lines[1:])
-
-
-def _prose(paragraph: str) -> str:
-    return paragraph if _is_text(paragraph) else f"# {paragraph}"
+def _as_text(words: str, below: str = "") -> str | None:
+    """A line that reads back as just these words, above another: plain, or else in quotes."""
+    for text in (words, '"' + words.replace('"', '""') + '"'):
+        lines = read_lines(f"{text}\n{below}", "")
+        is_header = any(line.row and stage_labels(text, line.row) for line in lines[1:])
+        if lines and (lines[0].kind, lines[0].text) == (Kind.TEXT, words) and not is_header:
+            return text
+    return None
 
 
 def _settings(table: Table, laid: dict[str, Columns]) -> Iterator[str]:
@@ -65,8 +63,9 @@ def _resolved(table: Table, group: str, columns: Columns) -> Iterator[tuple[str,
 
 def _group(table: Table, name: str, columns: Columns, inactive: str) -> list[str]:
     rows, orders = list(_rows(columns, inactive)), columns.orders.shape[1]
-    titles = (" ".join(table.groups[name].title.split()), name, f'"{name}"', f"{name} - as rows")
-    title = next((t for t in titles if len(t) <= LONGEST_TITLE and _is_text(t, rows[0])), name)
+    titles = (" ".join(table.groups[name].title.split()), name, f"{name} - as rows")
+    written = (_as_text(title, rows[0]) for title in titles if 0 < len(title) <= LONGEST_TITLE)
+    title = next(filter(None, written), name)
     return [f"# The first of {orders:,} orders."] * (orders > 1) + [title, *rows]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from condbench.design.settings import Array, General
 from condbench.design.table import Claim, Reading, Table
 from condbench.engine import progress
-from condbench.engine.driver import quietly
+from condbench.engine.batch import quietly
 from condbench.engine.question import ask
 from condbench.engine.run import Run
 from condbench.machines.machine import ROUNDING
@@ -84,8 +84,8 @@ def _measure(run: Run, reading: Reading) -> Measure:
     units, meant = units_of(run, reading)
     p_hat, credit = ask(run.driver, column_of(run, reading), units)
     figures = p_hat if reading.response else credit
-    if run.driver.batch:
-        raw = figures[np.tile(meant, max(run.values, 1)), np.arange(*run.driver.batch)]
+    if run.driver.batch.shape:
+        raw = figures[np.tile(meant, max(run.values, 1)), np.arange(*run.driver.batch.shape)]
     else:
         raw = figures[meant[0]]
     names = " or ".join(f"◊[{run.columns.channels.name(units[at])}]" for at in sorted(set(meant)))
