@@ -1,8 +1,12 @@
 """Whole screens, reached by key presses: as text, and as Textual draws them."""
 
+import re
+
 import pytest
 
+from condbench.app.patch import patch
 from condbench.app.screen import BenchApp
+from condbench.panels.output import style_of
 from tests.conftest import keys_in
 
 TOUR = {"rescorla": "<end>", "kamin": "]l", "pavlov": "]]]l"}
@@ -50,6 +54,16 @@ def test_kamin(bench, text_snapshot, screen):
 @pytest.mark.parametrize("size", [(20, 5), (50, 16)], ids=["20x5", "50x16"])
 def test_small(bench, text_snapshot, size):
     assert bench(size=size).type("]l") == text_snapshot
+
+
+def test_the_bytes_of_a_step(bench, text_snapshot):
+    session = bench(size=(120, 40))
+    session.type("]")
+    before = session.lines()
+    session.type("l")
+    sent = patch(before, session.lines(), lambda text, style: style_of(style).render(text))
+    assert len(sent.encode()) < 2_000
+    assert re.sub(r"(?=ESC\[\d+;\d+H)", "\n", sent.replace("\x1b", "ESC")) == text_snapshot
 
 
 def test_a_broken_save(bench, write, text_snapshot):

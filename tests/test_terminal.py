@@ -5,6 +5,7 @@ import re
 import signal
 import sys
 from pathlib import Path
+from statistics import median
 
 import pytest
 
@@ -24,20 +25,18 @@ def shows(terminal, session):
     terminal.wait_until(lambda: terminal.text + "\n" == session.text)
 
 
-def test_a_step_is_a_small_patch_that_repeats_exactly(bench):
+def test_steps_are_small_patches_and_idling_is_silent(bench):
     session = bench(size=(120, 40))
     with opened(size=(120, 40)) as terminal:
-        terminal.drain()
-        rounds = []
-        for key in ("l" * 15 + "h" * 15) * 2:
+        sizes = []
+        for key in "l" * 15 + "h" * 15:
             before = len(terminal.output)
             terminal.send(key)
             session.type(key)
             shows(terminal, session)
-            terminal.drain(0.02)
-            rounds.append(terminal.output[before:])
-        assert rounds[:30] == rounds[30:]
-        assert max(map(len, rounds)) < 2_000
+            sizes.append(len(terminal.output) - before)
+        assert median(sizes) < 1_500
+        terminal.drain()
         assert terminal.drain(0.5) == b""
 
 

@@ -18,7 +18,7 @@ def words_of(text: str) -> str:
     text = re.sub(r'([,;\t]) *""(?= *(?:[,;\t]|$))', r"\1", text).strip(" \t,;")
     if QUOTED.fullmatch(text):
         text = text[1:-1].replace('""', '"')
-    return re.sub(r"\*\*+([^*]+)\*\*+", r"\1", text).strip()
+    return re.sub(r"(?<!\*)\*\*++([^*]++)\*\*+", r"\1", text).strip()
 
 
 class Kind(Enum):

@@ -26,6 +26,7 @@ def read_lines(text: str, file: str) -> list[Line]:
     for line in _lines(text, file):
         lines.append(_classified(line))
         if line.row and line.kind == Kind.ROW:
+            limits.COLUMNS.check(len(line.row.marks.rstrip()), line.place)
             names.add(fold(line.row.name))
             limits.CHANNELS.check(len(names) - ("f" in names), line.place)
     settle(lines)
@@ -40,7 +41,9 @@ def _lines(text: str, file: str) -> Iterator[Line]:
     limits.LINES.check(text.count("\n"), Place(file))
     blanks, heading = 0, ""
     for number, raw in enumerate(text.split("\n"), 1):
-        raw = harmless(unicodedata.normalize("NFC", _INVISIBLE.sub("", _ODD_SPACE.sub(" ", raw))))
+        if not raw.isprintable():
+            raw = harmless(_INVISIBLE.sub("", _ODD_SPACE.sub(" ", raw)))
+        raw = unicodedata.normalize("NFC", raw)
         if raw.lstrip().startswith("#"):
             heading = _heading(raw) or heading
             continue
