@@ -59,6 +59,8 @@ def assert_table_or_located_error(text):
 @example("010 10…01B0| XB-\n010\n")
 @example("!R```rest````  $conBo|A  +| ")
 @example('A·1· 11·1·1· 1·1·1·1Slow  "`| 25A+ | 25AB?')
+@example("idle: **a** **b**")
+@example('A|50AB+\n"D 1| 50AB+')
 @example("Compo????????un| 50AB+")
 def test_any_text(text):
     assert_table_or_located_error(text)

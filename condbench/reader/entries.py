@@ -73,7 +73,8 @@ def with_settings(
 def _entries(table: Table, head: Head, given: object, source: Source, place: Place) -> list[Entry]:
     """One entry; or none, if the table has no groups in which to look its names up."""
     setting, channel, stage, group = head
-    at_value = place.at(place.text.rfind(given)) if isinstance(given, str) and given else place
+    at = place.text.rfind(given) if isinstance(given, str) and given else -1
+    at_value = place.at(at) if at >= 0 else place
     try:
         value = setting.read(given)
     except ValueError as error:
