@@ -1,29 +1,26 @@
 """A lab bench for conditioning experiments.
 
-runs = condbench.run(condbench.load("kamin"), "rescorla-wagner", alpha={"A": 0.3})
-runs["Blocking group"].w["B"]
+>>> runs = condbench.run(condbench.load("kamin"), "rescorla-wagner", alpha={"A": 0.3})
+>>> runs["Blocking group"].w["B"]
 """
 
-from condbench.api import check, run, sweep
-from condbench.design.errors import InputError
-from condbench.design.table import Table
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from condbench.design.version import VERSION
-from condbench.engine.frame import Frame, Unit
-from condbench.engine.run import Run
-from condbench.reader.parse import load, parse
-from condbench.results.claims import Verdict
 
 __version__ = VERSION
-__all__ = [
-    "Frame",
-    "InputError",
-    "Run",
-    "Table",
-    "Unit",
-    "Verdict",
-    "check",
-    "load",
-    "parse",
-    "run",
-    "sweep",
-]
+__all__ = ["InputError", "Run", "Table", "Verdict", "check", "load", "parse", "run", "sweep"]
+
+if TYPE_CHECKING:
+    from condbench.api import InputError, Run, Table, Verdict, check, load, parse, run, sweep
+else:
+
+    def __getattr__(name: str) -> object:
+        """Imported on first use, so that the command decides how NumPy is loaded."""
+        if name not in __all__:
+            raise AttributeError(f"module 'condbench' has no attribute {name!r}")
+        return getattr(import_module("condbench.api"), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,4 +1,4 @@
-"""The functions that `import condbench` offers, besides `load` and `parse`."""
+"""What `import condbench` offers."""
 
 import os
 import warnings
@@ -11,8 +11,10 @@ from condbench.engine import progress
 from condbench.engine.run import Run, runs_of
 from condbench.machines import MACHINES, settings_of
 from condbench.reader.entries import keywords, with_settings
-from condbench.reader.parse import load
+from condbench.reader.parse import load, parse
 from condbench.results.claims import Verdict, verdicts
+
+__all__ = ["InputError", "Run", "Table", "Verdict", "check", "load", "parse", "run", "sweep"]
 
 TableOrName = Table | str | os.PathLike[str]
 

@@ -61,6 +61,7 @@ def assert_table_or_located_error(text):
 @example('A·1· 11·1·1· 1·1·1·1Slow  "`| 25A+ | 25AB?')
 @example("idle: **a** **b**")
 @example('A|50AB+\n"D 1| 50AB+')
+@example("stages: a, b: 11\nOne | A+\nTwo | A+ | A-")
 @example("Compo????????un| 50AB+")
 def test_any_text(text):
     assert_table_or_located_error(text)

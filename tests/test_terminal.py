@@ -16,7 +16,7 @@ from tests.terminal import CONDBENCH, Terminal
 
 def opened(*arguments, size=(80, 24), **env):
     terminal = Terminal([*CONDBENCH, *arguments], size, **env)
-    terminal.wait_for("q quit")
+    terminal.wait_for("? help")
     return terminal
 
 
@@ -90,7 +90,7 @@ def test_a_lost_terminal_leaves_no_process():
 def test_ctrl_z_and_back(bench):
     with Terminal(["bash", "--norc", "-i"], HISTFILE="") as terminal:
         terminal.send(" ".join(CONDBENCH) + "\n")
-        terminal.wait_for("q quit")
+        terminal.wait_for("? help")
         terminal.send("\x1a")
         terminal.wait_until(lambda: b"Stopped" in terminal.output)
         terminal.screen.reset()

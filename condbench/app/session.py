@@ -77,8 +77,11 @@ class Session:
         return [fit(spans, width) for spans in [*lines, foot][:height]]
 
     def above_footer(self, overlay: Overlay | None) -> list[Line]:
+        """The bench makes room for a list, and holds still under a bare prompt."""
         below = overlay.lines(self._room)[-self._room.height :] if overlay else []
-        return below if len(below) == self._room.height else self.bench(len(below)).lines() + below
+        if not (rows := self._room.height - len(below)):
+            return below
+        return self.bench(len(below) if len(below) > 2 else 0).lines()[:rows] + below
 
     def bench(self, covered: int = 0) -> Bench:
         size = Size(self._room.width, self._room.height - covered)

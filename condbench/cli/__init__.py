@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import NoReturn
 
 from condbench.cli.arguments import parse_arguments
@@ -14,7 +15,14 @@ from condbench.panels.glyphs import ascii_only, needs_ascii
 
 
 def start() -> NoReturn:
-    gc.freeze()  # spares the collector all that was imported, now and at exit
+    # What is imported lives for good, and collecting among it costs a tenth of a short command.
+    gc.disable()
+    try:
+        import_module("condbench.api")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    gc.freeze()
+    gc.enable()
     sys.exit(main())
 
 

@@ -1,10 +1,12 @@
 """The live bench, and `show`, which prints the same panels once."""
 
+import gc
 import os
 import shutil
 import sys
 from argparse import Namespace
 from dataclasses import replace
+from importlib import import_module
 
 from condbench.cli import streams
 from condbench.cli.arguments import COMMANDS
@@ -42,6 +44,8 @@ def bench_command(args: Namespace) -> int:
     from condbench.app.screen import BenchApp
     from condbench.app.session import Session
 
+    import_module("plotext")  # now, or the first frame would wait for it behind a progress bar
+    gc.freeze()  # or a full collection, over all of Textual, would now and then delay a step
     app = BenchApp(Session(document, view, Size(*shutil.get_terminal_size())))
     app.run(mouse=False)  # so that the terminal's own selection and copying work
     if app.failure:

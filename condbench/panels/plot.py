@@ -37,7 +37,7 @@ class Outline:
         self.x, self.y = np.flatnonzero(finite) + 1 if x is None else x[finite], y[finite]
         if len(self.x) > 2 * _KEPT:
             self.x, self.y = thinned(self.x, self.y, self.x * _KEPT // self.x[-1])
-        self.drawn: tuple[object, Array] | None = None
+        self.drawn: dict[object, Array] = {}  # its last few rasters
 
     def same_as(self, other: "Outline") -> bool:
         return np.array_equal(self.x, other.x) and bool(np.all(abs(self.y - other.y) < 1e-12))
@@ -141,14 +141,15 @@ def _runs(text: str, pens: list[int], styles: Sequence[str]) -> Line:
 
 def _drawn(plot: Plot, outline: Outline, size: Size) -> Array:
     key = (size, plot.limits, plot.length)
-    if not outline.drawn or outline.drawn[0] != key:
+    if key not in outline.drawn:
+        outline.drawn = dict(list(outline.drawn.items())[-3:])
         x, y = _dots(plot, outline.x, size.width), _heights(plot.limits, outline.y, size.height)
         # A line across a long gap, such as a rest, would show values that are not there.
         gaps = np.diff(outline.x, prepend=outline.x[0])
         breaks = np.flatnonzero(gaps > max(4 * np.median(gaps), plot.length / 8, 2))
         pieces = zip(np.split(x, breaks), np.split(y, breaks), strict=True)
-        outline.drawn = key, raster([thinned(x, y, x) for x, y in pieces], *size)
-    return outline.drawn[1]
+        outline.drawn[key] = raster([thinned(x, y, x) for x, y in pieces], *size)
+    return outline.drawn[key]
 
 
 def _y_labels(limits: tuple[float, float], height: int) -> dict[int, str]:

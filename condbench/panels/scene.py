@@ -76,8 +76,9 @@ def outcome(study: Study, group: str, machine: str) -> Run | InputError:
     """A run that can be shown, or why there is none."""
     try:
         run = run_of(study, group, machine)
-        _ = run.counts  # the lattice's own run may be past a limit too
         run.refuse_divergence()
+        for driver in (run.counts, run.first_order):  # now, so that no later jump has to wait
+            driver.state(len(run.columns))
     except InputError as error:
         return error
     return run

@@ -30,7 +30,8 @@ def split(text: str) -> tuple[str, str] | None:
     if not (sign := ":" if ":" in text else "=" if "=" in text else ""):
         return None
     head, _, value = text.partition(sign)
-    if " in " in head and re.fullmatch(rf"\s*{NUMBER}\s*", text.rpartition(sign)[2]):
+    in_group = " in " in head and not isinstance(setting_called(head.split()[0]), Names)
+    if in_group and re.fullmatch(rf"\s*{NUMBER}\s*", text.rpartition(sign)[2]):
         head, _, value = text.rpartition(sign)  # the group's name holds the sign too
     return " ".join(head.split()), value.strip(" \t;").removeprefix(",").strip()
 

@@ -14,7 +14,7 @@ LINK = 125_000  # bytes a second, which is 1 Mbit/s
 
 def opened(*arguments):
     terminal = Terminal([*CONDBENCH, *arguments], SIZE)
-    terminal.wait_for("q quit")
+    terminal.wait_for("? help")
     terminal.drain()
     return terminal
 
@@ -85,7 +85,7 @@ def first_frame():
     def start():
         with Terminal([*CONDBENCH, "kamin"], SIZE) as terminal:
             begun, data = time.perf_counter(), b""
-            while b"quit" not in data:
+            while b"help" not in data:
                 data += terminal.receive(30)
             return time.perf_counter() - begun
 
