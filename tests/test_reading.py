@@ -142,6 +142,13 @@ def test_channels(text, channels):
     assert group.channels == channels
 
 
+@pytest.mark.parametrize("count", [6, 7, 15, 62, 63, 200])
+def test_any_number_of_rows(count):
+    rows = "".join(f"c{n} {'·' * n}1{'·' * (count - n - 1)}\n" for n in range(count))
+    table = condbench.parse(f"{rows}F {'1' * (count - 1)}?")
+    assert trials(table).split() == [f"c{n}{'+?'[n == count - 1]}" for n in range(count)]
+
+
 def test_letters_do_not_run_on_into_another_channels_name():
     assert list(condbench.run(condbench.parse("G | CS+/(CS)-"))["G"].w) == ["C", "S", "CS", "C+S"]
 

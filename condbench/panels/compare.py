@@ -1,5 +1,7 @@
 """All groups, or all machines, side by side at one column and on shared axes."""
 
+from dataclasses import replace
+
 from condbench.design.errors import InputError
 from condbench.engine import progress
 from condbench.engine.run import Run
@@ -71,6 +73,7 @@ def _card(scene: Scene, cards: Cards, at: int, unit: Names, size: Size) -> list[
     if (room := size.height - len(lines)) >= 14:
         lines += legend(credit, size.width) + chart(credit, column, Size(size.width, room // 2 - 1))
         v = v_plots(scene.study, _runs(scene.study, cards))[run]
+        v = replace(v, title=v.title.removesuffix(", prediction"))  # a card is narrow
         lines += legend(v, size.width)
         return lines + chart(v, column, Size(size.width, size.height - len(lines)))
     return lines + chart(credit, column, Size(size.width, room))

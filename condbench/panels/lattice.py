@@ -1,6 +1,7 @@
 """The units, with their counts, rarities, probabilities and lamps."""
 
 from collections.abc import Sequence
+from math import isnan
 
 from condbench.design.settings import General
 from condbench.engine.frame import Frame, Unit
@@ -115,7 +116,8 @@ def _cells(scene: Scene, members: int, unit: Unit, show_change: bool) -> dict[st
     name = unit_name(frame.run.columns.channels, members)
     learner = frame.run.learners.index.get(members)
     p_hat = line(figure(unit.p_hat))
-    if show_change and frame.learns and frame.trial and frame.trial.cues == members:
+    its_column = frame.learns and frame.trial and frame.trial.cues == members
+    if show_change and its_column and not isnan(frame.v):
         p_hat = line((f"{figure(frame.v)}→", DIM), p_hat)
     return {
         "mark": line(("›" if selected else " ", ACCENT), " ", _lit(frame, members), " "),

@@ -68,17 +68,16 @@ def group_of(rows: Sequence[Row], title: str, room: int) -> Group:
         return np.frombuffer(row.marks.ljust(len(first.marks)).encode(), np.uint8, len(first.marks))
 
     f = codes(next((row for row in rows if row.is_f), first))
-    # Each column becomes a number, with the outcome in its two lowest bits, 64 bits to a word.
+    # Each column becomes a number, with the outcome in its two lowest bits.
     planes = [f == ord("1"), f == ord("?"), *(codes(row) == ord("1") for row in cues)]
-    words = np.zeros((len(f), len(planes) // 64 + 1), dtype="<u8")
+    packed = np.zeros((len(f), 1 << ((len(planes) - 1) // 8).bit_length()), dtype=np.uint8)
     for bit, plane in enumerate(planes):
-        words[:, bit // 64] |= plane.astype(np.uint64) << np.uint64(bit % 64)
-    keys = words[:, 0] if words.shape[1] == 1 else words.view(f"V{8 * words.shape[1]}")[:, 0]
-    kinds, sequence = np.unique(keys, return_inverse=True)
-    packed, size, outcomes = kinds.tobytes(), kinds.itemsize, list(Outcome)
-    numbers = (
-        int.from_bytes(packed[at : at + size], "little") for at in range(0, len(packed), size)
-    )
+        packed[:, bit // 8] |= plane.view(np.uint8) << bit % 8
+    size = packed.shape[1]
+    keys = packed.view(f"<u{size}" if size <= 8 else f"V{size}")[:, 0]
+    kinds, _, sequence = np.unique(keys, return_index=True, return_inverse=True)  # a radix sort
+    data, outcomes = kinds.tobytes(), list(Outcome)
+    numbers = (int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size))
     trials = tuple(Trial(number >> 2, outcomes[number & 3]) for number in numbers)
     channels = tuple(row.name for row in cues)
     return Group("", title, first.place, channels, trials, sequence, np.cumsum(first.blocks))
