@@ -176,8 +176,13 @@ def test_a_file_wins_over_a_bundled_table_but_a_folder_does_not(cli, write):
 
 def test_show_as_a_picture(cli, write):
     svg = cli("show", write(HOSTILE), "--format", "svg").out
-    assert "◊[XA]" in "".join(ElementTree.fromstring(svg).itertext())
-    assert 'url("http' not in svg
+    glyphs = ElementTree.fromstring(svg).findall("{*}text")
+    assert "[/b]漢字␛[31m" in "".join(glyph.text for glyph in glyphs)
+    # The strip's rows X, A and F stand in the same columns, 12 pixels apart.
+    marks = {
+        (g.get("y"), int(g.get("x"))) for g in glyphs if g.text in "1·" and int(g.get("x")) < 90
+    }
+    assert marks >= {(str(55 + 24 * row), x) for row in range(3) for x in (48, 72)}
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -95,7 +95,7 @@ def test_the_tour_goes_as_it_says(bench):
     assert "δ = 1 − 0.00" in kamin.type("g")
     pavlov = bench("pavlov", sets=["machine=surprise"])
     assert all(re.search(r"◊\[XC\].* 0\.12 +●", pavlov.type(keys)) for keys in ("]]", "]]"))
-    assert "v = 0.52" in pavlov.type("m")
+    assert re.search(r"◊\[XC\].* 0\.35 +●", pavlov.type("m"))
 
 
 @pytest.mark.parametrize("name", MACHINES)

@@ -51,6 +51,9 @@ SAME = {
     "tabs trimmed by an editor": re.sub(r"\t+\n", "\n", cells("\t", "")),
     "a padded sheet": each_line(",", ",,,", cells(",", "")) + ",,,,,,\n",
     "quoted cells": each_line('"', '"', cells('","')),
+    "a stage to a cell": ROWS.replace(" ", ","),
+    "a cell of | between stages": cells(",", rows=re.sub(r"(\S{4}) ", r"\1|", ROWS)),
+    "TRUE and FALSE": cells(",").replace("1", "TRUE").replace("0", "FALSE"),
     "floats": re.sub("([01])", r"\1.0", cells("\t")),
     "numbered columns": "trial,1,2,3,4,5,6,7,8\n" + cells(","),
     "named columns": "cue,a,b,c,d,e,f,g,h\n" + cells(","),
@@ -99,6 +102,8 @@ def test_rand_shuffles_its_own_stage_only():
         ("Group 1\n{}Rat 101\n{}Experiment 1.1\n{}", ["Group 1", "Rat 101", "Experiment 1.1"]),
         ("Trials 1-10\n{}Wait ...\n{}", ["Trials 1-10", "Wait ..."]),
         ("Noise group: 80 dB\n{}Salience test: both\n{}", ["Noise group", "Salience test"]),
+        (" Blocking group\n{}", ["Blocking group"]),
+        ("One,,\ntone,,\nX,1,1\nF,1,\nTwo,,\ntone,1,\nF,1,1", ["One", "Two"]),
         ("**Bold**\nrate: 0.2\n\n{}", ["Bold"]),
         ("# Week 3\n## Rat 11\n{}## Group 10\n```\n{}```", ["Rat 11", "Group 10"]),
         ("Title\n# a comment\n{}", ["Title"]),
@@ -150,7 +155,7 @@ def test_any_number_of_rows(count):
 
 
 def test_letters_do_not_run_on_into_another_channels_name():
-    assert list(condbench.run(condbench.parse("G | CS+/(CS)-"))["G"].w) == ["C", "S", "CS", "C+S"]
+    assert list(condbench.run(condbench.parse("G | C S+/(CS)-"))["G"].w) == ["C", "S", "CS", "C+S"]
 
 
 @pytest.mark.parametrize(

@@ -5,16 +5,12 @@ only the cells that differ.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
-from itertools import chain, compress, count, groupby, repeat
+from itertools import compress, count, groupby
 from operator import itemgetter, ne
 
-from rich.cells import cell_len, split_graphemes
-
-from condbench.panels.text import Line, Span
+from condbench.panels.text import Line, Span, cells_of
 
 _BRIDGE = 6  # equal cells that are cheaper to send again than to skip
-Cell = tuple[str, str]  # a grapheme and its style; the right half of a wide one is empty
 
 
 def patch(old: Sequence[Line], new: Sequence[Line], paint: Callable[[str, str], str]) -> str:
@@ -22,28 +18,15 @@ def patch(old: Sequence[Line], new: Sequence[Line], paint: Callable[[str, str], 
     out = []
     for y, (before, after) in enumerate(zip(old, new, strict=True)):
         if before != after:
-            cells = _cells(after)
-            for start, stop in _changes(_cells(before), cells):
+            cells = cells_of(after)
+            for start, stop in _changes(cells_of(before), cells):
                 out.append(f"\x1b[{y + 1};{start + 1}H")
                 for style, run in groupby(cells[start:stop], itemgetter(1)):
                     out.append(paint("".join([text for text, _ in run]), style))
     return "".join(out)
 
 
-def _cells(spans: Line) -> list[Cell]:
-    return [*chain.from_iterable(map(_cells_of, spans))]
-
-
-@lru_cache(2_048)
-def _cells_of(span: Span) -> list[Cell]:
-    text, style = span
-    if text.isascii() or all(cell_len(character) == 1 for character in set(text)):
-        return [*zip(text, repeat(style))]
-    graphemes = ((text[start:stop], width) for start, stop, width in split_graphemes(text)[0])
-    return [cell for each, width in graphemes for cell in [(each, style), ("", style)][:width]]
-
-
-def _changes(old: list[Cell], new: list[Cell]) -> Iterator[tuple[int, int]]:
+def _changes(old: list[Span], new: list[Span]) -> Iterator[tuple[int, int]]:
     if len(old) != len(new):
         yield 0, len(new)
         return

@@ -10,7 +10,7 @@ from condbench import api
 from condbench.app.overlay import Choice, Prompt
 from condbench.design.errors import InputError
 from condbench.design.text import quoted
-from condbench.panels.output import as_svg
+from condbench.panels.svg import as_svg
 from condbench.panels.text import DIM, line, plain
 from condbench.reader import files
 from condbench.results.export import as_csv, as_json
@@ -52,7 +52,7 @@ def export(session: "Session") -> Prompt:
         session.say(f"Saved {path}")
 
     def picture() -> list[str]:
-        return [as_svg(screen(), session.size.width, scene.table.name)]
+        return [as_svg(screen(), session.size.width)]
 
     def text() -> list[str]:
         return [plain(spans) + "\n" for spans in screen()]

@@ -68,9 +68,9 @@ def show_command(args: Namespace) -> None:
     width, height = args.size or shutil.get_terminal_size()
     lines = Bench(Scene(study, view), Size(width, max(height - 1, 1))).lines()
     if args.format == "svg":
-        from condbench.panels.output import as_svg
+        from condbench.panels.svg import as_svg
 
-        streams.write([as_svg(lines, width, table.name)])
+        streams.write([as_svg(lines, width)])
     else:
         streams.show(lines)
 

@@ -14,8 +14,8 @@ from condbench.reader.writer import as_rows
 STARTER = """\
 Say here what the experiment is. The bench shows this text.
 
-# A line that starts with # is a comment. Keep the bench open beside your editor:
-# it follows every save, and points to any mistake.
+# A line that starts with # is a comment. Keep the bench open beside your
+# editor: it follows every save, and points to any mistake.
 
 # Settings are name: value. condbench list --settings names them all.
 machine: rescorla-wagner
@@ -36,9 +36,10 @@ F 1.1.1.1.1.1. ?
 Unpaired | mix/6XA-/6X+ | XA?
 
 # A note shows while the cursor is in its stage.
-note training: Both groups meet A and F equally often, but only one meets them together.
+note training: Both groups meet A and F. Only one meets them together.
 
-# A claim says what animals do. Press tab for the verdict, and b to try every machine.
+# A claim says what animals do. Press tab for the verdict, and b to try
+# every machine.
 expect: A in Paired > A in Unpaired
 """
 

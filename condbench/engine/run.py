@@ -9,7 +9,7 @@ import numpy as np
 from condbench.design.errors import InputError
 from condbench.design.settings import Array
 from condbench.design.table import Table
-from condbench.design.text import quoted
+from condbench.design.text import listed, quoted
 from condbench.engine import divergence
 from condbench.engine.batch import Batch
 from condbench.engine.driver import Driver
@@ -130,6 +130,9 @@ class Run:
 class _Strengths(Mapping[str, Array]):
     def __init__(self, run: Run) -> None:
         self._run = run
+
+    def __repr__(self) -> str:
+        return f"<w of {listed(list(self))}>"
 
     def __getitem__(self, unit: str) -> Array:
         return self._run.trace("w", unit)

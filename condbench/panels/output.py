@@ -1,15 +1,12 @@
-"""Lines as Rich segments, as plain text and as an SVG picture."""
+"""Lines in Rich's styles, on a console."""
 
-import io
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 
 from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.style import Style
 
-from condbench.design.text import harmless
 from condbench.panels.text import Line
 
 
@@ -25,10 +22,3 @@ def segments(spans: Line) -> list[Segment]:
 def show(lines: Iterable[Line], console: Console) -> None:
     parts = (part for spans in lines for part in (*segments(spans), Segment.line()))
     console.print(Segments(parts), crop=False)
-
-
-def as_svg(lines: Sequence[Line], width: int, title: str) -> str:
-    console = Console(file=io.StringIO(), width=width, record=True)
-    show(lines, console)
-    svg = console.export_svg(title=harmless(title))
-    return re.sub(r"@font-face \{[^}]*\}", "", svg, count=2)  # opening it should fetch nothing

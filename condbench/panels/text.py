@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain, repeat
 from typing import NamedTuple
 
-from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.cells import cell_len, chop_cells, set_cell_size, split_graphemes
 
 from condbench.design.text import harmless
 from condbench.panels.glyphs import ascii_only, to_ascii
@@ -46,6 +47,20 @@ def _cells(text: str) -> int:
 
 def width_of(spans: Line) -> int:
     return sum([len(text) if text.isascii() else _cells(text) for text, _ in spans])
+
+
+def cells_of(spans: Line) -> list[Span]:
+    """A span for each cell. The right half of a wide character is empty."""
+    return [*chain.from_iterable(map(_split, spans))]
+
+
+@lru_cache(2_048)
+def _split(span: Span) -> list[Span]:
+    text, style = span
+    if text.isascii() or all(cell_len(character) == 1 for character in set(text)):
+        return [*zip(text, repeat(style))]
+    graphemes = ((text[start:stop], width) for start, stop, width in split_graphemes(text)[0])
+    return [cell for each, width in graphemes for cell in [(each, style), ("", style)][:width]]
 
 
 def plain(spans: Line) -> str:

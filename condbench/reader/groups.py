@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from condbench.design import limits
-from condbench.design.channels import spelled
 from condbench.design.errors import Problems
 from condbench.design.settings import General
 from condbench.design.table import Entry, Group, Source, Table
 from condbench.design.text import fold, listed, quoted
-from condbench.reader.headers import names_the_cells, stage_labels
+from condbench.reader.headers import gives_widths, names_the_cells, stage_labels
 from condbench.reader.line import LONGEST_TITLE, Kind, Line
 from condbench.reader.marks import Row, name_in, not_a_row
 from condbench.reader.rows import check_rows, group_of, squared
+from condbench.reader.spelling import Spelling
 from condbench.reader.trials import read_trials
 
 
@@ -29,24 +29,20 @@ class _Block:
 
 def read_groups(lines: list[Line], file: str, problems: Problems) -> Table:
     """A group with mistakes is kept, so that the names in settings and claims can be checked."""
-    spellings: dict[str, str] = {}
+    spell = Spelling(lines)
     groups, headers, prose, room = list[Group](), [], [], limits.COLUMNS.most
-
-    def spell(name: str) -> str:
-        return spellings.setdefault(fold(spelled(name)), spelled(name))
-
-    for block in _blocks(lines):
+    for block in _blocks(lines, spell):
         if block.lines and block.lines[0].kind == Kind.TRIALS:
             group, labels = read_trials(block.lines[0].place, spell, room, problems), tuple[str]()
         elif block.lines:
             rows = [row._replace(name=spell(row.name)) for row in _rows(block, problems)]
-            labels = _take_header(block, rows[0])
+            labels = _take_header(block, rows[0], problems)
             title = _take_title(block, problems)
             _check_channels(block, [row.name for row in rows], title, problems)
             check_rows(rows, labels, problems)
             group = group_of(rows, title, room)
         if block.lines:
-            limits.CHANNELS.check(len(spellings) - ("f" in spellings), group.place)
+            limits.CHANNELS.check(len(spell), group.place)
             room -= len(group.sequence)
             groups.append(group)
             headers.append(labels)
@@ -62,11 +58,13 @@ def read_groups(lines: list[Line], file: str, problems: Problems) -> Table:
     return Table(file, {group.name: group for group in named}, _paragraphs(prose), entries)
 
 
-def _blocks(lines: list[Line]) -> Iterator[_Block]:
+def _blocks(lines: list[Line], channels: Spelling) -> Iterator[_Block]:
     block, names = _Block(), set[str]()
     for line in lines:
-        if line.row and not line.value and names and ("f" not in names or len(names) == 1):
-            line.kind = Kind.ROW  # a sheet's empty row; it cannot be a title, in half a group
+        # A sheet's empty row is no title if it names a channel, or stands in half a group.
+        unfinished = names and ("f" not in names or len(names) == 1)
+        if line.row and not line.value and (unfinished or line.row.name in channels):
+            line.kind = Kind.ROW
         if line.kind in (Kind.TEXT, Kind.TRIALS):
             if block.lines:
                 yield block
@@ -121,9 +119,13 @@ def _rows(block: _Block, problems: Problems) -> list[Row]:
     return rows
 
 
-def _take_header(block: _Block, first: Row) -> tuple[str, ...]:
+def _take_header(block: _Block, first: Row, problems: Problems) -> tuple[str, ...]:
     text = block.above[-1].place.text if block.above else ""
     labels = stage_labels(text, first)
+    if not labels and gives_widths(text):
+        widths = listed([f"{width:,}" for width in first.blocks])
+        mend = f"The first row's blocks are {widths} wide. Split stages by spaces."
+        problems.add("these widths are not those of the rows", block.above[-1].place, mend)
     if labels or names_the_cells(text, first):
         block.lines[0].heading = block.above.pop().heading
     return labels

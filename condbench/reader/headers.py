@@ -22,6 +22,12 @@ def stage_labels(line: str, row: Row) -> tuple[str, ...]:
     return ()
 
 
+def gives_widths(line: str) -> bool:
+    """Whether a line is labels, at least two with a number in brackets that is no year."""
+    label = rf"{_WORD} ?\(\d{{1,3}}(?: \w+)?\)"
+    return bool(re.fullmatch(rf"\s*{label}(?:\s+{label})++(?:\s+{_WORD})*\s*", line))
+
+
 def names_the_cells(line: str, row: Row) -> bool:
     """A spreadsheet's header, with a cell for each column."""
     cells = [cell.strip(' "') for cell in re.split("[,;\t]", line)]
@@ -40,4 +46,4 @@ def _over(labels: list[re.Match[str]], row: Row) -> bool:
     name, *blocks = (each.start() for each in re.finditer(r"[^\s|:]+", text))
     lefts = blocks if len(blocks) == len(labels) else [0] * len(labels)
     over = (label.end() > left for label, left in zip(labels, lefts, strict=True))
-    return len(line) - len(line.lstrip(" |")) > name and all(over)
+    return len(line) - len(line.lstrip(" |")) > name + 1 and all(over)

@@ -48,7 +48,10 @@ def read_row(place: Place) -> Row | None:
     rest = place.text[head.end() :]
     row = Row(place.at(head.start(1)), spelled(head[1]), "", (), head.end(), bool(head[2]))
     if (cells := _cells(rest)) is not None:
-        return row._replace(marks=cells, blocks=(len(cells),), from_cells=True)
+        stages = cells.split("|")
+        return row._replace(marks="".join(stages), blocks=(*map(len, stages),), from_cells=True)
+    if rest.startswith((",", ";")):  # a stage to a cell
+        rest = re.sub('[,;"]', " ", rest)
     rest = rest.strip(" \t,;")
     if not rest.strip("| \t") or _NO_MARK.search(rest):
         return None
@@ -121,13 +124,15 @@ def _plain(marks: str) -> str:
 
 
 def _cells(rest: str) -> str | None:
-    """The marks of a row that has one to a cell."""
+    """The marks of a row that has one to a cell. A cell of | ends a stage."""
     if not (splitter := next((s for s in ";,\t" if s in rest), None)):
         return None
     cells = rest.replace('"', "").replace(" ", "")
     if splitter != "\t":
         cells = cells.replace("\t", "")
     cells = splitter + cells.removeprefix(splitter)
+    for word, mark in (("TRUE", "1"), ("True", "1"), ("FALSE", "0"), ("False", "0")):
+        cells = cells.replace(word, mark)
     if not re.search(rf"{splitter}(?![01]\.0+(?:{splitter}|$)|{splitter}|$)", cells):
         cells = re.sub(r"\.0+", "", cells)  # 1.0 and 0.0, from a table of floats
     if re.search(f"[^{splitter}]{{2}}|…", cells) or _NO_MARK.search(cells.replace(splitter, "")):

@@ -20,7 +20,9 @@ def squared(rows: Sequence[Row]) -> list[Row]:
 
     def square(row: Row) -> Row:
         marks = (row.marks.ljust(width) if trimmed else row.marks)[:width].replace(" ", ".")
-        return row._replace(marks=marks, blocks=(len(marks),))
+        return row._replace(
+            marks=marks, blocks=(*row.blocks[:-1], max(len(marks) - sum(row.blocks[:-1]), 0))
+        )
 
     return [square(row) if row.from_cells else row for row in rows]
 

@@ -1,7 +1,7 @@
 """Reads a trial list: `Blocking | 20XA+ | mix/20XAB+/20X- | XB?`."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from condbench.design.settings import Array
 from condbench.design.table import Group, Outcome, Trial
 from condbench.design.text import quoted
 from condbench.reader.line import LONGEST_TITLE, words_of
+from condbench.reader.spelling import Spelling
 
 _DASHES = ("-", "−", "–", "—")
 _SIGNS = {"+": Outcome.F, "?": Outcome.PROBE} | dict.fromkeys(_DASHES, Outcome.NOTHING)
@@ -43,7 +44,7 @@ def looks_like_trials(text: str) -> bool:
     return "|" in text and bool(re.sub(r"\([^()|]*\|[^()]*\)", "", text).partition("|")[2].strip())
 
 
-def read_trials(place: Place, spell: Callable[[str], str], room: int, problems: Problems) -> Group:
+def read_trials(place: Place, spell: Spelling, room: int, problems: Problems) -> Group:
     """The group that a line stands for, as far as it can be read. It may fill `room` columns."""
     text = place.text.rstrip(" \t,;")
     start = len(text) - len(text.lstrip(" \t,;"))
@@ -98,9 +99,7 @@ def _ordering(stage: str) -> str:
 class _Reader:
     """Gathers a group's channels and kinds of trial, stage by stage."""
 
-    def __init__(
-        self, place: Place, spell: Callable[[str], str], room: int, problems: Problems
-    ) -> None:
+    def __init__(self, place: Place, spell: Spelling, room: int, problems: Problems) -> None:
         self._place, self._spell, self._room, self._problems = place, spell, room, problems
         self._parts: dict[str, Part] = {}
         self.channels: dict[str, int] = {}
@@ -137,7 +136,7 @@ class _Reader:
         count, at, cues = int((digits.lstrip("0") or "0")[:12]) if digits else 1, head.end(), 0
         if text[at:].lower() == "rest":
             return count, Trial(0, Outcome.NOTHING)
-        _check_slips(place, text)
+        _check_slips(place, text, self._spell)
         while cue := re.compile(rf"(?:{CUE})\s*").match(text, at):
             if (name := self._spell(cue[1] or cue[2])) == "F":
                 mend = "A + says that F comes. Give the cue another letter."
@@ -158,15 +157,22 @@ class _Reader:
         return count, Trial(cues, _SIGNS[sign])
 
 
-def _check_slips(place: Place, text: str) -> None:
+def _check_slips(place: Place, text: str, spelling: Spelling) -> None:
     for pattern, (cause, mend) in _SLIPS.items():
         if slip := re.search(pattern, text):
             raise InputError(
                 cause.format(slip[1]), place.after(slip.start(1)), mend.format(slip[1])
             )
-    # xabc is four cues, in the alphabet's order after the context; tone and Box are not.
-    for word in re.findall("[A-Z][a-z]{2,}|[a-z]{4,}", re.sub(r"\([^()]*\)", " ", text)):
-        cues = list(word.lstrip("xyzXYZ"))
-        if cues != sorted(set(cues)) or (word[0].isupper() and word[0] in cues):
-            mend = f"Write ({word}) for one, or {word.upper()} for a cue a letter."
+    for letters in re.findall(f"{LETTER}{{2,}}", re.sub(r"\([^()]*\)", " ", text)):
+        if word := spelling.word_in(letters) or _word_in(letters):
+            whole = letters.replace(word, f"({word})")
+            mend = f"Write {whole} for one, or {' '.join(letters.upper())} for a cue a letter."
             raise InputError(f"{word} could be one cue or {len(word)}", place.of(word), mend)
+
+
+def _word_in(letters: str) -> str | None:
+    """xabc is four cues, in the alphabet's order after the context; tone and Box are not."""
+    for word in re.findall("[A-WYZ][a-z]{2,}|[a-z]{4,}", letters):
+        if word[0].isupper() or (cues := list(word.lstrip("xyz"))) != sorted(set(cues)):
+            return str(word)
+    return None

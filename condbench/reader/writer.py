@@ -77,14 +77,14 @@ def _rows(columns: Columns, inactive: str) -> Iterator[str]:
     rows["F"] = [{Outcome.F: "1", Outcome.PROBE: "?"}.get(t.outcome, ".") for t in columns.trials]
     ends = columns.ends.tolist()
     widths = np.diff(ends, prepend=0)
+    # Bars keep empty and one-column stages, and a short row from passing for a title or a setting.
     barred = len(ends) > 1 and (widths.min() == 0 or widths.max() == 1)
+    barred |= ends[-1] + len(ends) < 8 and any(len(channel) > 1 for channel in rows)
     pad = max(map(cell_width, rows))
     for channel, by_kind in rows.items():
         marks = np.array(by_kind, dtype="S1")[columns.order].tobytes().decode()
         blocks = [marks[start:stop] for start, stop in zip([0, *ends], ends, strict=False)]
         text = f"| {' | '.join(blocks)} |" if barred else " ".join(blocks)
-        if len(channel) > 1 and (len(text) <= 6 or set(text) == {"1"}):
-            text = f"| {text} |"  # or it could pass for a title or a setting
         yield f"{channel}{' ' * (pad - cell_width(channel))} {text.replace('.', inactive)}"
 
 
