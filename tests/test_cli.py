@@ -88,6 +88,12 @@ def test_check_exits_1_when_a_claim_fails(cli):
     assert cli("check", "kamin", "pavlov", "--machine", "surprise").status == 1
 
 
+def test_a_sweep_leaves_a_narrower_set_alone(cli, write):
+    table = write("machine: rescorla-wagner\nG | AB+\nexpect: A is on")
+    out = cli("sweep", table, "alpha=0:1:3", "--set", "alpha A=0.5", "--format", "csv").out
+    assert {row["value"] for row in records(out)} == {"0.5"}
+
+
 def test_a_sweep_as_csv(cli, write):
     table = write("machine: rescorla-wagner\nG | ABC+\nexpect: A is on")
     rows = records(cli("sweep", table, "alpha=0:1:3", "--format", "csv").out)

@@ -18,7 +18,8 @@ SIZES = {"80x24": (80, 24), "120x40": (120, 40)}
 def test_in_colour(bench, snap_compare, table, size):
     async def press(pilot):
         await pilot.press(*keys_in(TOUR[table]))
-        await pilot.app.settled()
+        while not pilot.app.worker.is_idle:
+            await pilot.pause()
 
     assert snap_compare(BenchApp(bench(table)), terminal_size=SIZES[size], run_before=press)
 

@@ -96,6 +96,23 @@ def test_settings_show_their_source_and_the_bench_beats_the_rest(bench, write):
     assert "0.4 × 0.5 × 2.00 = 0.40" in session.type("alpha=<enter>")
 
 
+def test_a_change_is_found_again_however_it_is_written(bench, write):
+    session = bench(write("stages: a, b\n" + TWO))
+    session.type("sbeta_off=0.3<enter>lambda during a=2<enter>alpha in One=0.5<enter>")
+    session.type("beta-off=<enter>lambda during 1=<enter>alpha<right>")
+    assert session.document.changes == {"alpha in One": "0.55"}
+
+
+def test_a_set_holds_whenever_its_table_is_open(bench):
+    assert "0.9 × 1.00 / 3" in bench(sets=["rate=0.9"]).type("bj<enter>bk<enter><escape>k")
+
+
+def test_compared_groups_step_on_to_the_end_of_the_longest(bench, write):
+    session = bench(write(TWO))
+    session.type("c]]]]")
+    assert session.column == 12
+
+
 def test_a_bad_setting_changes_nothing(bench):
     session = bench()
     assert "rate lies between 0 and 1" in session.type("srate=7<enter>")
@@ -200,6 +217,7 @@ def test_random_keys_at_random_sizes_always_fill_the_screen(bench, write, table,
                     rng.choice([1, 20, 45, 80, 130]), rng.choice([1, 5, 12, 24, 50])
                 )
             session.press(rng.choice(keys))
+            session.request = None
             lines = session.lines()
             assert [width_of(spans) for spans in lines] == [
                 session.size.width

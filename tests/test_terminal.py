@@ -141,6 +141,13 @@ def test_long_work_shows_progress_and_q_still_quits(write):
         assert b"column" not in terminal.output
 
 
+def test_a_q_typed_ahead_into_a_prompt_does_not_quit(write):
+    with Terminal([*CONDBENCH, write("machine: kalman\nG | 1000000ABCDEGHI+")]) as terminal:
+        terminal.wait_for("working")
+        terminal.send("oacquisition\r")
+        terminal.wait_for("acquisition · Paired")
+
+
 def test_a_long_command_shows_progress_and_stops_on_ctrl_c(write):
     with Terminal([*CONDBENCH, "run", write("machine: kalman\nG | 1000000ABCDEGHI+")]) as terminal:
         terminal.wait_for("%")

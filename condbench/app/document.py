@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from condbench.design.errors import InputError, Place
-from condbench.design.table import Source, Table
+from condbench.design.table import Entry, Source, Table
 from condbench.panels.scene import Study
 from condbench.reader import files
-from condbench.reader.entries import changed
+from condbench.reader.entries import ORIGINS, changed, scope_of
+from condbench.reader.heads import read_head
 from condbench.reader.parse import parse
 
 Stamp = tuple[int, int, int, int] | None
@@ -21,7 +22,7 @@ class Document:
     """`study` is the last good table. `error` says what is wrong with a later save."""
 
     def __init__(self, path: Path, sets: Sequence[str] = ()) -> None:
-        self.path, self._sets = path, sets
+        self.path, self.sets = path, sets
         self.changes: dict[str, str] = {}  # made in the bench, by the setting's head
         self.error: InputError | None = None
         self._read = self._seen = _stamp(path)
@@ -58,7 +59,8 @@ class Document:
 
     def change(self, head: str, value: str) -> None:
         """Lay a setting over the table or, with no value, take it off again."""
-        changes = {h: v for h, v in self.changes.items() if h.casefold() != head.casefold()}
+        scope = self._scope(head)  # one setting may be written in several ways
+        changes = {h: v for h, v in self.changes.items() if self._scope(h) != scope}
         changes |= {head: value} if value else {}
         table = changed(self._saved, [f"{h}: {v}" for h, v in changes.items()], Source.BENCH)
         self.changes, self.study = changes, Study(table)
@@ -73,8 +75,12 @@ class Document:
         self.reload()
         return True
 
+    def _scope(self, head: str) -> Entry:
+        place = Place(ORIGINS[Source.BENCH])
+        return scope_of(self.study.table, read_head(head, place), Source.BENCH, place)
+
     def _load(self) -> Table:
-        return changed(parse(*files.read_text(self.path)), self._sets)
+        return changed(parse(*files.read_text(self.path)), self.sets)
 
 
 def _stamp(path: Path) -> Stamp:

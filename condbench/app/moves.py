@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
+import numpy as np
+
 from condbench.machines import MACHINES
 from condbench.panels.bench import TABS
 from condbench.panels.scene import Page
@@ -22,7 +24,7 @@ def page(session: "Session", way: int) -> None:
 
 
 def stage(session: "Session", way: int) -> None:
-    ends, column = session.scene.run.columns.ends, session.scene.column
+    ends, column = np.append(session.scene.run.columns.ends, session.length), session.column
     at = int(ends.searchsorted(column, "right" if way > 0 else "left")) - (way < 0)
     session.go(int(ends[min(at, len(ends) - 1)]) if at >= 0 else min(column, 1))
 
@@ -34,7 +36,7 @@ def end(session: "Session", way: int) -> None:
 def select(session: "Session", way: int) -> None:
     """Where the lower half is a long text, it scrolls instead."""
     scene, bench = session.scene, session.bench()
-    if scene.refusal and not bench.comparing:
+    if bench.obstacle:
         return
     if bench.error or bench.page in (Page.CLAIMS, Page.ABOUT):
         session.see(scroll=min(max(scene.view.scroll + way, 0), bench.most_scroll))

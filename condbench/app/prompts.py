@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from condbench import api
 from condbench.app.overlay import Choice, Prompt
 from condbench.design.errors import InputError
-from condbench.design.text import quoted
+from condbench.design.text import column_number, quoted
 from condbench.panels.svg import as_svg
 from condbench.panels.text import DIM, line, plain
 from condbench.reader import files
@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 
 def column(session: "Session") -> Prompt:
     def go(text: str) -> None:
-        if not re.fullmatch(r"[0-9][0-9,_ ]{0,20}", text):
+        if (number := column_number(text)) is None:
             raise InputError(f"{quoted(text)} is not a column's number")
-        session.go(int(re.sub("[,_ ]", "", text)))
+        session.go(number)
 
     return Prompt(f"go to a column, 0 to {session.length:,}", otherwise=go)
 

@@ -69,18 +69,12 @@ class BenchApp(App[None], inherit_bindings=False):
             await super().on_event(event)
         elif not await self._check_bindings(event.key, priority=True):
             for key in _keys_of(event):
-                if key == "q" and self.worker.is_slow and not self.session.is_typing:
+                if key == "q" and self.worker.is_stuck:
                     self.exit()
                 self.worker.send(partial(Session.press, key=key))
 
     def action_redraw(self) -> None:
         self.canvas.refresh()
-
-    async def settled(self) -> None:
-        """Wait until every key so far is on the screen."""
-        while not self.worker.is_idle and not self.failure:
-            await asyncio.sleep(0.002)
-        await asyncio.sleep(0)
 
     def _later(self, callback: Callable[[Any], None]) -> Callable[[Any], object]:
         """A callback that the worker's thread can call."""

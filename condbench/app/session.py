@@ -30,12 +30,15 @@ class Session:
         self.request: Literal["quit", "edit"] | None = None  # for the terminal to carry out
         self._message: Line = []  # stands in for the footer until the next key
         self._playing, self._speed = False, 2
+        self._sets = {document.path: document.sets}  # --set holds whenever its table is open
 
     # Keys in
 
     def press(self, key: str) -> None:
         """A character, or the name of a key."""
         self._message, overlay = [], self.overlay
+        if self.request:  # the key was typed ahead, and is not for the bench
+            return
         try:
             if overlay and (overlay.takes_text or key not in ("q", "x")):
                 if overlay.press(key) and overlay is self.overlay:
@@ -141,7 +144,8 @@ class Session:
 
     def open(self, path: Path) -> None:
         if path != self.document.path:
-            self.document, self.view, self._playing = Document(path), View(), False
+            self.document = Document(path, self._sets.get(path, ()))
+            self.view, self._playing = View(), False
 
     def reload(self) -> None:
         groups, group = list(self.scene.table.groups), self.scene.group

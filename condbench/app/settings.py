@@ -69,10 +69,12 @@ class SettingsPrompt(Prompt):
         scene = self._session.scene
         settings = scene.table.settings[scene.group]
         for name, setting in settings_of(MACHINES[scene.machine]).items():
-            for scope in (None, *settings.scopes(name)) * (setting is not General.machine):
+            for scope in () if setting is General.machine else (None, *settings.scopes(name)):
                 head = f"{name} during {scope + 1}" if isinstance(scope, int) else name
                 head += f" {scope}" * isinstance(scope, str)
                 value, entry = settings.value(setting, scope), settings.entry(name, scope)
+                if entry and entry.source == Source.BENCH and entry.group:
+                    head += f" in {entry.group.replace(':', ' ')}"
                 if setting is General.context:
                     value = context_of(scene.table, scene.table.groups[scene.group])
                 value = value or () if setting is General.stages else value

@@ -60,6 +60,11 @@ class Worker:
         since = self._since
         return since is not None and time.monotonic() - since > SLOW
 
+    @property
+    def is_stuck(self) -> bool:
+        """In a slow job, which unlike drawing does not give way, with no key waiting behind it."""
+        return self.is_slow and not self._drawing and self._jobs.empty()
+
     def _work(self) -> None:
         try:
             while not self._stopping:
@@ -76,9 +81,9 @@ class Worker:
                 self._drawing = False
                 for job in jobs:
                     job(self._session)
-                    if request := self._session.request:
-                        self._session.request = None
-                        self._request(request)
+                if request := self._session.request:
+                    self._session.request = None
+                    self._request(request)
                 self._drawing = True
                 self._hear(0)
                 lines = self._session.lines()

@@ -7,14 +7,14 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-from condbench.design.text import harmless, nearest
+from condbench.design.text import column_number, harmless, nearest
 from condbench.design.version import VERSION
 
 
 def _column(text: str) -> int:
-    if not re.fullmatch(r"[0-9][0-9,_]{0,20}", text):
+    if (column := column_number(text)) is None:
         raise ArgumentTypeError(f"a column is a whole number from 0, not {text}")
-    return int(re.sub("[,_]", "", text))
+    return column
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -75,7 +75,7 @@ def _board_lines(board: Board, machines: list[str], grid: bool) -> Iterator[Line
     key = "A figure is the percentage of the grid below in which" if grid else "✓ means that"
     key += " every claim holds. · no claims, or past a limit. ! a run diverges."
     yield from wrap((key, DIM), width)
-    for machine in machines * grid:
+    for machine in machines if grid else ():
         axes = (
             f"{n} {' '.join(plainly(float(v)) for v in vs)}" for n, vs in grid_of(machine).items()
         )
@@ -103,7 +103,7 @@ def sweep_command(args: Namespace) -> None:
         raise InputError("a sweep follows the claims, and there are none", Place(table.file), mend)
     values = np.array([float(f"{value:.15g}") for value in np.linspace(ends[0], ends[1], count)])
     note_unused(table)
-    verdicts = api.check(with_settings(table, [(head, values, place)], Source.BENCH))
+    verdicts = api.check(with_settings(table, [(head, values, place)], Source.CALLER))
     if args.format == "csv":
         streams.write(sweep_as_csv(table.machine, head, values, verdicts))
     else:

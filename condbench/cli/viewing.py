@@ -57,16 +57,17 @@ def show_command(args: Namespace) -> None:
     table = table_of(args.table, args)
     note_unused(table)
     study, view = Study(table), replace(_view(table, args), page=Page(args.view))
-    if refusal := Scene(study, view).refusal:
-        raise refusal
+    width, height = args.size or shutil.get_terminal_size()
+    size = Size(width, max(height - 1, 1))
+    if obstacle := Bench(Scene(study, view), size).obstacle:
+        raise obstacle
     if args.unit:
         run, place = Scene(study, view).run, Place("--unit", text=args.unit)
         unit = with_context(run, find_channels(table, args.unit, place))
         if unit not in run.lattice.units:
             raise InputError(f"{run.name} never lights {run.columns.channels.name(unit)}", place)
         view = replace(view, unit=run.columns.channels.members(unit))
-    width, height = args.size or shutil.get_terminal_size()
-    lines = Bench(Scene(study, view), Size(width, max(height - 1, 1))).lines()
+    lines = Bench(Scene(study, view), size).lines()
     if args.format == "svg":
         from condbench.panels.svg import as_svg
 

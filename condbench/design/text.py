@@ -21,6 +21,11 @@ def quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= 40 else f'"{text[:39]}…"'
 
 
+def column_number(text: str) -> int | None:
+    """A column as people type it, as in 900,000."""
+    return int(re.sub("[,_ ]", "", text)) if re.fullmatch("[0-9][0-9,_ ]{0,20}", text) else None
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

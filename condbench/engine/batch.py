@@ -43,7 +43,7 @@ class Batch(NamedTuple):
         """The sample standard deviation to go with the mean; 0 for one order."""
         split, mean = self.split(raw), self.mean(raw)
         if self.orders == 1:
-            return mean * 0
+            return np.where(np.isfinite(mean), 0.0, np.nan)
         squares = np.nansum((split - mean[..., None]) ** 2, axis=-1)
         return np.where(np.isfinite(mean), np.sqrt(squares / (_defined(split) - 1)), np.nan)
 

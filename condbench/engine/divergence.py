@@ -1,5 +1,6 @@
 """Finds the runs whose rule blows up."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -9,9 +10,11 @@ from condbench.design.settings import Array
 from condbench.design.table import Outcome
 from condbench.engine.batch import quietly
 from condbench.engine.driver import Driver
+from condbench.machines.machine import ROUNDING
 
 _HUGE = 1e15  # no sound state comes near it, within the settings' ranges
-_KINDS_AT_ONCE = 512
+_MOST_PULL = 2 + ROUNDING  # a column that corrects over twice its error leaves a larger one
+_CELLS_AT_ONCE = 2**20
 
 
 class DivergenceError(InputError):
@@ -19,43 +22,48 @@ class DivergenceError(InputError):
 
 
 @quietly
-def diverged(driver: Driver, refuse: str = "") -> Array:
-    """Which runs diverge. With `refuse`, the run's name, any that does is an error."""
-    columns = driver.encoder.lattice.columns
-    marked = _overshooting(driver, refuse)
-    for part in driver.state(len(columns)).values():
-        marked |= ~(abs(part) < _HUGE).all(axis=tuple(range(part.ndim - len(driver.batch.shape))))
-    if refuse and marked.any():
-        v, _ = driver.record(lambda machine, state: np.zeros(()), 0)
-        column = np.argwhere(abs(v) > _HUGE)[:, 0].min(initial=len(v) - 1)
-        raise _refusal(driver, f"{refuse} has diverged by column {column + 1}")
-    return marked
-
-
-def _overshooting(driver: Driver, refuse: str) -> Array:
-    """A column that corrects more than twice its error leaves a larger one."""
-    columns, axes = driver.encoder.lattice.columns, len(driver.batch.shape)
+def diverged(driver: Driver) -> Array:
+    """Which runs of the batch diverge."""
     marked = np.zeros(driver.batch.shape, dtype=bool)
-    for start, stop in pairwise(driver.spells):
-        machine, order = driver.machine(start, more_axes=1), columns.order[start:stop]
-        if machine.pull is None:
-            break
-        kinds = np.flatnonzero(np.bincount(order))
-        kinds = kinds[[columns.trials[kind].outcome != Outcome.PROBE for kind in kinds]]
-        pulls = np.zeros(len(columns.trials))
-        for at in range(0, len(kinds), _KINDS_AT_ONCE):
-            some = kinds[at : at + _KINDS_AT_ONCE]
-            pull = machine.pull(driver.encoder.many(some.reshape(-1, *[1] * axes))[0])
-            marked |= (pull > 2 + 1e-12).any(axis=0)
-            pulls[some] = pull.reshape(len(some), -1).max(axis=1)
-        if refuse and marked.any():
-            first = int((pulls[order] > 2 + 1e-12).argmax())
-            why = f"its active channels' rates sum to {pulls[order[first]]:g}, which is over 2"
-            raise _refusal(driver, f"{refuse} diverges at column {start + first + 1}: {why}")
+    for _, _, pulls in _pulls(driver):
+        marked |= (pulls > _MOST_PULL).any(axis=0)
+    if not marked.all():
+        for part in driver.state(len(driver.encoder.lattice.columns)).values():
+            marked |= ~(abs(part) < _HUGE).all(axis=tuple(range(part.ndim - marked.ndim)))
     return marked
 
 
-def _refusal(driver: Driver, cause: str) -> DivergenceError:
-    lattice = driver.encoder.lattice
+@quietly
+def refusal(driver: Driver, name: str) -> DivergenceError:
+    """Where and why the run called `name`, which does diverge, does so."""
+    lattice, overshoots = driver.encoder.lattice, []
+    for stretch, kinds, pulls in _pulls(driver):
+        by_kind = np.zeros(len(lattice.columns.trials))
+        by_kind[kinds] = pulls.reshape(len(kinds), -1).max(axis=1)
+        by_column = by_kind[lattice.columns.order[stretch]]
+        firsts = np.flatnonzero(by_column > _MOST_PULL)[:1]
+        overshoots += [(stretch.start + at + 1, by_column[at]) for at in firsts]
+    if overshoots:
+        column, pull = min(overshoots)
+        cause = f"diverges at column {column}: its active channels' rates sum to {pull:g}, over 2"
+    else:
+        v, _ = driver.record(lambda machine, state: np.zeros(()), 0)
+        column = np.argwhere(abs(v) > _HUGE)[:, 0].min(initial=len(v) - 1) + 1
+        cause = f"has diverged by column {column}"
     most_active = max(map(int.bit_count, lattice.columns.cue_sets))
-    return DivergenceError(cause, lattice.place, driver.machine(0).advice(most_active))
+    return DivergenceError(f"{name} {cause}", lattice.place, driver.machine(0).advice(most_active))
+
+
+def _pulls(driver: Driver) -> Iterator[tuple[slice, Array, Array]]:
+    """Columns, some kinds of trial among them, and the share of its error that each corrects."""
+    encoder, columns = driver.encoder, driver.encoder.lattice.columns
+    at_once = _CELLS_AT_ONCE // (max(len(encoder.sets), 1) * driver.batch.runs) + 1
+    for start, stop in pairwise(driver.spells) if driver.machine(0).pull else ():
+        pull = driver.machine(start, more_axes=1).pull
+        assert pull
+        kinds = np.flatnonzero(np.bincount(columns.order[start:stop]))
+        kinds = kinds[[columns.trials[kind].outcome != Outcome.PROBE for kind in kinds]]
+        for at in range(0, len(kinds), at_once):
+            some = kinds[at : at + at_once]
+            column, _ = encoder.many(some.reshape(-1, *[1] * len(driver.batch.shape)))
+            yield slice(start, stop), some, pull(column)

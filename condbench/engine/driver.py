@@ -186,11 +186,9 @@ class Driver:
             if any_probe and np.count_nonzero(column.probe):
                 after = {name: np.where(column.probe, before[name], after[name]) for name in after}
             if among is not None:
-                if not own:
+                if not own:  # the first state is the caller's; after it, write in place
                     state, own = {name: part.copy() for name, part in state.items()}, True
-                for name, part in state.items():
-                    if part.ndim > axes:
-                        part[among], after[name] = after[name], part
+                after = _merged(after, among, state, axes)
             state = after
             yield state, terms
 
@@ -202,6 +200,16 @@ class Driver:
 def narrowed(state: State, among: Array, batch_axes: int) -> State:
     """The state of some learners only."""
     return {name: part[among] if part.ndim > batch_axes else part for name, part in state.items()}
+
+
+def _merged(part_of: State, among: Array, whole: State, batch_axes: int) -> State:
+    """The reverse of `narrowed`. It writes into `whole`."""
+    for name, part in part_of.items():
+        if part.ndim > batch_axes:
+            whole[name][among] = part
+        else:
+            whole[name] = part
+    return whole
 
 
 def _last(steps: Iterator[tuple[State, Terms]]) -> State:

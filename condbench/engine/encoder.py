@@ -33,7 +33,8 @@ class Encoder:
         self.is_wide = max(len(self.sets), 64) * len(self.trials) > _TABLE_CELLS
         self._learners = self._pack(self.sets)
         self._kinds = self._pack([t.cues for t in self.trials], [t.outcome for t in self.trials])
-        self.ask = lru_cache(16)(self._ask)
+        self._is_small = len(self.sets) <= 256
+        self.ask = lru_cache(16 if self._is_small else 0)(self._ask)
         self._whole = cache(lambda batch_axes: list(_split(self._table, batch_axes)))
         self._lit_by = lru_cache(2**16)(lambda cues: self.within([cues]))
         self._alike: dict[tuple[int, Outcome, int], Column] = {}
@@ -77,7 +78,7 @@ class Encoder:
     def _ask(self, sets: tuple[int, ...], batch_axes: int) -> Narrowed:
         """Probes of any sets, along a new first batch axis."""
         by_unit = self.kind in (Learners.UNITS, Learners.UNITS_AND_EMPTY_SET)
-        among = self.within(sets) if by_unit and len(self.sets) > 256 else None
+        among = self.within(sets) if by_unit and not self._is_small else None
         kinds = np.arange(len(sets)).reshape(-1, *[1] * batch_axes)
         return self._encode(self._pack(sets), kinds, among), among
 

@@ -17,8 +17,6 @@ from condbench.machines.machine import Machine, State, Terms
 if TYPE_CHECKING:
     from condbench.engine.run import Run
 
-_UNITS_AT_ONCE = 64
-
 
 class Unit(NamedTuple):
     """A unit after a column. An undefined figure is NaN. In a sweep each is an array."""
@@ -107,8 +105,9 @@ class Frame:
     def read(self, sets: Sequence[int]) -> list[Unit]:
         """Any sets, whether or not they are units. The empty one gives K and N(F)."""
         missing = [members for members in dict.fromkeys(sets) if members not in self._read]
-        for at in progress.track(range(0, len(missing), _UNITS_AT_ONCE)):
-            some = missing[at : at + _UNITS_AT_ONCE]
+        at_once = min(64, 2**19 // (len(self.run.learners.sets) + 1) + 1)  # each sees every learner
+        for at in progress.track(range(0, len(missing), at_once)):
+            some = missing[at : at + at_once]
             self._read.update(zip(some, self._work_out(some), strict=True))
         return [self._read[members] for members in sets]
 

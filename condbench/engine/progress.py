@@ -42,10 +42,10 @@ def track(items: Collection[T]) -> Iterator[T]:
     if not (meter := _meter.get()):
         yield from items
         return
-    start, share = meter.start, meter.share
+    start, share, count = meter.start, meter.share, len(items)
     try:
         for index, item in enumerate(items):
-            meter.start, meter.share = start + share * index / len(items), share / len(items)
+            meter.start, meter.share = start + share * index / count, share / count
             report(0)
             yield item
     finally:

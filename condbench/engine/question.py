@@ -1,6 +1,7 @@
 """Asks a machine about any sets of channels, without changing it."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 from condbench.design.settings import Array
 from condbench.engine.batch import quietly
@@ -12,12 +13,12 @@ from condbench.machines.machine import Machine, State
 class Question:
     def __init__(self, encoder: Encoder, sets: Sequence[int]) -> None:
         bases = map(encoder.lattice.columns.base, sets)
-        self._encoder, self._sets, self._count = encoder, (*sets, *bases), len(sets)
+        self._probes, self._count = cache(partial(encoder.ask, (*sets, *bases))), len(sets)
 
     def __call__(self, machine: Machine, state: State) -> tuple[Array, Array]:
         """p̂ and credit, as sets × batch."""
         axes = next(iter(state.values())).ndim - 1
-        probes, among = self._encoder.ask(self._sets, axes)
+        probes, among = self._probes(axes)
         if among is not None:
             state = narrowed(state, among, axes)
         state = {name: part[:, None] if part.ndim > axes else part for name, part in state.items()}

@@ -32,6 +32,7 @@ class Recorder:
     def follow(self, watch: Watch, rows: int) -> Array:
         """Whatever `watch` reads from the state after each column."""
         self._v, seen = self._driver.record(watch, rows)
+        self._v.flags.writeable = False
         return seen
 
     def rows(self, name: str, own: Array | slice) -> Array:

@@ -85,7 +85,7 @@ class Run:
     def refuse_divergence(self) -> None:
         """A sweep marks its values instead."""
         if not self.values and self.diverged:
-            divergence.diverged(self.driver, f"{quoted(self.name)} under {self.machine.name}")
+            raise divergence.refusal(self.driver, f"{quoted(self.name)} under {self.machine.name}")
 
     def aligned_v(self) -> Array:
         """Raw v along the first order: the n-th trial of a kind, wherever it falls in each.
@@ -141,7 +141,7 @@ class _Strengths(Mapping[str, Array]):
         return map(self._run.columns.channels.name, filter(None, self._run.learners.sets))
 
     def __len__(self) -> int:
-        return sum(map(bool, self._run.learners.sets))
+        return len(self._run.learners.sets) - (0 in self._run.learners.index)
 
 
 def runs_of(table: Table, machine: str | None = None) -> dict[str, Run]:

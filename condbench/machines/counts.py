@@ -17,7 +17,7 @@ from condbench.machines.machine import Column, Learners, Machine, State, Terms, 
 
 class Counts(Machine):
     learners = Learners.UNITS_AND_EMPTY_SET
-    w_is = "credit"
+    keeps_w = False
     coupled = False
     working = ("{learner} counts {count:g} → {count':g}, with F {count_f:g} → {count_f':g}",)
 
@@ -30,7 +30,7 @@ class Counts(Machine):
         v = self.predict(state, column)
         came = self.came(column, v)
         count, count_f = state["count"], state["count_f"]
-        if not self.is_local:
+        if self._fades:
             count, count_f = self.recency * count, self.recency * count_f
         after = {
             "count": count + column.lit,
@@ -52,6 +52,10 @@ class Counts(Machine):
     def linear_from(self, state: State) -> Self | None:
         return self
 
-    @cached_property
+    @property
     def is_local(self) -> bool:
-        return bool(np.all(self.recency == 1))
+        return not self._fades
+
+    @cached_property
+    def _fades(self) -> bool:
+        return bool(np.any(self.recency != 1))

@@ -61,7 +61,7 @@ class Machine(HasSettings):
     about: ClassVar[str]
     learners: ClassVar[Learners] = Learners.CHANNELS
     extras: ClassVar[Mapping[str, Extra]] = {}
-    w_is: ClassVar[str] = "strength"
+    keeps_w: ClassVar[bool] = True  # if not, its w trace is the credit
 
     # The arithmetic, as templates. A name is a term of `step`, a setting, or part of the
     # state before the column; with a prime, it is the state after; with :g, it is given as it is.

@@ -46,9 +46,8 @@ class Bench:
         self.roomy = size.height >= 34 and size.width >= 80
 
     def lines(self) -> list[Line]:
-        refusal = None if self.comparing and self.scene.has_run else self.scene.refusal
-        if trouble := (refusal or self.comparing) and (self.error or refusal):
-            body = [[], *errors(trouble, self.width)]
+        if obstacle := self.obstacle:
+            body = [[], *errors(obstacle, self.width)]
         elif self.comparing:
             body = compare(self.scene, Size(self.width, self.height))
         else:
@@ -56,6 +55,13 @@ class Bench:
             body += self._lower(Size(self.width, self.height - len(body)))
         lines = [header(self.scene, self.width), *block(body, self.height)]
         return [line(" " * self.margin, fit(spans, self.width)) for spans in lines]
+
+    @property
+    def obstacle(self) -> InputError | None:
+        """What takes the whole screen. A comparison has room for a run that diverges."""
+        if self.comparing:
+            return self.error or (None if self.scene.has_run else self.scene.refusal)
+        return (self.error or self.scene.refusal) if self.scene.refusal else None
 
     @property
     def comparing(self) -> bool:

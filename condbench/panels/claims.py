@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from condbench.machines.machine import ROUNDING
 from condbench.panels.figures import precise, tick
 from condbench.panels.text import BOLD, DIM, Line, fit, line, wrap
 from condbench.results.claims import Verdict
@@ -38,7 +39,7 @@ def _reason(verdict: Verdict) -> str:
     if verdict.relation == "=":
         return f"they differ by {precise(abs(gap))}; the claim needs less than {bound}"
     needs = f"{'more' if verdict.relation == '>' else 'less'} by {bound}"
-    if abs(gap) < 1e-12:
+    if abs(gap) < ROUNDING:
         return f"they are equal; the claim needs the first to be {needs}"
     return (
         f"the first is {'more' if gap > 0 else 'less'} by {precise(abs(gap))}; it must be {needs}"

@@ -8,7 +8,7 @@ from condbench.engine.run import Run
 from condbench.machines import MACHINES
 from condbench.panels.figures import figure, lamp, unit_name
 from condbench.panels.plot import Outline, Plot, chart, legend, limits_of
-from condbench.panels.scene import Page, Scene, Study, outcome, remembered
+from condbench.panels.scene import Page, Scene, Study, outcome, remembered, sound_runs
 from condbench.panels.strip import natural_size, strip
 from condbench.panels.text import (
     ACCENT,
@@ -67,12 +67,12 @@ def _card(scene: Scene, cards: Cards, at: int, unit: Names, size: Size) -> list[
     lines = [ends(name, line((figure(reading.credit), BOLD), " ", lamp(reading.lamp)), size.width)]
     credit = _credit_plots(scene.study, cards, unit)[run]
     if by_group and size.height >= 12:
-        tallest = max(natural_size(each.columns).height for each in _runs(scene.study, cards))
+        tallest = max(natural_size(each.columns).height for each in sound_runs(scene.study, cards))
         rows = min(tallest, size.height // 4 + 1)
         lines += block(strip(run.columns, column, Size(size.width, rows)), rows)
     if (room := size.height - len(lines)) >= 14:
         lines += legend(credit, size.width) + chart(credit, column, Size(size.width, room // 2 - 1))
-        v = v_plots(scene.study, _runs(scene.study, cards))[run]
+        v = v_plots(scene.study, sound_runs(scene.study, cards))[run]
         v = replace(v, title=v.title.removesuffix(", prediction"))  # a card is narrow
         lines += legend(v, size.width)
         return lines + chart(v, column, Size(size.width, size.height - len(lines)))
@@ -80,14 +80,8 @@ def _card(scene: Scene, cards: Cards, at: int, unit: Names, size: Size) -> list[
 
 
 @remembered
-def _runs(study: Study, cards: Cards) -> tuple[Run, ...]:
-    runs = (outcome(study, *card) for card in progress.track(cards))
-    return tuple(run for run in runs if isinstance(run, Run))
-
-
-@remembered
 def _credit_plots(study: Study, cards: Cards, unit: Names) -> dict[Run, Plot]:
-    credit = {run: _credit(study, run, unit) for run in progress.track(_runs(study, cards))}
+    credit = {run: _credit(study, run, unit) for run in progress.track(sound_runs(study, cards))}
     limits, length, plots = limits_of(credit.values(), 0.1), longest(credit), {}
     for run, outline in credit.items():
         name = run.columns.channels.name(run.columns.channels.set_of(unit))

@@ -98,7 +98,7 @@ def _widths(scene: Scene, name_width: int, room: int) -> dict[str, int]:
         "count": max(digits + 1, 6),
         "rarity": 7,
         "p": 2 * digits + 8,
-        "w": 7 * (scene.run.machine.w_is != "credit"),
+        "w": 7 * scene.run.machine.keeps_w,
         "p_hat": 11,
         "credit": 8,
         "lamp": 5,

@@ -85,8 +85,9 @@ def outcome(study: Study, group: str, machine: str) -> Run | InputError:
 
 
 @remembered
-def sound_runs(study: Study, machine: str) -> tuple[Run, ...]:
-    runs = (outcome(study, group, machine) for group in progress.track(study.table.groups))
+def sound_runs(study: Study, pairs: tuple[tuple[str, str], ...]) -> tuple[Run, ...]:
+    """Of these groups and machines, the runs that can be shown."""
+    runs = (outcome(study, *pair) for pair in progress.track(pairs))
     return tuple(run for run in runs if isinstance(run, Run))
 
 

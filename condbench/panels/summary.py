@@ -17,7 +17,7 @@ def summary(runs: Iterable[Run], column: int | None) -> Iterator[Line]:
         where = f" · {run.machine.name} · after column {frame.column:,} of {length:,}{first}"
         yield from [[]] * bool(place)
         yield line((run.name, BOLD), where)
-        has_w = run.machine.w_is != "credit"
+        has_w = run.machine.keeps_w
         rows = [[line((title, DIM)) if has_w or title != "w" else [] for title in _HEAD]]
         for members, unit in zip(run.lattice.units, frame.read(run.lattice.units), strict=True):
             learner = run.learners.index.get(members)

@@ -13,7 +13,8 @@ from condbench.results.claims import Verdict
 
 def sweep(name: str, values: Array, verdicts: Sequence[Verdict], size: Size) -> list[Line]:
     count, lines = len(values), []
-    ticks = [(at, f"{values[at - 1]:.3g}") for at in (count, 1, (count + 1) // 2)]
+    labels = _told_apart(values)
+    ticks = [(at, labels[at - 1]) for at in (count, 1, (count + 1) // 2)]
     for verdict in verdicts:
         series = [(reading.label, Outline(reading.value)) for reading in verdict.readings]
         limits = limits_of((outline for _, outline in series), 0.1)
@@ -23,17 +24,23 @@ def sweep(name: str, values: Array, verdicts: Sequence[Verdict], size: Size) -> 
         for (label, _), (marker, colour) in zip(series, PENS, strict=False):
             lines.append(line((f"  {marker} {label}", colour)))
         lines += chart(plot, count + 1, size)
-        held = _stretches(values, verdict.holds)
+        held = _stretches(labels, verdict.holds)
         lines += wrap(
             f"holds at {name} {held}" if held else f"holds at no {name} tried", size.width
         )
-        if broken := _stretches(values, verdict.diverged):
+        if broken := _stretches(labels, verdict.diverged):
             lines += wrap((f"diverges at {name} {broken}", BAD), size.width)
         lines.append([])
     return lines[:-1]
 
 
-def _stretches(values: Array, chosen: Array) -> str:
+def _told_apart(values: Array) -> list[str]:
+    """With as few digits as keep neighbours different."""
+    attempts = ([f"{value:.{digits}g}" for value in values] for digits in range(3, 16))
+    return next(labels for labels in attempts if len(set(labels)) == len(set(values)))
+
+
+def _stretches(labels: list[str], chosen: Array) -> str:
     edges = np.flatnonzero(np.diff(chosen.astype(int), prepend=0, append=0)).reshape(-1, 2)
-    pairs = (dict.fromkeys(f"{values[at]:.3g}" for at in (a, b - 1)) for a, b in edges)
+    pairs = (dict.fromkeys(labels[at] for at in (a, b - 1)) for a, b in edges)
     return listed([" to ".join(pair) for pair in pairs])

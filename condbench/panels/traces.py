@@ -27,7 +27,7 @@ def plots(scene: Scene, units: Sequence[int], size: Size) -> list[Line]:
     study, run = scene.study, scene.run
     learners = _learners_in_view(scene, units)
     w = _learner_plot(study, run, "w", learners)  # first, as its pass also gives v
-    shown = [v_plots(study, sound_runs(study, scene.machine))[run], w]
+    shown = [v_plots(study, _peers(study, run))[run], w]
     if any(extra.summed for extra in run.machine.extras.values()):
         shown.append(_sum_plot(study, run, run.columns.channels.members(scene.unit)))
     else:
@@ -43,6 +43,12 @@ def plots(scene: Scene, units: Sequence[int], size: Size) -> list[Line]:
         ),
         gap=1,
     )
+
+
+@remembered
+def _peers(study: Study, run: Run) -> tuple[Run, ...]:
+    """Every group under this run's machine."""
+    return sound_runs(study, tuple((group, run.machine.name) for group in study.table.groups))
 
 
 def framed(run: Run, title: str, series: Series, limits: tuple[float, float], length: int) -> Plot:
@@ -68,12 +74,12 @@ def _v_series(study: Study, run: Run) -> Series:
     own = sorted(sets[: room - (len(sets) > room)], key=lambda cues: (cues.bit_count(), cues))
     chosen = {columns.channels.name(cues): kinds == places[cues] for cues in own}
     if len(own) < len(sets):
-        chosen["others"] = ~reduce(or_, chosen.values())
+        chosen["(others)"] = ~reduce(or_, chosen.values())
     series = [(name, Outline(v[at], np.flatnonzero(at) + 1)) for name, at in chosen.items()]
     if averaged:
         counts = np.isfinite(run.v).cumsum()
         means = np.nancumsum(run.v) / np.where(counts, counts, np.nan)
-        series.append(("mean", Outline(means)))
+        series.append(("running mean", Outline(means)))
     return series
 
 
@@ -128,7 +134,7 @@ def _followed(study: Study, run: Run, name: str, learners: Sequence[Names]) -> d
 
 @remembered
 def _learner_plot(study: Study, run: Run, name: str, learners: tuple[Names, ...]) -> Plot:
-    runs, channels = sound_runs(study, run.machine.name), run.columns.channels
+    runs, channels = _peers(study, run), run.columns.channels
     everyone = (_followed(study, each, name, learners) for each in progress.track(runs))
     limits = limits_of((outline for each in everyone for outline in each.values()), 0.1)
     own, shared = _followed(study, run, name, learners), dict[Outline, list[str]]()
@@ -136,7 +142,8 @@ def _learner_plot(study: Study, run: Run, name: str, learners: tuple[Names, ...]
         twin = next(filter(own[members].same_as, shared), own[members])
         shared.setdefault(twin, []).append(channels.name(members))
     series = [("=".join(names), outline) for outline, names in shared.items()]
-    title = _title(run, "w", run.machine.w_is) if name == "w" else run.machine.extras[name].label
+    meaning = "strength" if run.machine.keeps_w else "credit"
+    title = _title(run, "w", meaning) if name == "w" else run.machine.extras[name].label
     return framed(run, title, series, limits, longest(runs))
 
 
@@ -156,7 +163,7 @@ def _sums(study: Study, run: Run, unit: Names) -> Series:
 
 @remembered
 def _sum_plot(study: Study, run: Run, unit: Names) -> Plot:
-    runs = sound_runs(study, run.machine.name)
+    runs = _peers(study, run)
     limits = limits_of((o for each in progress.track(runs) for _, o in _sums(study, each, unit)), 1)
     name = run.columns.channels.name(run.columns.channels.set_of(unit))
     return framed(run, f"p̂[{name}]", _sums(study, run, unit), limits, longest(runs))

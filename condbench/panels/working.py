@@ -81,7 +81,7 @@ def _credit(frame: Frame, members: int) -> str:
 def _p_hat(frame: Frame, members: int) -> str:
     """The steps that lead up to p̂'s value."""
     run = frame.run
-    if run.machine.w_is == "credit":
+    if not run.machine.keeps_w:
         return f"p(F/{run.columns.channels.name(members)}) = "
     shares = frame.shares(members)
     names, values = [], []

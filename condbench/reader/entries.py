@@ -70,30 +70,36 @@ def with_settings(
     return table
 
 
-def _entries(table: Table, head: Head, given: object, source: Source, place: Place) -> list[Entry]:
-    """One entry; or none, if the table has no groups in which to look its names up."""
+def scope_of(table: Table, head: Head, source: Source, place: Place) -> Entry:
+    """What a head is for in this table, as an entry with no value yet."""
     setting, channel, stage, group = head
-    at = place.text.rfind(given) if isinstance(given, str) and given else -1
-    at_value = place.at(at) if at >= 0 else place
-    try:
-        value = setting.read(given)
-    except ValueError as error:
-        raise InputError(str(error), at_value) from None
-    if setting is General.machine:
-        value = find_machine(" ".join(value), at_value)
-    if not table.groups:
-        return []
     if group and not stage:
         group, stage = split_group(table, group, "during")
     _check_scope(head._replace(stage=stage), place)
     group = group and find_group(table, group, place)
-    if setting is General.context:
-        value = _context(table, value, at_value)
-    if setting is General.stages:
-        value = _stage_names(table, value, group, at_value)
     stages = find_stages(table, stage, group, place) if stage else None
     channel = channel and _channel(table, channel, group, place.after(len(setting.name)))
-    return [Entry(setting.name, value, source, place, channel, group, stages)]
+    return Entry(setting.name, None, source, place, channel, group, stages)
+
+
+def _entries(table: Table, head: Head, given: object, source: Source, place: Place) -> list[Entry]:
+    """One entry; or none, if the table has no groups in which to look its names up."""
+    at = place.text.rfind(given) if isinstance(given, str) and given else -1
+    at_value = place.at(at) if at >= 0 else place
+    try:
+        value = head.setting.read(given)
+    except ValueError as error:
+        raise InputError(str(error), at_value) from None
+    if head.setting is General.machine:
+        value = find_machine(" ".join(value), at_value)
+    if not table.groups:
+        return []
+    entry = scope_of(table, head, source, place)
+    if head.setting is General.context:
+        value = _context(table, value, at_value)
+    if head.setting is General.stages:
+        value = _stage_names(table, value, entry.group, at_value)
+    return [entry._replace(value=value)]
 
 
 def _check_scope(head: Head, place: Place) -> None:

@@ -1,4 +1,4 @@
-"""Runs as CSV and as JSON, written piece by piece so that no size needs much memory."""
+"""Runs as CSV and as JSON, written piece by piece so that the output is never held whole."""
 
 import json
 import math
@@ -37,7 +37,7 @@ def figures(values: Array) -> list[str]:
 
 def as_csv(runs: Mapping[str, Run], column: int | None = None) -> Iterator[str]:
     """Long form: a line for each trace at each column, up to `column`."""
-    _check_size(runs)
+    _check_size(runs, column)
     spread = any(run.orders > 1 for run in runs.values())
     yield f"machine,group,stage,column,trial,trial_number,measure,unit,value{',sd' * spread}\n"
     for run in progress.track(runs.values()):
@@ -106,16 +106,16 @@ def _traces(run: Run) -> list[tuple[str, str | None]]:
     return traces
 
 
-def _check_size(runs: Mapping[str, Run]) -> None:
+def _check_size(runs: Mapping[str, Run], column: int | None) -> None:
     values = 0
     for run in runs.values():
-        values += len(run.columns) * len(run.w) * (1 + len(run.machine.extras))
+        values += len(run.columns.order[:column]) * len(run.w) * (1 + len(run.machine.extras))
         limits.EXPORT.check(values, run.lattice.place)
 
 
 def as_json(runs: Mapping[str, Run], column: int | None = None) -> Iterator[str]:
     """Whole traces, and the units after `column`. Undefined and infinite values are null."""
-    _check_size(runs)
+    _check_size(runs, None)
     machine = next(iter(runs.values())).machine.name
     yield f'{{"version": "{VERSION}", "machine": "{machine}", "groups": ['
     for at, run in enumerate(progress.track(runs.values())):

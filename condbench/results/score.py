@@ -49,7 +49,7 @@ def score(table: Table, machine: str, grid: bool = False) -> Score:
         points: Mapping[str, Array] = dict(
             zip(axes, np.array(list(product(*axes.values()))).T, strict=True)
         )
-        table = with_settings(table, keywords(points), Source.BENCH)
+        table = with_settings(table, keywords(points), Source.CALLER)
     try:
         runs = runs_of(table, machine)
     except InputError:  # past a limit under this machine, which leaves the others to be scored
