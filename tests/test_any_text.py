@@ -62,6 +62,7 @@ def assert_table_or_located_error(text):
 @example("idle: **a** **b**")
 @example('A|50AB+\n"D 1| 50AB+')
 @example("stages: a, b: 11\nOne | A+\nTwo | A+ | A-")
+@example("alpha B: 0.2\nOne | A+\nTwo | AB+")
 @example("Compo????????un| 50AB+")
 def test_any_text(text):
     assert_table_or_located_error(text)

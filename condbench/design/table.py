@@ -94,7 +94,8 @@ class Settings:
     def __init__(self, entries: Iterable[Entry], group: Group) -> None:
         self._best: dict[tuple[str, str | int | None], Entry] = {}
         for entry in sorted(entries, key=lambda e: (e.source, e.group is not None)):
-            if entry.name != General.stages.name or len(entry.value) == len(group.ends):
+            fits = entry.name != General.stages.name or len(entry.value) == len(group.ends)
+            if fits and (entry.channel is None or entry.channel in group.channels):
                 scopes = entry.stages.get(group.name, ()) if entry.stages else (entry.channel,)
                 self._best.update(((entry.name, scope), entry) for scope in scopes)
 

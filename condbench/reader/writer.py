@@ -55,10 +55,9 @@ def _resolved(table: Table, group: str, columns: Columns) -> Iterator[tuple[str,
         yield "stages", plainly(columns.stage_names)
     for name in dict.fromkeys(entry.name for entry in table.entries if entry.name not in _SPENT):
         for scope in (None, *settings.scopes(name)):
-            if (entry := settings.entry(name, scope)) and scope in (None, *columns.channels.own):
-                yield f"{name} {scope or ''}".strip(), plainly(entry.value)
-            elif entry and isinstance(scope, int):
-                yield f"{name} during {_stage(table, group, scope)}", plainly(entry.value)
+            if entry := settings.entry(name, scope):
+                which = f"during {_stage(table, group, scope)}" if isinstance(scope, int) else scope
+                yield f"{name} {which or ''}".strip(), plainly(entry.value)
 
 
 def _group(table: Table, name: str, columns: Columns, inactive: str) -> list[str]:
