@@ -63,6 +63,8 @@ def assert_table_or_located_error(text):
 @example('A|50AB+\n"D 1| 50AB+')
 @example("stages: a, b: 11\nOne | A+\nTwo | A+ | A-")
 @example("alpha B: 0.2\nOne | A+\nTwo | AB+")
+@example("alpha=0.1 | 5A+\nSlow = | 5B+\nalpha B: 0.2")
+@example("stages= ··\nG | X+")
 @example("Compo????????un| 50AB+")
 def test_any_text(text):
     assert_table_or_located_error(text)

@@ -163,6 +163,7 @@ def test_letters_do_not_run_on_into_another_channels_name():
     [
         ("stages: first, second one", ("first", "second one")),
         ("Stages : a b", ("a", "b")),
+        ("stages: 0, 1", ("0", "1")),
         ("  one  two", ("one", "two")),
         ("  day one  day two", ("day one", "day two")),
         ("training (4 trials) test", ("training", "test")),

@@ -9,14 +9,14 @@ from condbench.reader.marks import Row
 
 LONGEST_TITLE = 80
 
-QUOTED = re.compile(r'"(?:[^"]|"")*+"')  # as a spreadsheet quotes a cell
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')  # as a spreadsheet quotes a cell
 _NUMBERED = re.compile(r"\s*[^\W\d_]{2,}[ \t]+(?!0\d)(\d{1,3}|\d{1,2}\.\d|\d\.\d\d)[\s,;:]*")
 
 
 def words_of(text: str) -> str:
     """Text without a spreadsheet's empty cells and quotes, or Markdown's emphasis."""
     text = re.sub(r'([,;\t]) *""(?= *(?:[,;\t]|$))', r"\1", text).strip(" \t,;")
-    if QUOTED.fullmatch(text):
+    if _QUOTED.fullmatch(text):
         text = text[1:-1].replace('""', '"')
     return re.sub(r"(?<!\*)\*\*++([^*]++)\*\*+", r"\1", text).strip()
 
@@ -52,6 +52,11 @@ class Line:
     def value(self) -> str:
         """What follows the name, if the line can be read as a row."""
         return self.place.text[self.row.start :].strip(' \t,;"') if self.row else ""
+
+    @property
+    def is_quoted(self) -> bool:
+        """Alone on its line, where a spreadsheet's cell would have others after it."""
+        return bool(_QUOTED.fullmatch(self.place.text.strip(" ")))
 
     @property
     def is_numbered_title(self) -> bool:

@@ -8,7 +8,7 @@ import re
 
 from condbench.design.settings import Whole
 from condbench.reader.heads import setting_called
-from condbench.reader.line import QUOTED, Kind, Line
+from condbench.reader.line import Kind, Line
 from condbench.reader.marks import Row, likeness
 from condbench.reader.trials import has_counted_trial, has_trial
 
@@ -23,7 +23,7 @@ def settle(lines: list[Line]) -> None:
         if row and any(_belongs(line, row, other) for other in _rows_beside(lines, index)):
             line.kind = Kind.ROW
     for index, line in enumerate(lines):
-        if line.row or line.kind not in (Kind.TEXT, Kind.TRIALS):
+        if line.row or line.is_quoted or line.kind not in (Kind.TEXT, Kind.TRIALS):
             continue
         below = lines[index + 1].kind if index + 1 < len(lines) else None
         if _nearly_a_row(line, _rows_beside(lines, index)):
@@ -64,8 +64,6 @@ def _belongs(line: Line, row: Row, other: Row) -> bool:
 def _nearly_a_row(line: Line, beside: list[Row]) -> bool:
     text = line.place.text
     if line.is_numbered_title or (line.kind == Kind.TRIALS and has_trial(text.partition("|")[2])):
-        return False
-    if QUOTED.fullmatch(text.strip()):
         return False
     like = likeness(text)
     mostly_marks = 2 * like.marks > like.length and not _DATE.search(text)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from condbench.design import limits
 from condbench.design.errors import Place
-from condbench.design.settings import NUMBER
+from condbench.design.settings import NUMBER, General
 from condbench.design.text import fold, harmless
 from condbench.reader import files
 from condbench.reader.heads import looks_like_setting, setting_called
@@ -72,7 +72,10 @@ def _numbers_the_columns(text: str) -> bool:
 
 
 def _classified(line: Line) -> Line:
-    row = line.row = read_row(line.place)
+    if line.is_quoted and not has_counted_trial(line.text.partition("|")[2]):
+        return line
+    row = read_row(line.place)
+    row = line.row = None if row and setting_called(row.name) is General.stages else row
     if row and not _could_be_words(line, row):
         line.kind = Kind.ROW
     elif looks_like_claim(text := line.statement):
