@@ -45,6 +45,10 @@ def test_the_column_stays_through_a_shorter_group_and_another_machine(bench, wri
     assert "column 12/12" in session.text
 
 
+def test_a_prompt_with_no_list_does_not_offer_to_choose(bench):
+    assert bench().type(":").splitlines()[-1].split() == ["enter", "take", "esc", "back"]
+
+
 def test_play_runs_to_the_end_and_stops(bench):
     session = bench()
     session.type(" +")

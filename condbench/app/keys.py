@@ -1,6 +1,6 @@
 """The bench's keys: the one source of what they do, the footer, the help and the palette."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -77,7 +77,7 @@ _WORDS |= {"c": "compare", "space": "play", "e": "edit", "down": "unit", "b": "s
 _WORDS |= {"s": "settings", "o": "open", "x": "export"}
 
 
-def footer(hints: list[tuple[str, str]]) -> Line:
+def footer(hints: Sequence[tuple[str, str]]) -> Line:
     return line(*(line(" ", (key, BOLD), (f" {does} ", DIM)) for key, does in hints))
 
 

@@ -3,7 +3,6 @@
 import re
 from functools import lru_cache
 from pathlib import Path
-from typing import ClassVar
 
 from condbench.app.overlay import Overlay
 from condbench.panels.glyphs import ascii_only, to_ascii
@@ -22,7 +21,7 @@ _STYLES = {
 
 
 class Manual(Overlay):
-    hints: ClassVar = [("←→", "page"), ("↑↓", "scroll"), ("space", "on"), ("?", "back")]
+    hints = (("←→", "page"), ("↑↓", "scroll"), ("space", "on"), ("?", "back"))
 
     def __init__(self, keys: list[tuple[str, str]]) -> None:
         self._keys = keys

@@ -21,7 +21,7 @@ from condbench.panels.text import (
 
 
 class Overlay:
-    hints: ClassVar[list[tuple[str, str]]]
+    hints: Sequence[tuple[str, str]]
     takes_text: ClassVar[bool] = False
 
     def press(self, key: str) -> bool:
@@ -42,7 +42,12 @@ class Choice(NamedTuple):
 class Prompt(Overlay):
     """A line to type on, over the choices that match it."""
 
-    hints: ClassVar = [("type", "to narrow"), ("↑↓", "choose"), ("enter", "take"), ("esc", "back")]
+    hints: Sequence[tuple[str, str]] = (
+        ("type", "to narrow"),
+        ("↑↓", "choose"),
+        ("enter", "take"),
+        ("esc", "back"),
+    )
     takes_text = True
 
     def __init__(
@@ -54,6 +59,8 @@ class Prompt(Overlay):
         """`otherwise` takes the text when nothing matches it."""
         self.title, self.choices, self.otherwise = title, choices, otherwise
         self.text, self.at = "", 0
+        if otherwise and not choices:
+            self.hints = self.hints[2:]  # there is no list to narrow or choose from
 
     def matches(self) -> list[Choice]:
         """Those that hold every word typed; a name that is just what was typed comes first."""

@@ -1,7 +1,7 @@
 """The scoreboard as a screen, from which Enter opens any cell."""
 
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from condbench.app.overlay import Overlay
 from condbench.design.table import Table
@@ -21,7 +21,7 @@ _ARROWS = {"j": "down", "k": "up", "h": "left", "l": "right"}
 
 
 class ScoreScreen(Overlay):
-    hints: ClassVar = [("↑↓", "table"), ("←→", "machine"), ("enter", "open"), ("b", "back")]
+    hints = (("↑↓", "table"), ("←→", "machine"), ("enter", "open"), ("b", "back"))
 
     def __init__(self, session: "Session") -> None:
         self._session, self._document = session, session.document

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 from condbench.app.overlay import Choice, Prompt
 from condbench.design.columns import context_of
@@ -20,13 +20,13 @@ _RUNGS = (0, 0.01, 0.02, *(n / 20 for n in range(1, 21)), 1.5, 2, 3, 5, 10, 20, 
 
 
 class SettingsPrompt(Prompt):
-    hints: ClassVar = [
+    hints = (
         ("↑↓", "choose"),
         ("←→", "nudge"),
         ("name=value", "set"),
         ("name=", "unset"),
         ("esc", "back"),
-    ]
+    )
 
     def __init__(self, session: "Session") -> None:
         super().__init__("settings")
