@@ -2,16 +2,18 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
-from condbench.design.errors import InputError
-from condbench.design.table import Entry, Source, Table
+from condbench.design.errors import InputError, Place
+from condbench.design.table import Source, Table
 from condbench.design.text import listed
 from condbench.engine import progress
 from condbench.engine.run import Run, runs_of
 from condbench.machines import MACHINES, settings_of
+from condbench.reader import files
+from condbench.reader import parse as reading
 from condbench.reader.entries import keywords, with_settings
-from condbench.reader.parse import load, parse
+from condbench.reader.ready import check_design, check_machine, lacking
 from condbench.results.claims import Verdict, verdicts
 
 __all__ = ["InputError", "Run", "Table", "Verdict", "check", "load", "parse", "run", "sweep"]
@@ -48,20 +50,38 @@ def check(table: TableOrName, machine: str | None = None, **settings: object) ->
     return verdicts(table, runs)
 
 
+def load(table: str | os.PathLike[str], **settings: object) -> Table:
+    """Read a table from a path, or a bundled one by its name."""
+    if not isinstance(table, str | os.PathLike):
+        raise InputError(f"a table is given by its path or name, not by {type(table).__name__}")
+    text, file = files.read_text(files.locate(table))
+    return parse(text, file, **settings)
+
+
+def parse(text: str, file: str = "<text>", **settings: object) -> Table:
+    """Read a table from its text. `file` is what errors call it."""
+    if not isinstance(text, str):
+        raise InputError(f"parse takes a str, not {type(text).__name__}", Place(file))
+    given = list(keywords(settings))
+    return with_settings(reading.parse(text, file, given), given, Source.CALLER)
+
+
 def _prepared(table: TableOrName, machine: str | None, settings: Mapping[str, object]) -> Table:
     given = {"machine": machine, **settings} if machine else settings
-    table = table if isinstance(table, Table) else load(table)
-    prepared = with_settings(table, keywords(given), Source.CALLER)
-    _check_sweep(prepared)
-    for remark in unused(prepared, prepared.entries[len(table.entries) :]):
+    if isinstance(table, Table):
+        table = with_settings(table, keywords(given), Source.CALLER)
+    else:
+        table = load(table, **given)
+    check_design(table)
+    check_machine(table)
+    _check_sweep(table)
+    for remark in unused(table):
         warnings.warn(remark, stacklevel=3)
-    return prepared
+    return table
 
 
-def unused(table: Table, entries: Iterable[Entry]) -> list[str]:
-    """A setting of some other machine is allowed, but from a caller it is more often a slip."""
-    known = settings_of(MACHINES[table.machine])
-    names = dict.fromkeys(entry.name for entry in entries if entry.name not in known)
+def unused(table: Table) -> list[str]:
+    names = (entry.name for entry in lacking(table))
     return [f"{name} has no effect, as {table.machine} has no such setting" for name in names]
 
 

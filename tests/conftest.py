@@ -9,9 +9,11 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 from condbench.app.document import Document
 from condbench.app.session import Session
 from condbench.cli import main
+from condbench.design.errors import Place
 from condbench.panels.scene import View
 from condbench.panels.text import Size, plain
 from condbench.reader import files
+from condbench.reader.entries import written
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -76,7 +78,11 @@ class Bench(Session):
 @pytest.fixture
 def bench():
     def start(table="kamin", size=(80, 24), sets=()):
-        return Bench(Document(files.locate(table), sets), View(), Size(*size))
+        return Bench(
+            Document(files.locate(table), [written(s, Place("--set")) for s in sets]),
+            View(),
+            Size(*size),
+        )
 
     return start
 

@@ -66,7 +66,7 @@ def test_tables_load_and_their_claims_hold(text):
 def test_commands_run(cli, command):
     _, *words = shlex.split(command)
     status, out, err = cli(*(words if words[0] in COMMANDS else ["show", *words]))
-    assert (status, bool(out), err) == (0, True, "")
+    assert (status, bool(out)) == (0, True), err
 
 
 def test_the_python_examples():

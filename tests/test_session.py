@@ -203,7 +203,8 @@ AWKWARD = {
     "rest only": "A ..\nF ..",
     "f only": "A ..\nF 1?",
     "names": "[/b] 漢 \x1b[1m | (Töne)(漢字)A'+ | | rand/3A'-/2rest/+\norders: 3\nexpect: A' is on",
-    "wide": "alpha: 0.9\nspan: 3\nOne | 3XABCDEGH+ | X-\nTwo | 300Y+\nexpect: A in One > A in Two",
+    "wide": "machine: depth\nalpha: 0.9\nspan: 3\n"
+    "One | 3XABCDEGH+ | X-\nTwo | 300Y+\nexpect: A in One > A in Two",
 }
 
 

@@ -8,9 +8,9 @@ from condbench.design.errors import InputError, Place
 from condbench.design.table import Entry, Source, Table
 from condbench.panels.scene import Study
 from condbench.reader import files
-from condbench.reader.entries import ORIGINS, changed, scope_of
-from condbench.reader.heads import read_head
+from condbench.reader.entries import BUILT_IN, Given, scope_of, with_settings, written
 from condbench.reader.parse import parse
+from condbench.reader.ready import check_design, check_machine
 
 Stamp = tuple[int, int, int, int] | None
 
@@ -21,7 +21,7 @@ _POLLS_IF_WRITTEN, _POLLS_IF_EMPTY = 2, 12
 class Document:
     """`study` is the last good table. `error` says what is wrong with a later save."""
 
-    def __init__(self, path: Path, sets: Sequence[str] = ()) -> None:
+    def __init__(self, path: Path, sets: Sequence[Given] = ()) -> None:
         self.path, self.sets = path, sets
         self.changes: dict[str, str] = {}  # made in the bench, by the setting's head
         self.error: InputError | None = None
@@ -76,11 +76,19 @@ class Document:
         return True
 
     def _scope(self, head: str) -> Entry:
-        place = Place(ORIGINS[Source.BENCH])
-        return scope_of(self.study.table, read_head(head, place), Source.BENCH, place)
+        place = Place("settings")
+        return scope_of(self.study.table, BUILT_IN.read_head(head, place), Source.BENCH, place)
 
     def _load(self) -> Table:
-        return changed(parse(*files.read_text(self.path)), self.sets)
+        table = parse(*files.read_text(self.path), self.sets)
+        table = with_settings(table, self.sets, Source.CALLER)
+        check_design(table)
+        check_machine(table)
+        return table
+
+
+def changed(table: Table, texts: list[str], source: Source) -> Table:
+    return with_settings(table, [written(t, Place("settings", text=t)) for t in texts], source)
 
 
 def _stamp(path: Path) -> Stamp:

@@ -3,6 +3,7 @@
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
+from condbench.api import load
 from condbench.app.overlay import Overlay
 from condbench.design.table import Table
 from condbench.engine import progress
@@ -11,7 +12,6 @@ from condbench.panels.scene import Page, Study, remembered
 from condbench.panels.scoreboard import Board, Scoreboard
 from condbench.panels.text import DIM, Line, Size, block, line, window
 from condbench.reader import files
-from condbench.reader.parse import load
 from condbench.results.score import Scores, scores
 
 if TYPE_CHECKING:

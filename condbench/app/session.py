@@ -10,12 +10,10 @@ from condbench.app.keys import BY_KEY, KEYS, bench_hints, footer
 from condbench.app.manual import Manual
 from condbench.app.overlay import Overlay
 from condbench.design.errors import InputError
-from condbench.design.table import Source
 from condbench.design.text import listed
 from condbench.panels.bench import Bench
 from condbench.panels.scene import Page, Scene, View
 from condbench.panels.text import BAD, DIM, GOOD, Line, Size, fit, line, wrap
-from condbench.reader.entries import ORIGINS
 
 SPEEDS = (1, 2, 4, 8, 15, 30, 120, 600, 3_000, 30_000)  # columns a second
 FRAMES_A_SECOND = 30
@@ -46,8 +44,8 @@ class Session:
             elif key in BY_KEY:
                 self.do(BY_KEY[key].action)
         except InputError as error:
-            cause, place, mend = error.problems[0]
-            if place and place.file != ORIGINS[Source.BENCH]:
+            cause, place, mend, _ = error.problems[0]
+            if place and place.file != "settings":
                 cause = f"{place.file}:{place.line}: {cause}"
             self.say(f"{cause}. {mend}", BAD)
 

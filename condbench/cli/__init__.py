@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
@@ -32,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         ascii_only.set(args.ascii or needs_ascii(sys.stdout))
         if isinstance(sys.stdout, io.TextIOWrapper):  # tables and exports are always UTF-8
             sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-        with showing_progress():
+        with showing_progress(), warnings.catch_warnings(action="ignore", category=UserWarning):
             status: int = args.command(args) or 0
         sys.stdout.flush()
     except InputError as error:

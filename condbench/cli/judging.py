@@ -10,18 +10,18 @@ import numpy as np
 from condbench import api
 from condbench.cli import streams
 from condbench.cli.tables import note_unused, table_of, tables_of
+from condbench.design.columns import context_of
 from condbench.design.errors import InputError, Place, Problems
 from condbench.design.settings import Number, plainly
-from condbench.design.table import Source
-from condbench.design.text import counted
+from condbench.design.table import Source, Table
+from condbench.design.text import counted, listed
 from condbench.engine import progress
 from condbench.machines import MACHINES
 from condbench.panels.claims import claims
 from condbench.panels.scoreboard import Board, Scoreboard
 from condbench.panels.text import BOLD, DIM, Line, Size, line, wrap
 from condbench.reader import files
-from condbench.reader.entries import with_settings
-from condbench.reader.heads import read_head
+from condbench.reader.entries import BUILT_IN, Given, with_settings
 from condbench.results.export import sweep_as_csv
 from condbench.results.score import grid_of, scores
 
@@ -38,10 +38,18 @@ def check_command(args: Namespace) -> int:
             count = sum(map(bool, verdicts))
             held &= count == len(verdicts)
             tally = f": {count} of {counted(len(verdicts), 'claim')} met" * bool(verdicts)
-            head = line((table.file, BOLD), f" under {table.machine}{tally}")
+            head = line((table.file, BOLD), f" under {table.machine}, {_contexts(table)}{tally}")
             streams.show([head, *claims(verdicts, streams.width())])
     problems.raise_any()
     return int(not held)
+
+
+def _contexts(table: Table) -> str:
+    contexts = {name: context_of(table, group) for name, group in table.groups.items()}
+    said = {name: listed(context) or "none" for name, context in contexts.items()}
+    if len(set(said.values())) == 1:
+        return f"context {said[table.group_names[0]]}"
+    return "context " + listed([f"{context} in {name}" for name, context in said.items()], 6)
 
 
 def score_command(args: Namespace) -> None:
@@ -87,7 +95,7 @@ def sweep_command(args: Namespace) -> None:
     if not (parts := re.fullmatch(r"(.+)=([^:]+):([^:]+):\s*([0-9]{1,9})\s*", args.range)):
         raise InputError("a sweep is NAME=FROM:TO:COUNT", place, "As in rate=0.05:1:20.")
     head, count = " ".join(parts[1].split()), int(parts[4])
-    setting = read_head(head, place).setting
+    setting = BUILT_IN.read_head(head, place).setting
     if not isinstance(setting, Number):
         raise InputError(f"{setting.name} is not a number that can be swept", place)
     if not 2 <= count <= _MOST_VALUES:
@@ -103,7 +111,9 @@ def sweep_command(args: Namespace) -> None:
         raise InputError("a sweep follows the claims, and there are none", Place(table.file), mend)
     values = np.array([float(f"{value:.15g}") for value in np.linspace(ends[0], ends[1], count)])
     note_unused(table)
-    verdicts = api.check(with_settings(table, [(head, values, place)], Source.CALLER))
+    verdicts = api.check(
+        with_settings(table, [Given(BUILT_IN.read_head(head, place), values, place)], Source.CALLER)
+    )
     if args.format == "csv":
         streams.write(sweep_as_csv(table.machine, head, values, verdicts))
     else:

@@ -3,11 +3,11 @@
 from argparse import Namespace
 from collections.abc import Iterator
 
+from condbench.api import load
 from condbench.cli import streams
 from condbench.machines import MACHINES, OWNERS
 from condbench.panels.text import BOLD, DIM, Line, fit, line, wrap
 from condbench.reader import files
-from condbench.reader.parse import load
 
 
 def list_command(args: Namespace) -> None:

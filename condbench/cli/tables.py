@@ -5,30 +5,34 @@ from collections.abc import Sequence
 
 from condbench.api import unused
 from condbench.cli.streams import complain
-from condbench.design.errors import Problems
+from condbench.design.errors import Place, Problems
 from condbench.design.table import Source, Table
 from condbench.reader import files
-from condbench.reader.entries import changed
+from condbench.reader.entries import Given, with_settings, written
 from condbench.reader.names import NotInTableError, find_machine
 from condbench.reader.parse import parse
+from condbench.reader.ready import check_design, check_machine
 
 
 def text_of(name: str) -> tuple[str, str]:
     return files.read_text(None if name == files.STANDARD_INPUT else files.locate(name))
 
 
-def sets_of(args: Namespace) -> list[str]:
-    return [*args.set, *([f"machine={find_machine(args.machine)}"] if args.machine else [])]
+def sets_of(args: Namespace) -> list[Given]:
+    texts = [*args.set, *([f"machine={find_machine(args.machine)}"] if args.machine else [])]
+    return [written(text, Place("--set", line, 1, text)) for line, text in enumerate(texts, 1)]
 
 
 def table_of(name: str, args: Namespace) -> Table:
-    return changed(parse(*text_of(name)), sets_of(args))
+    given = sets_of(args)
+    table = with_settings(parse(*text_of(name), given), given, Source.CALLER)
+    check_design(table)
+    return table
 
 
 def note_unused(table: Table) -> None:
-    for remark in unused(
-        table, (entry for entry in table.entries if entry.source == Source.CALLER)
-    ):
+    check_machine(table)
+    for remark in unused(table):
         complain(f"condbench: {remark}")
 
 
@@ -43,9 +47,11 @@ def tables_of(names: Sequence[str], args: Namespace) -> dict[str, Table]:
         refusals = []
         for name, table in tables.items():
             try:
-                tables[name] = changed(table, [text])
+                tables[name] = with_settings(table, [text], Source.CALLER)
             except NotInTableError as error:
                 refusals.append(error)
         if len(refusals) == len(tables):
             raise refusals[0]
+    for table in tables.values():
+        check_design(table)
     return tables

@@ -8,7 +8,7 @@ import numpy as np
 from condbench.design import limits
 from condbench.design.channels import Channels
 from condbench.design.settings import Array, General
-from condbench.design.table import Group, Outcome, Table, Trial
+from condbench.design.table import Group, Outcome, Reading, Table, Trial
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +47,24 @@ class Columns:
         """What a unit is weighed against: its context, if it holds a cue."""
         return unit & self.context if unit & ~self.context else 0
 
+    def column_of(self, reading: Reading) -> int:
+        return int(self.ends[-1 if reading.stage is None else reading.stage])
+
+    def units_meant(self, reading: Reading) -> tuple[list[int], Array]:
+        """The units that a reading means, and which of them it means in each order.
+
+        A unit that holds no context channel gains the context that was last active.
+        """
+        unit, count = self.channels.set_of(reading.channels), self.orders.shape[1]
+        contexts = [0 if unit & self.context else t.cues & self.context for t in self.trials]
+        distinct = {context: at for at, context in enumerate(dict.fromkeys([0, *contexts]))}
+        seen = np.array([distinct[each] for each in contexts], np.min_scalar_type(len(distinct)))
+        past = np.vstack(
+            [seen[self.orders[: self.column_of(reading)]][::-1], seen[:1].repeat(count) * 0]
+        )
+        used, meant = np.unique(past[(past > 0).argmax(axis=0), range(count)], return_inverse=True)
+        return [unit | context for context, at in distinct.items() if at in used], meant
+
     def trial_name(self, trial: Trial) -> str:
         if trial.cues:
             return self.channels.name(trial.cues) + "-+?"[trial.outcome]
@@ -71,7 +89,7 @@ def lay_out(table: Table, name: str) -> Columns:
         written = Channels(group.channels, table.channels)
         trials = tuple(Trial(channels.set_of(written.members(c)), o) for c, o in trials)
 
-    count = settings.value(General.orders) if group.shuffled else 1
+    count = settings.value(General.orders) if group.shuffles else 1
     limits.TRACE.check(count * length(table, group), group.place)
     orders, ends = _shuffle(group, count, settings.value(General.seed)), group.ends
     if idle := settings.value(General.idle):
@@ -111,7 +129,7 @@ def _takes_idle(group: Group) -> Array:
 
 def _shuffle(group: Group, count: int, seed: int) -> Array:
     """Orders × trials. An order is the same however many follow it."""
-    if not group.shuffled:
+    if not group.shuffles:
         return group.sequence[None]
     orders = np.tile(group.sequence, (count, 1))
     # NumPy promises that a bit generator's raw stream never changes, unlike its shuffles.
@@ -120,9 +138,7 @@ def _shuffle(group: Group, count: int, seed: int) -> Array:
     keys = np.random.PCG64(seed).random_raw(orders.shape).view(np.int64)
     keys &= ~low
     keys |= orders
-    starts = np.append(0, group.ends)
-    for stage in group.shuffled:
-        within = slice(starts[stage], starts[stage + 1])
-        keys[:, within].sort()
-        np.bitwise_and(keys[:, within], low, out=orders[:, within])
+    for start, stop, blocks in group.shuffles:
+        shuffled = np.sort(keys[:, start:stop].reshape(count, blocks, -1))
+        orders[:, start:stop] = shuffled.reshape(count, -1) & low
     return orders

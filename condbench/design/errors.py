@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from condbench.design.text import cell_width, harmless
+from condbench.design.text import cell_width, counted, harmless
 
+MOST_SHOWN = 20  # mistakes in one message
+_LONGEST = 500  # characters in a line of a message
 _REACH = 36  # characters of a long line shown on each side of the caret
 
 
@@ -19,10 +21,10 @@ class Place(NamedTuple):
 
     def at(self, index: int) -> "Place":
         """The place of `text[index]`."""
-        return self._replace(column=index + 1)
+        return Place(self.file, self.line, index + 1, self.text)
 
     def after(self, characters: int) -> "Place":
-        return self._replace(column=self.column + characters)
+        return self.at(self.column - 1 + characters)
 
     def of(self, part: str) -> "Place":
         """The place where `part` next stands in the line."""
@@ -32,8 +34,8 @@ class Place(NamedTuple):
         """The line, with a caret under the place."""
         before, after = self.text[: self.column - 1], self.text[self.column - 1 :].rstrip()
         if len(before) + len(after) > 2 * _REACH:
-            before = "…" * (len(before) > _REACH) + before[-_REACH:]
-            after = after[:_REACH] + "…" * (len(after) > _REACH)
+            before = f"…{before[-_REACH:]}" if len(before) > _REACH else before
+            after = f"{after[:_REACH]}…" if len(after) > _REACH else after
         return [(before + after).replace("\t", " "), " " * cell_width(before) + "^"]
 
 
@@ -41,12 +43,16 @@ class Problem(NamedTuple):
     cause: str
     place: Place | None = None
     mend: str = ""
+    kind: "type[InputError] | None" = None
 
     def lines(self) -> list[str]:
         place = self.place
         head = f"{place.file}:{place.line}:{place.column}: " if place else ""
         details = [*(place.excerpt() if place and place.text else []), *self.mend.splitlines()]
-        return [harmless(line) for line in (head + self.cause, *(f"  {d}" for d in details))]
+        lines = (head + self.cause, *(f"  {detail}" for detail in details))
+        return [
+            harmless(line if len(line) <= _LONGEST else f"{line[:_LONGEST]}…") for line in lines
+        ]
 
 
 class InputError(ValueError):
@@ -57,11 +63,14 @@ class InputError(ValueError):
 
     def __init__(self, cause: str, place: Place | None = None, mend: str = "") -> None:
         super().__init__(cause, place, mend)
-        self.problems = [Problem(cause, place, mend)]
+        self.problems = [Problem(cause, place, mend, type(self))]
         self.place = place
 
     def __str__(self) -> str:
-        return "\n".join(line for problem in self.problems for line in problem.lines())
+        lines = [line for problem in self.problems[:MOST_SHOWN] for line in problem.lines()]
+        if (more := len(self.problems) - MOST_SHOWN) > 0:
+            lines.append(f"and {counted(more, 'more mistake')}")
+        return "\n".join(lines)
 
 
 class Problems:
@@ -69,7 +78,6 @@ class Problems:
 
     def __init__(self) -> None:
         self.found: list[Problem] = []
-        self._kind = InputError
 
     def add(self, cause: str, place: Place, mend: str = "") -> None:
         self.found.append(Problem(cause, place, mend))
@@ -79,12 +87,15 @@ class Problems:
         try:
             yield
         except InputError as error:
-            self._kind = InputError if self.found else type(error)  # a lone one keeps its type
             self.found += error.problems
+
+    def forget(self, kind: type[InputError]) -> None:
+        self.found = [problem for problem in self.found if problem.kind is not kind]
 
     def raise_any(self) -> None:
         if self.found:
             problems = sorted(dict.fromkeys(self.found), key=lambda p: p.place or ())
-            error = self._kind(*problems[0])
+            cause, place, mend, kind = problems[0]
+            error = (kind if kind and len(problems) == 1 else InputError)(cause, place, mend)
             error.problems = problems
             raise error

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from condbench.design.channels import NAME
 from condbench.design.text import quoted
 
 Array = NDArray[Any]
@@ -13,6 +14,14 @@ T = TypeVar("T")
 
 NUMBER = r"[-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"
 _THOUSANDS = r"[1-9]\d{0,2}(?:,\d{3})+"
+
+
+def as_number(text: str) -> float:
+    """Of text that fits NUMBER. A comma is a decimal point, unless it could split thousands."""
+    if re.fullmatch(_THOUSANDS, text):
+        either = f"{text.replace(',', '')} or {text.replace(',', '.', 1)}"
+        raise ValueError(f"{text} could be {either}; write one of those")
+    return float(text.replace(",", ".").replace("−", "-"))
 
 
 class Setting(Generic[T]):
@@ -44,6 +53,13 @@ class Setting(Generic[T]):
         """The value that text or a Python object stands for, or ValueError with the cause."""
         raise NotImplementedError
 
+    def accepts(self, given: object) -> bool:
+        try:
+            self.read(given)
+        except ValueError:
+            return False
+        return True
+
 
 class Number(Setting[Array]):
     """A real number, which a sweep may vary. A default may be another setting, to follow it."""
@@ -64,12 +80,9 @@ class Number(Setting[Array]):
         low, high = self.within
         span = f"between {plainly(low)} and {plainly(high)}"
         if isinstance(given, str):
-            if re.fullmatch(_THOUSANDS, given):
-                either = f"{given.replace(',', '')} or {given.replace(',', '.', 1)}"
-                raise ValueError(f"{given} could be {either}; write one of those")
-            if not re.fullmatch(NUMBER, given):
+            if not re.fullmatch(f"{NUMBER}|{_THOUSANDS}", given):
                 raise ValueError(f"{self.name} is a number {span}, not {quoted(given)}")
-            given = given.replace(",", ".").replace("−", "-")
+            given = as_number(given)
         try:
             values = np.array("" if given is None else given, dtype=float)
         except (TypeError, ValueError, OverflowError):
@@ -122,6 +135,13 @@ class Names(Setting[tuple[str, ...]]):
         return names
 
 
+class Name(Setting[str]):
+    def read(self, given: object) -> str:
+        if not re.fullmatch(NAME, text := str(given)):
+            raise ValueError(f"{self.name} is one name, such as US, not {quoted(text)}")
+        return text
+
+
 class HasSettings:
     settings: ClassVar[dict[str, Setting[Any]]] = {}  # its own first, then those inherited
 
@@ -149,6 +169,7 @@ class General(HasSettings):
 
     machine = Names("depth", "the machine that the table opens on")
     context = Names(None, "its channels, or none; else X, if X is always on")
+    reinforcer = Name("F", "the row that plays F's part")
     stages = Names(None, "names for the stages of every group with that many")
     idle = Whole(0, "columns of context alone after each trial", within=(0, 1_000_000))
     seed = Whole(0, "fixes the shuffles of rand/", within=(0, 2**64 - 1))

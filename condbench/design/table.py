@@ -1,5 +1,7 @@
 """A table as it was read: groups of trials, settings, notes and claims."""
 
+import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -13,6 +15,8 @@ import numpy as np
 from condbench.design.errors import Place
 from condbench.design.settings import Array, General, Setting
 from condbench.design.text import fold
+
+_PLAIN = r"[^\W\d][-\w]*"  # a stage's name that a head can hold
 
 
 class Outcome(IntEnum):
@@ -32,6 +36,14 @@ class Trial(NamedTuple):
         return not self.cues and self.outcome == Outcome.NOTHING
 
 
+class Shuffle(NamedTuple):
+    """A stretch of a group's trials, in equal blocks, each of which is shuffled."""
+
+    start: int
+    stop: int
+    blocks: int = 1
+
+
 class Group(NamedTuple):
     """A design: stages of trials, each stage in a fixed order or shuffled."""
 
@@ -42,19 +54,35 @@ class Group(NamedTuple):
     trials: tuple[Trial, ...]  # each kind, once
     sequence: Array  # indices into `trials`
     ends: Array  # the length of `sequence` at the end of each stage
-    shuffled: tuple[int, ...] = ()  # stages
+    shuffles: tuple[Shuffle, ...] = ()
     context_first: bool = False  # whether the channels may be reordered to put it first
 
 
 class Source(IntEnum):
     """Where a setting was given. A later source beats an earlier one at every scope."""
 
-    FILE = 0
-    CALLER = 1
-    BENCH = 2
+    HEADER = 0  # of a design table
+    FILE = 1
+    CALLER = 2
+    BENCH = 3
 
 
 Stages = Mapping[str, tuple[int, ...]]  # by group
+
+
+class Head(NamedTuple):
+    """What stands before a setting's colon."""
+
+    setting: Setting[Any]
+    channel: str | None = None
+    stage: str | None = None
+    group: str | None = None  # may still end in "during STAGE", as a group's own name may
+
+    def __str__(self) -> str:
+        """A colon in a group's name would end the head, and may be left out."""
+        group = self.group and self.group.replace(":", " ")
+        words = self.setting.name, self.channel, self.stage and f"during {self.stage}"
+        return " ".join(filter(None, (*words, group and f"in {group}")))
 
 
 class Entry(NamedTuple):
@@ -71,8 +99,8 @@ class Entry(NamedTuple):
 
 class Note(NamedTuple):
     text: str
+    scope: str  # as it was written
     stages: Stages
-    place: Place
 
 
 class Reading(NamedTuple):
@@ -86,6 +114,8 @@ class Claim(NamedTuple):
     text: str
     relation: str  # <, >, =, on or off
     readings: tuple[Reading, ...]
+    number: float | None  # that a lone reading is compared with
+    place: Place
 
 
 class Settings:
@@ -110,13 +140,13 @@ class Settings:
         default = setting.default
         return self.value(default, scope) if isinstance(default, Setting) else default
 
+    def given(self) -> list[tuple[str, str | int | None]]:
+        """The name and the scope of each entry that wins."""
+        return [key for key, entry in self._best.items() if self.entry(*key) is entry]
+
     def scopes(self, name: str) -> list[str | int]:
         """The channels or stages that have a value of their own."""
-        return [
-            scope
-            for (known, scope), entry in self._best.items()
-            if known == name and scope is not None and self.entry(name, scope) is entry
-        ]
+        return [scope for known, scope in self.given() if known == name and scope is not None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,6 +157,7 @@ class Table:
     entries: tuple[Entry, ...] = field(default=(), repr=False)
     notes: tuple[Note, ...] = field(default=(), repr=False)
     claims: tuple[Claim, ...] = field(default=(), repr=False)
+    reinforcer: str = field(default="F", repr=False)
 
     @cached_property
     def channels(self) -> dict[str, str]:
@@ -155,3 +186,50 @@ class Table:
 
     def stage_names(self, group: str) -> tuple[str, ...]:
         return self.settings[group].value(General.stages) or ()
+
+    def head(self, setting: Setting[Any], scope: str | int | None, group: str) -> Head:
+        """A setting for a channel or for a stage of a group, as a table would write it."""
+        if not isinstance(scope, int):
+            return Head(setting, channel=scope)
+        names = self.stage_names(group)
+        is_plain = names and names.count(names[scope]) == 1 and re.fullmatch(_PLAIN, names[scope])
+        return Head(setting, stage=names[scope] if is_plain else str(scope + 1))
+
+    @cached_property
+    def group_names(self) -> tuple[str, ...]:
+        return tuple(self.groups)
+
+    def groups_called(self, text: str) -> list[str]:
+        """By name, by title or by the start of the name, in any letter case."""
+        if text in self.groups:
+            return [text]
+        key, (whole, names) = _group_key(text), self._group_index
+        if len(found := whole.get(key, [])) == 1:
+            return found
+        start = bisect_left(names, (key,))
+        return [name for other, name in names[start : start + 100] if other.startswith(key)]
+
+    @cached_property
+    def _group_index(self) -> tuple[dict[str, list[str]], list[tuple[str, str]]]:
+        whole = defaultdict(list)
+        for name, group in self.groups.items():
+            for key in {_group_key(name), _group_key(group.title)}:
+                whole[key].append(name)
+        return whole, sorted((_group_key(name), name) for name in self.groups)
+
+    @cached_property
+    def stages_called(self) -> dict[str, Stages]:
+        """By folded name and by number. Within a group, a name beats a number."""
+        found: dict[str, dict[str, tuple[int, ...]]] = defaultdict(dict)
+        for name, group in self.groups.items():
+            own: dict[str, tuple[int, ...]] = {}
+            for stage, label in enumerate(map(fold, self.stage_names(name))):
+                own[label] = (*own.get(label, ()), stage)
+            numbered = {str(stage + 1): (stage,) for stage in range(len(group.ends))}
+            for key, stages in (numbered | own).items():
+                found[key][name] = stages
+        return dict(found)
+
+
+def _group_key(name: str) -> str:
+    return fold(name.replace(":", " ")).strip('"')

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from operator import eq
 
 _UNSAFE = re.compile("[\0-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -30,11 +32,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(names: Sequence[str], most: int = 12) -> str:
+def listed(names: Sequence[str], most: int = 12, word: str = "and") -> str:
     """Names as prose: "X, A and B"."""
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+    return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else "".join(names)
 
 
 def nearest(name: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
@@ -42,6 +44,14 @@ def nearest(name: str, known: Iterable[str], likeness: float = 0.6) -> str | Non
     from difflib import get_close_matches  # only mistakes pay for the import
 
     return next(iter(get_close_matches(name[:80], known, 1, likeness)), None)
+
+
+def is_one_slip(typed: str, word: str) -> bool:
+    """A character dropped, added or changed, or two swapped."""
+    alike = len(list(takewhile(bool, map(eq, typed, word))))
+    typed, word, first = typed[alike:], word[alike:], word[alike : alike + 1]
+    mended = (typed[1:], first + typed, first + typed[1:], typed[1::-1] + typed[2:])
+    return typed != word and word in mended
 
 
 def cell_width(text: str) -> int:

@@ -1,3 +1,3 @@
 """The release, for the build and for exports."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

@@ -42,7 +42,7 @@ class Driver:
         self._any_probe = any(trial.outcome == Outcome.PROBE for trial in columns.trials)
 
         fill = partial(bind, kind, settings, columns.channels.own)
-        alone = fill(0, 0, 0).start(np.zeros(len(encoder.sets)))
+        alone = fill(0, 0, 0).blank(np.zeros(len(encoder.sets)))
         self._size = max(1, batch.runs * sum(part.size for part in alone.values()))
         limits.STATE.check(self._size, lattice.place)
         picks = np.arange(batch.runs) // batch.orders
@@ -55,7 +55,7 @@ class Driver:
         self._cuts = [c for a, b in pairwise(self.spells) for c in range(a, b, self._block)]
         self._cuts.append(length)
         self._checkpoints = [
-            self.machine(0).start(np.zeros((len(encoder.sets), *self.batch.shape)))
+            self.machine(0).blank(np.zeros((len(encoder.sets), *self.batch.shape)))
         ]
         # The states last replayed, so that a step back costs no more than a step on.
         self._trail: deque[tuple[int, State]] = deque()

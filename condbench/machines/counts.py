@@ -23,7 +23,7 @@ class Counts(Machine):
 
     recency = General.recency
 
-    def start(self, zeros: Array) -> State:
+    def blank(self, zeros: Array) -> State:
         return {"count": zeros, "count_f": zeros}
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:

@@ -37,7 +37,7 @@ class Depth(Machine):
     slow = Number(0.1, "the rate of the slow store", grid=(0.01, 0.02, 0.05, 0.1, 0.15))
     warm_up = Switch(False, "start each store as a plain proportion")
 
-    def start(self, zeros: Array) -> State:
+    def blank(self, zeros: Array) -> State:
         nought = zeros.sum(axis=0)
         return {"w_fast": zeros, "w_slow": zeros, "evidence": nought, "n": nought}
 

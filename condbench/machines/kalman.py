@@ -8,7 +8,16 @@ As in Gershman (2015).
 from typing import ClassVar
 
 from condbench.design.settings import Array, Number
-from condbench.machines.machine import Column, Extra, Machine, State, Terms, asymptote, total
+from condbench.machines.machine import (
+    Column,
+    Extra,
+    Machine,
+    State,
+    Terms,
+    asymptote,
+    starting_strength,
+    total,
+)
 
 
 class Kalman(Machine):
@@ -25,9 +34,10 @@ class Kalman(Machine):
     noise = Number(1.0, "the variance of the outcome, s", within=(1e-6, 1e6), grid=(0.1, 1, 10))
     drift = Number(0.01, "variance gained a column, q", within=(0, 1e3), grid=(0, 0.01, 0.1))
     lambda_ = asymptote()
+    start = starting_strength()
 
-    def start(self, zeros: Array) -> State:
-        return {"w": zeros, "covariance": _widened(zeros[:, None] * zeros, self.prior)}
+    def blank(self, zeros: Array) -> State:
+        return {"w": zeros + self.start, "covariance": _widened(zeros[:, None] * zeros, self.prior)}
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         v = self.predict(state, column)

@@ -78,7 +78,7 @@ class Machine(HasSettings):
         for attribute, value in values.items():
             setattr(self, attribute, value)
 
-    def start(self, zeros: Array) -> State:
+    def blank(self, zeros: Array) -> State:
         """The blank state. Its first part is by learner, like `zeros`."""
         return {"w": zeros}
 
@@ -141,6 +141,10 @@ def reinforcer_settings(beta: float) -> tuple[Number, Number, Number]:
     on = Number(beta, "the rate when F comes", scope="stage", grid=(0.1, 0.3, 1))
     off = Number(on, "the rate when F fails to come", scope="stage")
     return on, off, asymptote()
+
+
+def starting_strength() -> Number:
+    return Number(0.0, "a channel's w at the start", within=(-1_000, 1_000), scope="channel")
 
 
 def asymptote() -> Number:

@@ -19,6 +19,7 @@ from condbench.machines.machine import (
     Terms,
     either,
     reinforcer_settings,
+    starting_strength,
 )
 
 
@@ -35,9 +36,10 @@ class Mackintosh(Machine):
     attention = Number(0.5, "a channel's α at the start", scope="channel", grid=(0.2, 0.5, 0.8))
     theta = Number(0.2, "how fast α changes", grid=RATES)
     beta, beta_off, lambda_ = reinforcer_settings(0.3)
+    start = starting_strength()
 
-    def start(self, zeros: Array) -> State:
-        return {"w": zeros, "attention": zeros + self.attention}
+    def blank(self, zeros: Array) -> State:
+        return {"w": zeros + self.start, "attention": zeros + self.attention}
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         w, alpha = state["w"], state["attention"]

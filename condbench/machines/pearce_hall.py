@@ -18,6 +18,7 @@ from condbench.machines.machine import (
     Terms,
     either,
     reinforcer_settings,
+    starting_strength,
 )
 
 
@@ -36,9 +37,10 @@ class PearceHall(Machine):
     salience = Number(0.2, "how fast a channel learns at full α", scope="channel", grid=RATES)
     gamma = Number(0.2, "how fast α follows the error", grid=RATES)
     beta, beta_off, lambda_ = reinforcer_settings(1.0)
+    start = starting_strength()
 
-    def start(self, zeros: Array) -> State:
-        return {"w": zeros, "attention": zeros + self.attention}
+    def blank(self, zeros: Array) -> State:
+        return {"w": zeros + self.start, "attention": zeros + self.attention}
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         alpha = state["attention"]

@@ -16,6 +16,7 @@ from condbench.machines.machine import (
     Terms,
     either,
     reinforcer_settings,
+    starting_strength,
 )
 
 
@@ -26,6 +27,10 @@ class RescorlaWagner(Machine):
 
     alpha = Number(0.2, "how fast a channel learns", scope="channel", grid=RATES)
     beta, beta_off, lambda_ = reinforcer_settings(1.0)
+    start = starting_strength()
+
+    def blank(self, zeros: Array) -> State:
+        return {"w": zeros + self.start}
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         v = self.predict(state, column)

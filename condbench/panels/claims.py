@@ -28,6 +28,7 @@ def claims(verdicts: Sequence[Verdict], width: int) -> list[Line]:
 
 def _reason(verdict: Verdict) -> str:
     bound, values = precise(float(verdict.bound)), [float(r.value) for r in verdict.readings]
+    values += [] if verdict.number is None else [verdict.number]
     if verdict.diverged:
         return "the run diverges"
     if len(values) == 1:

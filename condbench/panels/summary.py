@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from condbench.design.text import listed
 from condbench.engine.run import Run
 from condbench.panels.figures import figure, fraction, lamp, tally, unit_name
 from condbench.panels.text import BOLD, DIM, Line, fit, line, width_of
@@ -14,7 +15,9 @@ def summary(runs: Iterable[Run], column: int | None) -> Iterator[Line]:
         length = len(run.columns)
         frame = run.at(length if column is None else min(column, length))
         first = f", in the first of {run.orders:,} orders" * (run.orders > 1)
-        where = f" · {run.machine.name} · after column {frame.column:,} of {length:,}{first}"
+        context = listed(run.columns.channels.members(run.columns.context)) or "none"
+        where = f" · {run.machine.name} · context {context}"
+        where += f" · after column {frame.column:,} of {length:,}{first}"
         yield from [[]] * bool(place)
         yield line((run.name, BOLD), where)
         has_w = run.machine.keeps_w

@@ -3,45 +3,49 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from condbench.design import limits
 from condbench.design.columns import length
 from condbench.design.errors import InputError, Place, Problems
 from condbench.design.settings import General, plainly
-from condbench.design.table import Entry, Source, Table
+from condbench.design.table import Entry, Head, Source, Table
 from condbench.design.text import counted, fold, listed
 from condbench.machines import SETTINGS
-from condbench.reader.heads import Head, read_head, setting_called, split
+from condbench.reader.heads import Vocabulary, split
 from condbench.reader.names import find_channels, find_group, find_machine, find_stages, split_group
 
-Given = tuple[str, object, Place]  # a setting's head, its value, and where it stands
-
-ORIGINS = {Source.CALLER: "--set", Source.BENCH: "settings"}  # what errors call them
+BUILT_IN = Vocabulary(SETTINGS)
 
 
-def written(text: str, place: Place) -> Given:
-    if parts := split(text):
-        return *parts, place
-    words = re.fullmatch(r"(.+?)[\s,;]+([^\s;]+)", text)
-    mend = f"Write {words[1]}: {words[2]}" if words else "Write name=value, as in rate=0.2."
-    raise InputError("a setting needs a colon or = before its value", place, mend)
+class Given(NamedTuple):
+    """A setting whose names are not yet looked up in any table."""
+
+    head: Head
+    value: object  # text, or a value of the setting's own type
+    place: Place
 
 
-def changed(table: Table, texts: Iterable[str], source: Source = Source.CALLER) -> Table:
-    """The table with settings such as `alpha A=0.3` laid over it."""
-    places = (Place(ORIGINS[source], line, 1, text) for line, text in enumerate(texts, 1))
-    return with_settings(table, [written(place.text, place) for place in places], source)
+def written(text: str, place: Place, vocabulary: Vocabulary = BUILT_IN) -> Given:
+    """As in `alpha A=0.3`."""
+    if not (parts := split(text)):
+        mend = "Write name=value, as in rate=0.2."
+        raise InputError("a setting needs = or a colon before its value", place, mend)
+    return Given(vocabulary.read_head(parts[0], place), parts[1], place)
 
 
-def keywords(settings: Mapping[str, object]) -> Iterator[Given]:
+def keywords(settings: Mapping[str, object], vocabulary: Vocabulary = BUILT_IN) -> Iterator[Given]:
     """Python's keywords. A mapping gives values by channel or, for beta and lambda, by stage."""
     for key, value in settings.items():
-        if isinstance(value, Mapping):
-            during = "during " * (getattr(setting_called(key), "scope", None) == "stage")
-            yield from keywords({f"{key} {during}{scope}": each for scope, each in value.items()})
-        else:
-            shown = f"{key}={value}" if isinstance(value, str | int | float) else key
-            yield key, value, Place("<keyword>", 1, 1, shown)
+        shown = f"{key}={value}" if isinstance(value, str | int | float) else key
+        place = Place("<keyword>", 1, 1, shown)
+        head = vocabulary.read_head(key, place)
+        if not isinstance(value, Mapping):
+            yield Given(head, value, place)
+            continue
+        for scope, each in value.items():
+            narrowed = {head.setting.scope or "channel": str(scope)}
+            yield Given(head._replace(**narrowed), each, place)  # type: ignore[arg-type]
 
 
 def with_settings(
@@ -52,13 +56,13 @@ def with_settings(
     for naming in (True, False):  # the stages are named first, as other settings may name them
         entries = []
         for head, value, place in given:
-            if fold(head).startswith(General.stages.name) == naming:
+            if (head.setting is General.stages) == naming:
                 with found.caught():
-                    entries += _entries(table, read_head(head, place), value, source, place)
+                    entries.append(entry_of(table, head, value, source, place))
         if entries:
             table = replace(table, entries=(*table.entries, *entries))
     if source == Source.FILE:
-        _check_repeats(table.entries, found)
+        _check_repeats([entry for entry in table.entries if entry.source == source], found)
     columns = 0
     with found.caught():
         for name, group in table.groups.items():
@@ -70,48 +74,43 @@ def with_settings(
     return table
 
 
+def entry_of(table: Table, head: Head, given: object, source: Source, place: Place) -> Entry:
+    at = place.text.rfind(given) if isinstance(given, str) and given else -1
+    at_value, setting = place.at(at) if at >= 0 else place, head.setting
+    try:
+        value = setting.read(given)
+    except ValueError as error:
+        raise InputError(str(error), at_value) from None
+    entry = scope_of(table, head, source, place)
+    if setting is General.machine:
+        value = find_machine(" ".join(value), at_value)
+    if setting is General.context:
+        value = _context(table, value, at_value)
+    if setting is General.stages:
+        value = _stage_names(table, value, entry.group, at_value)
+    if setting is General.reinforcer and fold(value) != fold(table.reinforcer):
+        mend = "Give it when the table is loaded, or once in its file."
+        raise InputError(f"this table's reinforcer is already {table.reinforcer}", at_value, mend)
+    return entry._replace(value=value)
+
+
 def scope_of(table: Table, head: Head, source: Source, place: Place) -> Entry:
     """What a head is for in this table, as an entry with no value yet."""
     setting, channel, stage, group = head
+    after_name = place.after(len(setting.name))
     if group and not stage:
         group, stage = split_group(table, group, "during")
-    _check_scope(head._replace(stage=stage), place)
+    for scope, word in (("channel", channel), ("stage", stage)):
+        if word and setting.scope != scope:
+            able = listed([name for name, other in SETTINGS.items() if other.scope == scope])
+            cause = f"{setting.name} cannot be set for one {scope}"
+            raise InputError(cause, after_name.of(word), f"Only {able} can.")
+    if group and setting in (General.machine, General.reinforcer):
+        raise InputError(f"the {setting.name} is chosen for the whole table", place.of(group))
     group = group and find_group(table, group, place)
     stages = find_stages(table, stage, group, place) if stage else None
-    channel = channel and _channel(table, channel, group, place.after(len(setting.name)))
+    channel = channel and _channel(table, channel, group, after_name)
     return Entry(setting.name, None, source, place, channel, group, stages)
-
-
-def _entries(table: Table, head: Head, given: object, source: Source, place: Place) -> list[Entry]:
-    """One entry; or none, if the table has no groups in which to look its names up."""
-    at = place.text.rfind(given) if isinstance(given, str) and given else -1
-    at_value = place.at(at) if at >= 0 else place
-    try:
-        value = head.setting.read(given)
-    except ValueError as error:
-        raise InputError(str(error), at_value) from None
-    if head.setting is General.machine:
-        value = find_machine(" ".join(value), at_value)
-    if not table.groups:
-        return []
-    entry = scope_of(table, head, source, place)
-    if head.setting is General.context:
-        value = _context(table, value, at_value)
-    if head.setting is General.stages:
-        value = _stage_names(table, value, entry.group, at_value)
-    return [entry._replace(value=value)]
-
-
-def _check_scope(head: Head, place: Place) -> None:
-    for scope, word in (("channel", head.channel), ("stage", head.stage)):
-        if word and head.setting.scope != scope:
-            able = listed([name for name, other in SETTINGS.items() if other.scope == scope])
-            cause = f"{head.setting.name} cannot be set for one {scope}"
-            raise InputError(
-                cause, place.after(len(head.setting.name)).of(word), f"Only {able} can."
-            )
-    if head.group and head.setting is General.machine:
-        raise InputError("the machine is chosen for the whole table", place.of(head.group))
 
 
 def _channel(table: Table, name: str, group: str | None, place: Place) -> str:
@@ -143,7 +142,7 @@ def _stage_names(
     raise InputError(cause, place, "Give each stage one name, with commas between them.")
 
 
-def _check_repeats(entries: tuple[Entry, ...], problems: Problems) -> None:
+def _check_repeats(entries: Iterable[Entry], problems: Problems) -> None:
     """A setting holds for the whole file, so two values for one scope are a mistake."""
     first: dict[object, Entry] = {}
     for entry in entries:

@@ -1,28 +1,51 @@
 """The notation of a setting: `alpha A in Fast: 0.3` is a head, a colon and a value."""
 
 import re
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
 from condbench.design.errors import InputError, Place
-from condbench.design.settings import NUMBER, Names, Setting
+from condbench.design.settings import NUMBER, Setting
+from condbench.design.table import Head
 from condbench.design.text import fold, nearest, quoted
-from condbench.machines import MACHINES, SETTINGS
 
-_JOIN = "[-_ ‐‑–]"
-_BY_LETTERS = {name.replace("-", ""): setting for name, setting in SETTINGS.items()}
-_KNOWN = "|".join(name.replace("-", f"{_JOIN}?") for name in sorted(SETTINGS, reverse=True))
-_HEAD = re.compile(rf"(?i)({_KNOWN})_?(?: (?!in |during )(\S+))?(?: during (.+?))??(?: in (.+))?")
+GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "θ": "theta", "λ": "lambda"}
 
-
-class Head(NamedTuple):
-    setting: Setting[Any]
-    channel: str | None
-    stage: str | None
-    group: str | None  # may still end in "during STAGE", as a group's own name may
+_LETTERS = str.maketrans(GREEK | dict.fromkeys("-_ ‐‑–", ""))
+_SCOPE = re.compile(r"(?i)(?: (?!in |during )(\S+))?(?: during (.+?))??(?: in (.+))?")
+_LONGEST_HEAD = 500
 
 
-def setting_called(name: str) -> Setting[Any] | None:
-    return _BY_LETTERS.get(re.sub(_JOIN, "", fold(name)))
+class Vocabulary:
+    """The settings that a table may give, found by their names as people write them."""
+
+    def __init__(self, settings: Mapping[str, Setting[Any]]) -> None:
+        self.settings = settings
+        self._by_letters = {_letters(name): setting for name, setting in settings.items()}
+
+    def called(self, name: str) -> Setting[Any] | None:
+        return self._by_letters.get(_letters(name))
+
+    def head(self, text: str) -> Head | None:
+        words = text[:_LONGEST_HEAD].split(" ")
+        for name in (" ".join(words[:2]), words[0]):
+            if (setting := self.called(name)) and (scope := _SCOPE.fullmatch(text, len(name))):
+                return Head(setting, *scope.groups())
+        return None
+
+    def read_head(self, text: str, place: Place) -> Head:
+        if not (head := self.head(text)):
+            raise self.unknown(text, place)
+        return head
+
+    def unknown(self, text: str, place: Place) -> InputError:
+        first = re.split(r"[\s_(\[]", text)[0]
+        if self.called(first):
+            mend = "Write alpha A: 0.3, alpha in GROUP: 0.3 or lambda during STAGE: 2."
+            return InputError(f"cannot tell what {quoted(text)} is for", place, mend)
+        guess = nearest(fold(text), self.settings) or nearest(fold(first), self.settings)
+        mend = f"Did you mean {guess}?" if guess else "condbench list --settings names them all."
+        return InputError(f"no such setting as {quoted(text)}", place, mend)
 
 
 def split(text: str) -> tuple[str, str] | None:
@@ -30,61 +53,11 @@ def split(text: str) -> tuple[str, str] | None:
     if not (sign := ":" if ":" in text else "=" if "=" in text else ""):
         return None
     head, _, value = text.partition(sign)
-    in_group = " in " in head and not isinstance(setting_called(head.split()[0]), Names)
+    in_group = " in " in head and not fold(head).startswith("stages")
     if in_group and re.fullmatch(rf"\s*{NUMBER}\s*", text.rpartition(sign)[2]):
         head, _, value = text.rpartition(sign)  # the group's name holds the sign too
     return " ".join(head.split()), value.strip(" \t;").removeprefix(",").strip()
 
 
-def read_head(text: str, place: Place) -> Head:
-    if head := _head(text):
-        return head
-    first = re.split(r"[\s_(]", text)[0]
-    if setting_called(first):
-        mend = "Write alpha A: 0.3, alpha in GROUP: 0.3 or lambda during STAGE: 2, one to a line."
-        raise InputError(f"cannot tell what {quoted(text)} is for", place, mend)
-    guess = nearest(fold(text), SETTINGS) or nearest(fold(first), SETTINGS)
-    mend = f"Did you mean {guess}?" if guess else "condbench list --settings names them all."
-    raise InputError(f"no such setting as {quoted(text)}", place, mend)
-
-
-def _head(text: str) -> Head | None:
-    parts = _HEAD.fullmatch(text) if len(text) < 500 else None
-    setting = setting_called(parts[1]) if parts else None
-    return Head(setting, parts[2], parts[3], parts[4]) if parts and setting else None
-
-
-def looks_like_setting(text: str) -> bool:
-    """Including the slips that would otherwise pass for a title, and so be lost.
-
-    Prose starts with a capital, which is what tells `Noise group: 80 dB` from a slip.
-    """
-    text, lower = text[:2_000], text[:1].islower()
-    if not (parts := split(text)):  # the colon is left out, or a spreadsheet's cell stands for it
-        words = re.fullmatch(r"([^,;\t]+?)([\s,;]+)([^\s;]+)", text)
-        return bool(
-            words
-            and _head(words[1])
-            and _is_simple(words[3])
-            and (lower or words[2] != " " or "." in words[3])
-        )
-    name, value = parts
-    head, first = _head(name), re.split(r"[\s_(]", name)[0]
-    if setting_called(name) or (_is_simple(value) and ":" in text and _are_words(name)):
-        return True
-    fits = bool(head and (not head.channel or head.setting.scope == "channel"))
-    if head and fits and (isinstance(head.setting, Names) or (lower and " " not in value)):
-        return True
-    if re.match(NUMBER, value) or _is_simple(value):
-        known = head or setting_called(first) or nearest(fold(first), SETTINGS, 0.8)
-        return fits or bool(known and (lower or _is_simple(value)))
-    guess = nearest(fold(name), SETTINGS, 0.85) if ":" in text else None
-    return bool(guess and (lower or guess.rstrip("s") != fold(name).rstrip("s")))
-
-
-def _is_simple(value: str) -> bool:
-    return bool(re.fullmatch(NUMBER, value)) or value.lower() in ("on", "off", *MACHINES)
-
-
-def _are_words(text: str) -> bool:
-    return bool(re.fullmatch(r"[^\W\d_][-\w' ]*", text))
+def _letters(name: str) -> str:
+    return fold(name).translate(_LETTERS)

@@ -1,6 +1,7 @@
 """Finds the machines, groups, stages and channels that a setting, a note or a claim names."""
 
 import re
+from functools import lru_cache
 
 from condbench.design.channels import split_unit
 from condbench.design.errors import InputError, Place
@@ -13,70 +14,71 @@ class NotInTableError(InputError):
     """A name that is sound, but that this table does not have."""
 
 
+def _as_spoken(name: str) -> str:
+    """The letters of a machine's name, so that "the Rescorla & Wagner model" finds it."""
+    return re.sub(
+        r"\b(?:the|and|model|rule|machine|filter)\b|['’]s\b|\(\d{4}\)|[\W_]", "", fold(name)
+    )
+
+
+def machine_called(name: str) -> str | None:
+    spoken = _as_spoken(name[:80])
+    return next((known for known in MACHINES if known.replace("-", "") == spoken), None)
+
+
+@lru_cache(256)
+def machine_near(name: str) -> str | None:
+    """The machine that a name is, starts, gives the initials of, or misspells."""
+    spoken, known = _as_spoken(name[:80]), {_as_spoken(each): each for each in MACHINES}
+    initials = {"".join(w[0] for w in each.split("-")): each for each in MACHINES if "-" in each}
+    started = [each for key, each in known.items() if len(spoken) > 3 and key.startswith(spoken)]
+    misspelt = known.get(nearest(spoken, known, 0.8) or "")
+    return known.get(spoken) or initials.get(spoken) or next(iter(started), misspelt)
+
+
 def find_machine(name: str, place: Place | None = None) -> str:
-    key = re.sub(r"[-_\s‐‑–—]+", "-", fold(name))
-    if key not in MACHINES:
-        starts = [known for known in MACHINES if known.startswith(key)]
-        guess = starts[0] if len(starts) == 1 else nearest(key, MACHINES)
-        mend = f"Did you mean {guess}?" if guess else f"The machines are {listed(list(MACHINES))}."
+    if not (machine := machine_called(name)):
+        guess = machine_near(name)
+        mend = f"Did you mean {guess}?" if guess else "condbench list names the machines."
         raise InputError(f"no machine {quoted(name)}", place, mend)
-    return key
+    return machine
 
 
 def split_group(table: Table, text: str, word: str) -> tuple[str, str | None]:
     """`GROUP word STAGE` as its group and its stage. A group's own name may hold the word."""
     parts = re.fullmatch(rf"(?i)(.+) {word} (.+)", text)
-    if not parts or any(_key(name).startswith(_key(text)) for name in table.groups):
-        return text, None
-    return parts[1], parts[2]
-
-
-def _key(name: str) -> str:
-    """A colon would end the head of a setting or a note, so a group's may be left out."""
-    return fold(name.replace(":", " ")).strip('"')
+    return (parts[1], parts[2]) if parts and not table.groups_called(text) else (text, None)
 
 
 def find_group(table: Table, name: str, place: Place | None) -> str:
-    """By its name, its title or a unique start of its name, in any letter case."""
-    if name in table.groups:
-        return name
-    key = _key(name)
-    for found in (
-        [g for g, group in table.groups.items() if key in (_key(g), _key(group.title))],
-        [g for g in table.groups if _key(g).startswith(key)],
-    ):
-        if len(found) == 1:
-            return found[0]
+    if len(found := table.groups_called(name)) == 1:
+        return found[0]
     place = place and place.of(name)
     if found:
-        raise InputError(f"{quoted(name)} could be {listed(found).replace(' and ', ' or ')}", place)
+        raise InputError(f"{quoted(name)} could be {listed(found, word='or')}", place)
     there = "the groups are" if len(table.groups) > 1 else "the only group is"
-    raise NotInTableError(f"no group {name[:80]}; {there} {listed(list(table.groups))}", place)
+    raise NotInTableError(f"no group {name[:80]}; {there} {listed(table.group_names)}", place)
 
 
 def find_stages(table: Table, name: str, group: str | None, place: Place) -> Stages:
     """The stages of that name or number, in one group or in each that has one."""
-    key, found = fold(name), {}
-    number = re.fullmatch(r"(?:stage )?([0-9]{1,9})", key)
-    groups = [group] if group else list(table.groups)
-    for each in groups:
-        named = tuple(at for at, label in enumerate(table.stage_names(each)) if fold(label) == key)
-        if named:
-            found[each] = named
-        elif number and 0 < int(number[1]) <= len(table.groups[each].ends):
-            found[each] = (int(number[1]) - 1,)
-    if not found:
-        names = list(dict.fromkeys(label for each in groups for label in table.stage_names(each)))
-        most = max(len(table.groups[each].ends) for each in groups)
-        there = f"the stages are {listed(names)}" if names else f"the last is stage {most:,}"
-        mend = "" if names else "Name the stages with a line such as stages: training, test."
-        raise NotInTableError(f"no stage {name[:80]}; {there}", place.of(name), mend)
-    return found
+    stages = table.stages_called.get(re.sub(r"^stage (?=\d+$)", "", fold(name)), {})
+    stages = table.stages_called.get(fold(name), stages)
+    if group:
+        stages = {group: stages[group]} if group in stages else {}
+    if stages:
+        return stages
+    names = table.stage_names(group or table.group_names[0])
+    count = len(table.groups[group or table.group_names[0]].ends)
+    there = f"the stages are {listed(names)}" if names else f"the last is stage {count:,}"
+    mend = "" if names else "Name the stages with a line such as stages: training, test."
+    raise NotInTableError(f"no stage {name[:80]}; {there}", place.of(name), mend)
 
 
 def find_channels(table: Table, unit: str, place: Place) -> tuple[str, ...]:
     try:
         return split_unit(unit, table.channels)
     except ValueError as error:
-        mend = "F is the reinforcer; name the cues alone." if "no channel F;" in str(error) else ""
+        is_f = str(error).startswith(f"no channel {table.reinforcer};")
+        mend = f"{table.reinforcer} is the reinforcer; name the cues alone." if is_f else ""
         raise NotInTableError(str(error), place.of(unit), mend) from None

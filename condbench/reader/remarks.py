@@ -3,74 +3,90 @@
 import re
 
 from condbench.design.errors import InputError, Place
+from condbench.design.settings import NUMBER, as_number
 from condbench.design.table import Claim, Note, Reading, Table
-from condbench.design.text import listed, nearest, quoted
+from condbench.design.text import listed, quoted
 from condbench.reader.names import find_channels, find_group, find_stages, split_group
 
-_NOTE = re.compile(r"(?!Note (?:that|to|on|for|about|the) )(?i:note)\s+([^:\s][^:]*):(.*)")
+NOTE = re.compile(r"(?!Note (?:that|to|on|for|about|the) )(?i:note)\s+([^:\s][^:]*):(.*)")
+CLAIM = re.compile(r"(?i)expect\s*:")
+
 _LAMP = re.compile(r"(?i)(.+) is (on|off)")
+_RELATION = re.compile(" ?([<>=]+|[≤≥≠]) ?")
 _READING = re.compile(r"(?i)(response )?([^ +]+(?: ?\+ ?[^ +]+)*+)(?: after (.+?))??(?: in (.+))?")
+_FLIPPED = {"<": ">", ">": "<", "=": "="}
 _FORMS = (
-    "Write expect: B in Blocking < B in Control, with <, > or =,\n"
+    "Write expect: B in Blocking < B in Control, with <, > or =, or expect: A > 0.5,\n"
     "or expect: response A in Rested after test is on (or off)."
 )
 
 
-def looks_like_note(text: str) -> bool:
-    return bool(_NOTE.match(text))
-
-
-def looks_like_claim(text: str) -> bool:
-    """Including a misspelt one, which would otherwise pass for text and never be checked."""
-    if not (head := re.match(r"(?i)(e[a-z]{3,7})\s*([:;]?)\s*", text)):
-        return False
-    if head[1].lower() == "expect" and head[2]:
-        return True
-    claim = r"(?i)(response )?[^\s<>=]+( (in|after) .*?)?( ?[<>=]| is (on|off)\.?$)"
-    body = text[head.end() :][:500]
-    return bool(re.match(claim, body) and nearest(head[1].lower(), ["expect"], 0.8))
-
-
 def read_note(table: Table, text: str, place: Place) -> Note:
-    note = _NOTE.match(text)
+    note = NOTE.match(text)
     assert note
-    stage, words = note[1].strip(), " ".join(note[2].split())
-    after_note = place.after(len("note"))
+    scope, words, after = note[1].strip(), " ".join(note[2].split()), place.after(len("note"))
     try:
-        return Note(words, find_stages(table, stage, None, after_note), place)
+        stages = find_stages(table, scope, None, after)
     except InputError:
-        if not (scoped := re.fullmatch(r"(?i)(.+?)\s+in\s+(.+)", stage)):
+        if not (parts := re.fullmatch(r"(?i)(.+?)\s+in\s+(.+)", scope)):
             raise
-    group = find_group(table, scoped[2], after_note)
-    return Note(words, find_stages(table, scoped[1], group, after_note), place)
+        stages = find_stages(table, parts[1], find_group(table, parts[2], after), after)
+    return Note(words, scope, stages)
 
 
 def read_claim(table: Table, text: str, place: Place) -> Claim:
-    head, colon, body = text.partition(":")
-    if not colon or head.strip().lower() != "expect":
-        raise InputError("a claim starts with expect:", place, _FORMS)
-    body, place = " ".join(body.split()).removesuffix("."), place.at(place.text.find(":") + 1)
+    body = " ".join(text.partition(":")[2].split()).removesuffix(".")
+    place = place.at(place.text.find(":") + 1)
     if len(body) > 1_000:
         raise InputError("this is too long to be a claim", place, _FORMS)
-    # A group's name may hold a sign of its own, so each place to split is tried in turn.
-    signs = sorted(re.finditer(" ?([<>=]+|[≤≥≠]) ?", body), key=lambda sign: -len(sign[0]))
-    splits: list[tuple[str, tuple[str, ...]]]
-    splits = [(sign[1], (body[: sign.start()], body[sign.end() :])) for sign in signs[:9]]
-    if lamp := _LAMP.fullmatch(body):
-        splits.insert(0, (lamp[2].lower(), (lamp[1],)))
     errors = []
-    for relation, sides in splits:
+    for relation, sides in _ways_to_split(body):
         try:
-            if relation not in ("<", ">", "=", "on", "off"):
-                raise InputError(
-                    f"a claim compares by <, > or =, not {relation}", place.of(relation)
-                )
+            if relation not in (*_FLIPPED, "on", "off"):
+                cause = f"a claim compares by <, > or =, not {relation}"
+                raise InputError(cause, place.of(relation))
+            if len(sides) == 2 and re.fullmatch(NUMBER, sides[0]):
+                relation, sides = _FLIPPED[relation], sides[::-1]
+            number = _number(sides[-1], place) if len(sides) == 2 else None
+            sides = sides if number is None else sides[:1]
             readings = tuple(_reading(table, side, place.of(side)) for side in sides)
-            return Claim(body, relation, readings)
+            return Claim(body, relation, readings, number, place.of(body[:1]))
         except InputError as error:
             errors.append(error)
     where = place.of(body[:1])
     raise errors[0] if errors else InputError("a claim needs <, >, = or is on", where, _FORMS)
+
+
+def compares_readings(table: Table, text: str) -> bool:
+    """Whether text is a claim but for its first word. `N = 24` is none, even if N is a cue."""
+
+    def is_reading(side: str) -> bool:
+        parts = _READING.fullmatch(side)
+        try:
+            return bool(parts and find_channels(table, parts[2], Place("")))
+        except InputError:
+            return False
+
+    for relation, sides in _ways_to_split(text.removesuffix(".")):
+        numbers = [side for side in sides if relation != "=" and re.fullmatch(NUMBER, side)]
+        if 0 < sum(map(is_reading, sides)) == len(sides) - len(numbers):
+            return True
+    return False
+
+
+def _ways_to_split(body: str) -> list[tuple[str, tuple[str, ...]]]:
+    """A group's name may hold a sign of its own, so there may be several."""
+    signs = sorted(_RELATION.finditer(body), key=lambda sign: -len(sign[0]))[:9]
+    ways: list[tuple[str, tuple[str, ...]]]
+    ways = [(lamp[2].lower(), (lamp[1],))] if (lamp := _LAMP.fullmatch(body)) else []
+    return ways + [(sign[1], (body[: sign.start()], body[sign.end() :])) for sign in signs]
+
+
+def _number(text: str, place: Place) -> float | None:
+    try:
+        return as_number(text) if re.fullmatch(NUMBER, text) else None
+    except ValueError as error:
+        raise InputError(str(error), place.of(text)) from None
 
 
 def _reading(table: Table, text: str, place: Place) -> Reading:
@@ -81,9 +97,9 @@ def _reading(table: Table, text: str, place: Place) -> Reading:
     if name and not stage:
         name, stage = split_group(table, name, "after")
     if not name and len(table.groups) > 1:
-        mend = f"Write {parts[2]} in GROUP; the groups are {listed(list(table.groups))}."
+        mend = f"Write {parts[2]} in GROUP; the groups are {listed(table.group_names)}."
         raise InputError(f"say which group {parts[2]} is read in", place, mend)
-    group = find_group(table, name or next(iter(table.groups)), place)
+    group = find_group(table, name or table.group_names[0], place)
     stages = find_stages(table, stage, group, place)[group] if stage else (None,)
     if len(stages) > 1:
         raise InputError(f"more than one stage is called {stage}", place, "Give its number.")

@@ -7,73 +7,65 @@ import numpy as np
 
 from condbench.design.columns import Columns, lay_out
 from condbench.design.settings import plainly
-from condbench.design.table import Outcome, Reading, Table
+from condbench.design.table import Table
 from condbench.design.text import cell_width
-from condbench.reader.headers import stage_labels
-from condbench.reader.line import LONGEST_TITLE, Kind
-from condbench.reader.scan import read_lines
+from condbench.reader.entries import BUILT_IN
 
-_SPENT = ("idle", "seed", "orders", "stages")  # the rows and their headers stand for these
+_SPENT = ("idle", "seed", "orders")  # the rows stand for these
 
 
 def as_rows(table: Table, inactive: str = "·") -> str:
     """Trial lists are written out; of several orders, the first."""
     laid = {name: lay_out(table, name) for name in table.groups}
     sections = [
-        *([_as_text(paragraph) or f"# {paragraph}"] for paragraph in table.description),
-        list(_settings(table, laid)),
+        *([as_text(paragraph)] for paragraph in table.description),
+        list(_settings(table)),
         *(_group(table, name, columns, inactive) for name, columns in laid.items()),
-        list(_remarks(table)),
+        [f"note {note.scope}: {note.text}" for note in table.notes],
+        [f"expect: {claim.text}" for claim in table.claims],
     ]
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
 
-def _as_text(words: str, below: str = "") -> str | None:
-    """A line that reads back as just these words, above another: plain, or else in quotes."""
-    for text in (words, '"' + words.replace('"', '""') + '"'):
-        lines = read_lines(f"{text}\n{below}", "")
-        is_header = any(line.row and stage_labels(text, line.row) for line in lines[1:])
-        if lines and (lines[0].kind, lines[0].text) == (Kind.TEXT, words) and not is_header:
-            return text
-    return None
+def as_text(words: str) -> str:
+    """A line that reads back as just these words: in quotes, unless they are plainly prose."""
+    is_prose = re.fullmatch(r"[A-Z][a-z]*(?:[ ,-]+[^\W\d]{2,}| [a2-9])*\.?", words)
+    return words if is_prose and not BUILT_IN.called(words.split()[0]) else _in_quotes(words)
 
 
-def _settings(table: Table, laid: dict[str, Columns]) -> Iterator[str]:
+def _in_quotes(words: str) -> str:
+    return '"' + words.replace('"', '""') + '"'
+
+
+def _settings(table: Table) -> Iterator[str]:
     """Each setting that wins somewhere: once if all groups agree, otherwise by group."""
-    by_group = {name: dict(_resolved(table, name, columns)) for name, columns in laid.items()}
-    for head in dict.fromkeys(head for values in by_group.values() for head in values):
-        values = {name: values[head] for name, values in by_group.items() if head in values}
-        if len(values) == len(laid) and len(set(values.values())) == 1:
-            yield f"{head}: {next(iter(values.values()))}"
-        else:
-            yield from (f"{head} in {_called(g)}: {value}" for g, value in values.items())
-
-
-def _resolved(table: Table, group: str, columns: Columns) -> Iterator[tuple[str, str]]:
-    settings = table.settings[group]
-    if columns.stage_names:
-        yield "stages", plainly(columns.stage_names)
-    for name in dict.fromkeys(entry.name for entry in table.entries if entry.name not in _SPENT):
-        for scope in (None, *settings.scopes(name)):
-            if entry := settings.entry(name, scope):
-                which = f"during {_stage(table, group, scope)}" if isinstance(scope, int) else scope
-                yield f"{name} {which or ''}".strip(), plainly(entry.value)
+    by_head: dict[str, dict[str, str]] = {}
+    for group, settings in table.settings.items():
+        for name, scope in settings.given():
+            if name not in _SPENT:
+                head = table.head(BUILT_IN.settings[name], scope, group)
+                value = plainly(settings.value(head.setting, scope))
+                by_head.setdefault(str(head), {})[group] = value
+    for head_text, values in by_head.items():
+        if len(values) == len(table.groups) and len(set(values.values())) == 1:
+            yield f"{head_text}: {next(iter(values.values()))}"
+        else:  # a colon in a group's name would end the head, and may be left out
+            yield from (f"{head_text} in {g.replace(':', ' ')}: {v}" for g, v in values.items())
 
 
 def _group(table: Table, name: str, columns: Columns, inactive: str) -> list[str]:
-    rows, orders = list(_rows(columns, inactive)), columns.orders.shape[1]
-    titles = (" ".join(table.groups[name].title.split()), name, f"{name} - as rows")
-    written = (_as_text(title, rows[0]) for title in titles if 0 < len(title) <= LONGEST_TITLE)
-    title = next(filter(None, written), name)
-    return [f"# The first of {orders:,} orders."] * (orders > 1) + [title, *rows]
+    rows, orders = list(_rows(columns, table.reinforcer, inactive)), columns.orders.shape[1]
+    title = " ".join(table.groups[name].title.split()) or name
+    heading = [f"# The first of {orders:,} orders."] if orders > 1 else []
+    return [*heading, as_text(title), *rows]
 
 
-def _rows(columns: Columns, inactive: str) -> Iterator[str]:
+def _rows(columns: Columns, reinforcer: str, inactive: str) -> Iterator[str]:
     rows = {
         channel: [".1"[trial.cues >> bit & 1] for trial in columns.trials]
         for bit, channel in enumerate(columns.channels.own)
     }
-    rows["F"] = [{Outcome.F: "1", Outcome.PROBE: "?"}.get(t.outcome, ".") for t in columns.trials]
+    rows[reinforcer] = [".1?"[trial.outcome] for trial in columns.trials]
     ends = columns.ends.tolist()
     widths = np.diff(ends, prepend=0)
     # Bars keep empty and one-column stages, and a short row from passing for a title or a setting.
@@ -85,36 +77,3 @@ def _rows(columns: Columns, inactive: str) -> Iterator[str]:
         blocks = [marks[start:stop] for start, stop in zip([0, *ends], ends, strict=False)]
         text = f"| {' | '.join(blocks)} |" if barred else " ".join(blocks)
         yield f"{channel}{' ' * (pad - cell_width(channel))} {text.replace('.', inactive)}"
-
-
-def _remarks(table: Table) -> Iterator[str]:
-    for note in table.notes:
-        names = {_stage(table, group, at) for group, ats in note.stages.items() for at in ats}
-        if len(note.stages) == len(table.groups) and len(names) == 1:
-            yield f"note {names.pop()}: {note.text}"
-            continue
-        for group, stages in note.stages.items():
-            for stage in stages:
-                yield f"note {_stage(table, group, stage)} in {_called(group)}: {note.text}"
-    for claim in table.claims:
-        sides = [_reading(table, reading) for reading in claim.readings]
-        said = f" {claim.relation} ".join(sides) if sides[1:] else f"{sides[0]} is {claim.relation}"
-        yield f"expect: {said}"
-
-
-def _reading(table: Table, reading: Reading) -> str:
-    text = f"{'response ' * reading.response}{'+'.join(reading.channels)} in {reading.group}"
-    if reading.stage is None:
-        return text
-    return f"{text} after {_stage(table, reading.group, reading.stage)}"
-
-
-def _stage(table: Table, group: str, stage: int) -> str:
-    names = table.stage_names(group)
-    plain = names and names.count(names[stage]) == 1 and re.fullmatch(r"[-\w]+", names[stage])
-    return names[stage] if plain else f"stage {stage + 1}"
-
-
-def _called(group: str) -> str:
-    """A group's name in the head of a setting or a note, where a colon would end the head."""
-    return group.replace(":", " ")

@@ -29,6 +29,7 @@ class Verdict(NamedTuple):
     relation: str
     bound: Array  # the threshold for a lamp, or the margin for a comparison
     diverged: Array
+    number: float | None  # that a lone reading is compared with
 
     def __bool__(self) -> bool:
         return bool(np.all(self.holds))
@@ -42,6 +43,7 @@ def verdicts(table: Table, runs: Mapping[str, Run]) -> list[Verdict]:
 def _verdict(claim: Claim, runs: Mapping[str, Run]) -> Verdict:
     measures = tuple(_measure(runs[r.group], r) for r in progress.track(claim.readings))
     run, values = runs[claim.readings[0].group], [measure.value for measure in measures]
+    values += [] if claim.number is None else [np.array(claim.number)]
     if len(values) == 1:
         bound = run.settings.value(run.machine.threshold)
         holds = (values[0] >= bound - ROUNDING) == (claim.relation == "on")
@@ -52,37 +54,20 @@ def _verdict(claim: Claim, runs: Mapping[str, Run]) -> Verdict:
         else:
             holds = (gap if claim.relation == ">" else -gap) >= bound - ROUNDING
     diverged = np.any([runs[reading.group].diverged for reading in claim.readings], axis=0)
-    return Verdict(claim.text, holds & ~diverged, measures, claim.relation, bound, diverged)
-
-
-def column_of(run: Run, reading: Reading) -> int:
-    return int(run.columns.ends[-1 if reading.stage is None else reading.stage])
-
-
-def units_of(run: Run, reading: Reading) -> tuple[list[int], Array]:
-    """The units that a reading may mean, and which of them it means in each order.
-
-    A unit that holds no context channel gains the context that was last active.
-    """
-    columns = run.columns
-    unit = columns.channels.set_of(reading.channels)
-    contexts = [0 if unit & columns.context else t.cues & columns.context for t in columns.trials]
-    distinct = {context: at for at, context in enumerate(dict.fromkeys([0, *contexts]))}
-    seen = np.array([distinct[context] for context in contexts], dtype=np.int32)
-    past = np.vstack([seen[columns.orders[: column_of(run, reading)]][::-1], [0] * run.orders])
-    last = past[(past > 0).argmax(axis=0), np.arange(run.orders)]
-    return [unit | context for context in distinct], last
+    return Verdict(
+        claim.text, holds & ~diverged, measures, claim.relation, bound, diverged, claim.number
+    )
 
 
 def with_context(run: Run, channels: tuple[str, ...]) -> int:
     """The unit that a claim would mean by these channels, at the end of the first order."""
-    units, meant = units_of(run, Reading(False, channels, run.name, None))
+    units, meant = run.columns.units_meant(Reading(False, channels, run.name, None))
     return units[int(meant[0])]
 
 
 def _measure(run: Run, reading: Reading) -> Measure:
-    units, meant = units_of(run, reading)
-    p_hat, credit = ask(run.driver, column_of(run, reading), units)
+    units, meant = run.columns.units_meant(reading)
+    p_hat, credit = ask(run.driver, run.columns.column_of(reading), units)
     figures = p_hat if reading.response else credit
     if run.driver.batch.shape:
         raw = figures[np.tile(meant, max(run.values, 1)), np.arange(*run.driver.batch.shape)]

@@ -33,7 +33,7 @@ def meaning(table):
     notes = {
         (n.text, g, at) for n in table.notes for g, stages in n.stages.items() for at in stages
     }
-    return groups, kept, notes, [claim[1:] for claim in table.claims], table.machine
+    return groups, kept, notes, [claim[1:4] for claim in table.claims], table.machine
 
 
 def assert_reads_back(table):

@@ -29,7 +29,7 @@ def refusal(text):
         ("B llll 1...\n{}", "1:3", "the letter l is no mark"),
         ("B x.x. xxxx\n{}", "1:3", "the letter x is no mark"),
         ("B 1111 1111 (the light in the corner)\n{}", "1:13", "A remark after a row starts with #"),
-        ("{}B 1111 1111 #light cue is on", "4:13", "needs a space on each side"),
+        ("{}B 1111 1111 #light cue is on", "4:13", "with a space on each side"),
         ("B1111 1111\n{}", "1:10", "4 marks short"),
         ("B.... 1111\n{}", "1:2", "a space belongs"),
         ("loud tone 1111 1111\n{}", "1:6", "Write loud_tone"),
@@ -92,6 +92,62 @@ def refusal(text):
         ("G | A+ | 6 rest-", "1:12", "rest takes no sign"),
         ("G | 10 x A+", "1:8", "a count needs no x"),
         ("G | A²-", "1:6", "is no cue"),
+        ("G | 4air+", "1:6", "Write (air) for one, or A I R"),
+        ("G | 4Xair+ | 4X-", "1:7", "Write X(air)"),
+        ("G | 4hum+\nH | 4UHM-", "1:6", "hum could be one cue or 3"),
+        ("G | 10XTONE+ | T-", "1:8", "Write X(TONE)"),
+        ("G | 10xAB+", "1:7", "a count needs no x"),
+        ("G | 4A+ x10", "1:9", "count first"),
+        ("G | 4(US)+\nreinforcer: US", "1:6", "US is the reinforcer"),
+        ("reinforcer in G: US\nG | A+", "1:15", "for the whole table"),
+        ("machine in G: depth\nG | A+", "1:12", "for the whole table"),
+        ("Model: RW\n{}", "1:8", "Did you mean rescorla-wagner?"),
+        ("Model: Kalmann\n{}", "1:8", "Did you mean kalman?"),
+        ("Model: Pearce\n{}", "1:8", "Did you mean pearce-hall?"),
+        ("modle: kalman\n{}", "1:1", "Did you mean machine?"),
+        ("α = 0.5 or so\n{}", "1:5", "is a number"),
+        ("alpha A: high\n{}", "1:10", "is a number"),
+        ("Context in Lab: X A\n{}", "1:12", "no group Lab"),
+        ("start Q: 1\n{}", "1:7", "no channel Q"),
+        ("alpha: 0.5\n{}", "1:1", "Add a line such as machine: rescorla-wagner"),
+        ("k = .4\nG | A+", "1:1", "no such setting"),
+        ("Dose: 5\n\n{}", "1:1", "no such setting"),
+        ("learning rate: 4\n{}", "1:1", "no such setting"),
+        ("Rule = kalman\nG | A+", "1:1", "no such setting"),
+        ("stages a, b\n{}", "1:1", "Write stages: a, b"),
+        ("xpect: A is on\n{}", "1:1", "Write expect: A is on"),
+        ("A > 0.5\nG | A+", "1:1", "Write expect: A > 0.5"),
+        ("{}expect: A > 1,000", "4:13", "could be 1000 or 1.000"),
+        ("{}expect: " + "A" * 1_001, "4:8", "too long"),
+        ("stages: a, a\n{}expect: A after a is on", "5:9", "more than one stage"),
+        ("{}expect: response A < response AX", "4:9", "both sides of this claim read ◊[XA]"),
+        ("{}expect: A after 2 = A", "4:9", "both sides"),
+        ("idle: 1\nG | 10XA+ | A?", "2:1", "Add context: X"),
+        ("lambda: 1.1\nA: 111\nF: 1.1", "1:1", "could be a setting or a row"),
+        ("noise: 1010\nA 1010\nF 1010", "1:1", "could be a setting or a row"),
+        ("Tone: 101\nA 1111\nF 1010", "1:9", "Tone is 1 mark short"),
+        ("G\nTone 011\nA 1111\nF 1010", "2:8", "Tone is 1 mark short"),
+        ("A 11\nF 11\nGroup 10\nA 11\nF 11", "3:1", "could be a title or a row"),
+        ("{}tone 10", "4:1", "not as wide as the others"),
+        ("B 2 0 2 0 3 3 3 3\n{}", "1:3", '"2" is no mark'),
+        ("B 1x\nA 11\nF 11", "1:4", "the letter x is no mark"),
+        ("$B 11\nA 11\nF 11", "1:1", "needs a name"),
+        ("light,1,NaN,1\nF,1,0,1", "1:9", "is no mark"),
+        ("light,3,2,2\nF,1,0,1", "1:7", "is no mark"),
+        ("light,y,,y\nF,1,0,1", "1:7", "is no mark"),
+        ("B,1;0,1\nA,1,0,1\nF,1,0,1", "1:1", "not split as the other rows are"),
+        ("A,,\nF,,", "1:1", "has no marks"),
+        ("G | A+\nB 1 0 2 1", "2:7", "is no mark"),
+        ("G | A+\nB 1·x·", "2:5", "is no mark"),
+        ("G | A+\nB 1111x1111", "2:7", "is no mark"),
+        ("...... \nA 111111\nF 111111", "1:1", "needs a name"),
+        ("Control | A | AB\nExp | A+ | A+", "1:12", "a trial ends in"),
+        ("Control | nil\nExp | A+", "1:14", "a trial ends in"),
+        ("Exp | A+\nControl A+ AB+ x10", "2:9", "belong before this trial"),
+        ("Exp,5A+\nControl,5AB", "2:1", "belong before this trial"),
+        ("G" * 81 + " | A+", "1:1", "at most 80 characters"),
+        ("G | 10A+#why", "1:9", "# is no cue"),
+        ("G | " + "/".join(f"(c{n})+" for n in range(1_025)), "1:1", "1,024 channels"),
         ("G | 5rest", "1:1", "no trial with a cue"),
         ("Blocking: 10A+ | 10AB+", "1:11", "a | belong before this trial"),
         ("G | A+\nControl: 10AB+/10C-", "2:10", "a | belong before this trial"),
@@ -122,18 +178,39 @@ def test_an_error_shows_its_line_a_caret_and_a_mend():
         "  漢字 1.l. 1.1.",
         "         ^",
         "  Write 1 for active, and · or a full stop for inactive.",
+        '  If the line is only text, start it with # or put it in "quotes".',
     ]
 
 
 def test_a_long_line_is_cut_around_its_caret():
-    _, line, caret, _ = str(refusal(f"A {'1' * 500}l{'1' * 499}\nF {'1' * 1000}")).splitlines()
+    _, line, caret, *_ = str(refusal(f"A {'1' * 500}l{'1' * 499}\nF {'1' * 1000}")).splitlines()
     assert line[caret.index("^")] == "l"
     assert len(line) <= 80
 
 
 def test_every_mistake_is_reported_in_order():
-    text = "alpha Q: 0.3\nG\nA 1l1.\nB 1111\nC 111\nH | A+/B/C\nexpect: Z in H is on\nrate: 7"
+    text = "alpha Q: 0.3\nG\nA 1?1.\nB 1111\nC 111\nH | A+/B/C\nexpect: Z in H is on\nrate: 7"
     assert [problem.place.line for problem in refusal(text).problems] == [1, 3, 5, 5, 6, 6, 7, 8]
+
+
+def test_errors_are_capped_with_a_count_of_the_rest():
+    error = refusal("G | A+/" + "/".join(f"{n}A" for n in range(500)))
+    assert (len(error.problems), str(error).count("t.txt")) == (500, 20)
+    assert str(error).endswith("and 480 more mistakes")
+
+
+def test_a_broken_row_is_not_reported_again_as_missing():
+    assert len(refusal("alpha B: 0.3\nG\nA 1111\nB 1l11\nF 1111\nexpect: B is on").problems) == 1
+
+
+def test_a_named_machine_says_which_of_the_files_settings_it_lacks(cli, write):
+    status, _, err = cli("run", write("alpha: 0.5\nG | A+"), "--machine", "surprise")
+    assert (status, err) == (0, "condbench: alpha has no effect, as surprise has no such setting\n")
+
+
+def test_the_reinforcer_of_a_table_that_is_read_cannot_change():
+    with pytest.raises(InputError, match="is already F"):
+        condbench.run(condbench.parse(ROWS), reinforcer="A")
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])

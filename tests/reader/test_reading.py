@@ -54,6 +54,15 @@ SAME = {
     "a stage to a cell": ROWS.replace(" ", ","),
     "a cell of | between stages": cells(",", rows=re.sub(r"(\S{4}) ", r"\1|", ROWS)),
     "TRUE and FALSE": cells(",").replace("1", "TRUE").replace("0", "FALSE"),
+    "true and false": cells(";").replace("1", "true").replace("0", "faLSE"),
+    "floats split by spaces": re.sub("([01])", r"\1.0", cells(" ")),
+    "the first mark beside the name": re.sub(r"(?m)^(.),", r"\1: ", cells(",")),
+    "tabs after commas": cells(",\t"),
+    "a ruler": "  1234 5678\n" + ROWS,
+    "a ruler that starts again": "  1234 1234\n" + ROWS,
+    "times over the columns": "time,0,10,20,30,40,50,60,70\n" + cells(","),
+    "stages over the columns": ",train,,,,test,,,\n" + cells(","),
+    "another reinforcer": "reinforcer: us\n" + ROWS.replace("F", "US"),
     "floats": re.sub("([01])", r"\1.0", cells("\t")),
     "numbered columns": "trial,1,2,3,4,5,6,7,8\n" + cells(","),
     "named columns": "cue,a,b,c,d,e,f,g,h\n" + cells(","),
@@ -77,7 +86,13 @@ def test_rows(write, kind):
         ("mix/2A+/4B-", "B- A+ B- B- A+ B-"),
         ("MIX / 2A+ / 2B-", "A+ B- A+ B-"),
         ("| A+ | - | 0B+ | A-", "A+ A-"),
-        ("xabc+", "XABC+"),
+        ("xabc+/xa-", "XABC+ XA-"),
+        ("xab+/xac-", "XAB+ XAC-"),
+        ("TLN+/CS-", "TLN+ CS-"),
+        ("blocks/4A+/2B-", "A+ A+ B- A+ A+ B-"),
+        ("blocks/3A+/2B-", "A+ A+ A+ B- B-"),
+        ("AF+\nreinforcer: US", "AF+"),
+        ("XA+/A?\ncontext: X\nidle: 1", "XA+ X- A?"),
         ("XA+/rest/YA-/XA?\nidle: 2\ncontext: X Y", "XA+ X- X- rest YA- Y- Y- XA?"),
         ("A+\nidle: 1", "A+ rest"),
     ],
@@ -112,6 +127,22 @@ def test_rand_shuffles_its_own_stage_only():
         ("Blocking group\n{}Group | Phase 1 | Phase 2\nList | A+", ["Blocking group", "List"]),
         ('"One, two",,,,\n{}', ["One, two"]),
         ('"Quoted","","",""\n"A","1","0","1"\n"F","1","0","0"', ["Quoted"]),
+        (
+            "p = 0.5\n{}Dose: 5\n{}Lambda 2\n{}Context X\n{}",
+            ["p = 0.5", "Dose", "Lambda 2", "Context X"],
+        ),
+        ("A > B\n{}Group A+\n{}A tone | a light\n{}", ["A > B", "Group A+", "A tone | a light"]),
+        (
+            "Group 1\nA 11\nF 11\nGroup 12\nA 11\nF 11\nG1\nA 11\nF 11",
+            ["Group 1", "Group 12", "G1"],
+        ),
+        ("One\nA 1\nF 1\n\nGroup 1\nA 111\nF 111", ["One", "Group 1"]),
+        ("Rat 101\nA 1111\nF 1111\nKamin 2011\nA 1111 11\nF 1111 11", ["Rat 101", "Kamin 2011"]),
+        ("Gap 0 s\nA 111\nF 111\nGroup 1 - shock\nA 11\nF 11", ["Gap 0 s", "Group 1"]),
+        ('"Rat 101"\nA 111\nF 111\n"A 111"\nA 111\nF 111', ["Rat 101", "A 111"]),
+        ("## Above\n  one  two\n{}## Ruled\n# B 1111\n# k: 2\n-----\n{}", ["Above", "Ruled"]),
+        ("# G | A\n{}", ["Group 1"]),
+        ('"G | 2A+"\n"T | A+"\nT+ | A+\n  L- | 2A-', ["G", "T+", "L-"]),
         ("Spaced, , , \nA, 1, 0, 1\nF, 1, 0, 0", ["Spaced"]),
     ],
 )
@@ -139,6 +170,15 @@ def test_a_sheets_titles_and_empty_rows_are_told_apart():
         ("Title\ntone 101\nF 101", ("tone",)),
         ("X 111\ntone 101\nlight ...\nF 101", ("X", "tone", "light")),
         ("To\u0308ne 1·1·\nA2 11··\nb' ··11\nघंटी 1111\nF 1·1·", ("Töne", "A2", "B'", "घंटी")),
+        ("alpha: 1\nA 1\nF 1", ("A",)),
+        ("rate: 0.1\nA: 111\nF: 1.1", ("A",)),
+        ("alpha: 1010\nβ: 0110\nF: 1011", ("alpha", "Β")),
+        ("noise: 1.1.\nF 1.1.", ("noise",)),
+        ("tone 10\n\nlight 01\n\nF 11", ("tone", "light")),
+        ("reinforcer: US\nCS 1010\nUS 1010\nF 0110", ("CS", "F")),
+        ("reinforcer: US\nCS 1010\nUS 1010", ("CS",)),
+        ("Tone,1,,,\nnoise,1,,,\nF,1,,,1", ("Tone", "noise")),
+        ("noise: 1\nA: 11\nF: 11", ("A",)),
         ("orders: 100\nrate: 0.1\nlambda: 1.1\nA 111\nF 1.1", ("A",)),
     ],
 )
@@ -194,11 +234,106 @@ def test_pavlovs_table_as_printed():
         "Rate of learning: slow, on the whole.",
         "Expected: the rats freeze when the light is on",
         "Stage: acquisition",
+        "stages of learning differ",
+        "N = 24",
+        "Experiment 1",
+        "Hypothesis: blocking < control",
+        "A = noise",
+        "Design: A+ then AB+",
+        "What is blocking?",
+        "We gave three kinds of trial, A+, B- and AB+, in turn.",
+        "The rats in every one of the groups then had 10AB+",
+        "Days 1, 5, 10",
+        "Kamin, 1969",
+        "α: the salience",
+        "Model: rat",
+        "Noise group: 80 dB",
+        "alpha in rats: said to be small",
+        "start: the rats were naive",
+        "Start time = 10",
+        "reinforcer: food",
+        "Reinforcer: A",
         "−log p(B/A) = R(AB) − R(A)",
     ],
 )
 def test_prose_is_the_description(prose):
-    assert condbench.parse(f"{prose}\n\nG\n{ROWS}").description == (prose,)
+    assert condbench.parse(f"{prose}\n\nG\nA 1111\nN 1111\nF 1.1.").description == (prose,)
+
+
+def test_a_row_of_dots_away_from_the_rows_is_a_rule():
+    assert condbench.parse(f"One\n. . .\nTwo\n\nG\n{ROWS}").description == ("One", "Two")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Group | Phase 1 | Phase 2\nExp | 5A+ | 5AB+\nControl | 5AB+ |",
+        "| | Phase 1 | Phase 2 |\n|--|--|--|\n| Exp | 5A+ | 5AB+ |\n| Control | 5AB+ | |",
+        "Rats\tPhase 1\tPhase 2\nExp\t5 A+\t5 AB+\nControl\t5 AB+\t",
+        "Kamin;;;;\n;Group;Phase 1;Phase 2;\n;Exp;5A+;5AB+;\n;Control;5ab+;;",
+        '"","Phase 1","Phase 2"\n"Exp","5A+","mix/5AB+"\n"Control","5AB+",""',
+    ],
+)
+def test_a_design_table(text):
+    table = condbench.parse(text)
+    found = {g: (trials(table, g), table.stage_names(g)) for g in table.groups}
+    stages = ("Phase 1", "Phase 2")
+    exp, control = " ".join(["A+"] * 5 + ["AB+"] * 5), " ".join(["AB+"] * 5)
+    assert found == {"Exp": (exp, stages), "Control": (control, stages)}
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Group | I | | III\nG | A+ | A- | A+", ("I", "2", "III")),
+        ("Group | one | two\nG | A+", ("one",)),
+        ("Group | one\nG | A+ | A-", ()),
+        ("stages: a, b\nGroup | one | two\nG | A+ | A-", ("a", "b")),
+        ("Group, one, two\nG | A+ | A-", ()),
+        ("Blocking, as Kamin ran it, in rats\nG\tA+\tA-", ()),
+        ("Blocking, as Kamin ran it, in rats, twice\nG,A+,A-", ()),
+        ('"Group | one | two"\nG | A+ | A-', ()),
+    ],
+)
+def test_a_header_over_trial_lists(text, names):
+    assert condbench.parse(text).stage_names("G") == names
+
+
+def test_blocks_are_shuffled_one_by_one():
+    order = trials(condbench.parse("G | C+ | blocks/rand/40A+/20B-")).split()
+    blocks = [order[at : at + 3] for at in range(1, 61, 3)]
+    assert {tuple(sorted(block)) for block in blocks} == {("A+", "A+", "B-")}
+    assert len(set(map(tuple, blocks))) == 3
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "machine: Rescorla–Wagner",
+        "MODEL: the Rescorla & Wagner rule",
+        "Model = Rescorla and Wagner (1972)",
+    ],
+)
+def test_a_machine_as_it_is_spoken(line):
+    assert condbench.parse(f"{line}\nG | A+").machine == "rescorla-wagner"
+
+
+@pytest.mark.parametrize("machine", ["rescorla-wagner", "pearce-hall", "mackintosh", "kalman"])
+def test_a_starting_strength(machine):
+    run = condbench.run(condbench.parse("Start A: 1\nstart (tone) = -0,25\nG | A(tone)-"), machine)
+    assert run["G"].v[0] == 0.75
+
+
+def test_the_caller_can_name_the_reinforcer(write):
+    path = write("CS 1.1.\nUS 1.1.")
+    assert list(condbench.run(path, reinforcer="US")["Group 1"].w) == ["CS"]
+
+
+def test_many_groups_with_a_note_each_share_their_stages():
+    groups = "".join(f"G{n} | A+ | A-\nnote 1: all\nnote 2 in g{n}: own\n" for n in range(300))
+    first, own, second, *_ = condbench.parse(groups).notes
+    assert first.stages is second.stages
+    assert own.stages == {"G0": (1,)}
 
 
 def value(text, name, scope=None, group="Shock during tone"):
@@ -207,7 +342,15 @@ def value(text, name, scope=None, group="Shock during tone"):
 
 
 @pytest.mark.parametrize(
-    "text", ["Beta-off : 0,25", "beta off: .25", "beta_off = 25e-2", "- **beta-off**: 0.25 # why"]
+    "text",
+    [
+        "Beta-off : 0,25",
+        "beta off: .25",
+        "beta_off = 25e-2",
+        "- **beta-off**: 0.25 # why",
+        "β-off: 0.25",
+        "`beta-off: 0.25`",
+    ],
 )
 def test_a_setting_as_people_type_it(text):
     assert value(text, "beta-off") == 0.25

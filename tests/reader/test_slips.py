@@ -1,0 +1,103 @@
+"""After any one slip in a line of data there is an error, or nothing is missing."""
+
+import random
+import string
+
+import pytest
+
+import condbench
+
+# A line that starts with ~ is text, and is left alone.
+TABLES = {
+    "rows": """\
+~Kamin's design, in short.
+~
+machine: rescorla-wagner
+alpha A: 0.3
+lambda during second: 2
+stages: first, second
+context: X
+~
+~Blocking group
+X 1111 1111
+A 1·1· 1·1·
+B ···· 1·1·
+F 1·1· 1·1?
+~
+beta in Control: 0.5
+~Control
+B .... 1.1.
+X 1111 1111
+F .... 1.1.
+expect: B in Blocking < B in Control
+expect: response B in Control after second is on""",
+    "words": """\
+warm-up: on
+fast = 0.4
+tone 1010
+light 0011
+F 1011
+~
+~Second
+light: 110011
+tone: 101010
+F: 101110
+seed: 12
+expect: tone in Second > 0.25""",
+    "short": "idle: 1\nA 11.\nB .11\nF 1.1\n~Two\nbell 10\nF 11",
+    "commas": "~One,,,,\nlight,1,0,1,0\ntone,0,0,1,1\nF,1,0,1,1\n"
+    "~Two,,,,\nB,,,1,\nA,1,,1,\nF,1,,,1",
+    "tabs": "X\t1\t1\t1\t1\nA\t1\t\t1\t\nF\t1\t\t\t1",
+    "spaced": "~Spaced\nA 1 0 1 0\nB 1 1 0 0\nF 1 0 0 1",
+    "bars": "~Barred\nX: 1111 | 11\nA: 1.1. | 1.\nF: 1.1. | ..",
+    "markdown": "| X | 1 | 1 | 1 | 1 |\n| A | 1 |   | 1 |   |\n| F | 1 |   |   | 1 |",
+    "lists": """\
+orders: 20
+stages in Partial: one, two
+Alone | A+
+Blocking group | 10XA+ | 10XAB+ | XB?
+Partial | rand/8A+/12A- | 5rest
+Tight|5(tone)+
+Last one | 12B-
+margin: 0.1
+expect: A in Alone = A in Partial""",
+    "sheet": "~Group,Phase 1,Phase 2\nExp,5A+,5AB+\nControl,,5AB+\nNaive,4C-,",
+    "pasted": "Exp\t5A+\t5AB+\tB?\nControl\t\t5AB+\tB?",
+}
+CHARACTERS = string.ascii_letters + string.digits + string.punctuation + " \t·"
+SEPARATORS = " \t,;|:=/"
+
+
+def contents(table):
+    rows = [len(group.channels) for group in table.groups.values() if not group.context_first]
+    settings = [entry for entry in table.entries if entry.source.name != "HEADER"]
+    return len(table.groups), sum(rows) + len(rows), len(settings), len(table.claims)
+
+
+def slips(line, rng, tries):
+    for at in range(len(line) + 1):
+        yield line[:at] + line[at + 1 :]
+        for character in rng.sample(CHARACTERS, tries):
+            yield from (line[:at] + character + line[at + cut :] for cut in (0, 1))
+        for separator in SEPARATORS if line[at : at + 1] in SEPARATORS else ():
+            yield line[:at] + separator + line[at + 1 :]
+
+
+def losses(name, tries):
+    rng, lines = random.Random(name), TABLES[name].splitlines()
+    clean = [line.removeprefix("~") for line in lines]
+    whole = contents(condbench.parse("\n".join(clean)))
+    for at, line in enumerate(lines):
+        for slip in () if line.startswith("~") else slips(line, rng, tries):
+            try:
+                found = contents(condbench.parse("\n".join([*clean[:at], slip, *clean[at + 1 :]])))
+            except condbench.InputError:
+                continue
+            is_comment = slip.lstrip().startswith("#") or " # " in f"{slip} ".replace("\t", " ")
+            if not is_comment and any(has < had for has, had in zip(found, whole, strict=True)):
+                yield slip
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_no_slip_loses_a_line(name):
+    assert list(losses(name, tries=2)) == []
