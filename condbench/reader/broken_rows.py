@@ -29,7 +29,7 @@ def is_shaped_like_a_row(line: Line, beside: Sequence[Row]) -> bool:
         return True
     are_values = len(words) > 1 and all(map(is_value, words))
     for row in beside:
-        width, cells = len(row.marks), re.split("[,;\t|]", line.place.text)
+        width, cells = len(row.marks), re.split("[,;\t|]", line.place.text.replace('"', ""))
         slips = 1 + width // _MANY_MARKS
         if (
             (row.from_cells and len(cells) >= width and any(map(str.strip, cells[1:])) and words)

@@ -102,7 +102,9 @@ def _slip(line: Line, grammar: Grammar, table: Table) -> Problem | None:
         and _names_a_setting(text, grammar)
     ):
         return problem
-    for mended in _mended(text, [*grammar.vocabulary.settings, "expect", "model"]):
+    for mended in (
+        _mended(text, [*grammar.vocabulary.settings, "expect", "model"]) if table.groups else ()
+    ):
         with suppress(InputError):
             if setting := grammar.setting_in(mended):
                 entry = entry_of(table, *setting, Source.FILE, line.place)

@@ -59,7 +59,7 @@ def read_row(line: Line) -> Row | None:
 
 def mark_in(cell: str) -> str | None:
     """The one mark that a sheet's cell stands for. A cell of | ends a stage."""
-    if re.fullmatch(r"[01]\.0+", cell):
+    if re.fullmatch(r"[01](\.0+)?([eE][-+]?0+)?", cell):
         cell = cell[0]
     cell = {"true": "1", "false": "0", "": " "}.get(cell.lower(), cell)
     return _plain(cell) if len(cell) == 1 and cell in f"1?.| {INACTIVE}" else None

@@ -91,7 +91,7 @@ def _check_shape(row: Row, usual: Row, labels: Sequence[str]) -> None:
     if row.blocks == usual.blocks if same_count else len(row.marks) == len(usual.marks):
         return
     blocks, wanted = row.blocks, usual.blocks
-    if len(blocks) == 1 or len(wanted) == 1:
+    if len(blocks) == 1 or len(wanted) == 1 or not same_count:
         blocks, wanted = (len(row.marks),), (len(usual.marks),)
     pairs = enumerate(zip((*blocks, 0), (*wanted, 0), strict=False))
     stage, (has, needs) = next((at, pair) for at, pair in pairs if pair[0] != pair[1])

@@ -61,7 +61,7 @@ def read_trials(line: Line, least: int, cues: Cues, room: int, problems: Problem
     with problems.caught():
         _check_title(title, line.place)
     place = line.place.of(title).after(len(title))
-    for stage in stages:
+    for stage in stages or [""]:
         place = place.of(stage)
         reader.add_stage(stage, place)
         place = place.after(len(stage))
@@ -93,6 +93,8 @@ def _check_title(title: str, place: Place) -> None:
     if has_counted_trial(title):
         where = place.of(title.split()[-1])
         raise InputError("the group's name and a | belong before this trial", where, mend)
+    if title.count('"') % 2 and title.endswith('"'):
+        raise InputError("a cell is broken over two lines", place, "Take out its line break.")
     if len(title) > LONGEST_TITLE:
         raise InputError(f"a group's name has at most {LONGEST_TITLE} characters", place, mend)
 

@@ -58,6 +58,7 @@ SAME = {
     "floats split by spaces": re.sub("([01])", r"\1.0", cells(" ")),
     "the first mark beside the name": re.sub(r"(?m)^(.),", r"\1: ", cells(",")),
     "tabs after commas": cells(",\t"),
+    "exponents": re.sub("([01])", r"\1.000e+00", cells(",")),
     "a ruler": "  1234 5678\n" + ROWS,
     "a ruler that starts again": "  1234 1234\n" + ROWS,
     "times over the columns": "time,0,10,20,30,40,50,60,70\n" + cells(","),
@@ -143,6 +144,7 @@ def test_rand_shuffles_its_own_stage_only():
         ("## Above\n  one  two\n{}## Ruled\n# B 1111\n# k: 2\n-----\n{}", ["Above", "Ruled"]),
         ("# G | A\n{}", ["Group 1"]),
         ('"G | 2A+"\n"T | A+"\nT+ | A+\n  L- | 2A-', ["G", "T+", "L-"]),
+        ('"Two words","","",""\n"A","1","0","1"\n"F","1","0","0"', ["Two words"]),
         ("Spaced, , , \nA, 1, 0, 1\nF, 1, 0, 0", ["Spaced"]),
     ],
 )
