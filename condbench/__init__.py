@@ -10,17 +10,16 @@ from typing import TYPE_CHECKING
 from condbench.design.version import VERSION
 
 __version__ = VERSION
-__all__ = ["InputError", "Run", "Table", "Verdict", "check", "load", "parse", "run", "sweep"]
 
 if TYPE_CHECKING:
-    from condbench.api import InputError, Run, Table, Verdict, check, load, parse, run, sweep
+    from condbench.api.names import *  # noqa: F403
 else:
 
     def __getattr__(name: str) -> object:
         """Imported on first use, so that the command decides how NumPy is loaded."""
-        if name not in __all__:
+        if name.startswith("_") and name != "__all__":
             raise AttributeError(f"module 'condbench' has no attribute {name!r}")
-        return getattr(import_module("condbench.api"), name)
+        return getattr(import_module("condbench.api.names"), name)
 
     def __dir__() -> list[str]:
-        return [*__all__, "__version__"]
+        return [*__getattr__("__all__"), "__version__"]

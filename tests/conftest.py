@@ -1,19 +1,11 @@
 import contextvars
-import re
 from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
-from condbench.app.document import Document
-from condbench.app.session import Session
 from condbench.cli import main
-from condbench.design.errors import Place
-from condbench.panels.scene import View
-from condbench.panels.text import Size, plain
-from condbench.reader import files
-from condbench.reader.entries import written
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -53,38 +45,6 @@ def write(tmp_path):
         return name
 
     return save
-
-
-def keys_in(typed):
-    """Characters, with named keys in angle brackets: `ll<tab>`."""
-    return [
-        name or key for name, key in re.findall(r"<([\w+]+)>|(.)", typed.replace(" ", "<space>"))
-    ]
-
-
-class Bench(Session):
-    """A session that a test can type at and read."""
-
-    def type(self, typed):
-        for key in keys_in(typed):
-            self.press(key)
-        return self.text
-
-    @property
-    def text(self):
-        return "".join(plain(spans) + "\n" for spans in self.lines())
-
-
-@pytest.fixture
-def bench():
-    def start(table="kamin", size=(80, 24), sets=()):
-        return Bench(
-            Document(files.locate(table), [written(s, Place("--set")) for s in sets]),
-            View(),
-            Size(*size),
-        )
-
-    return start
 
 
 class _TextFile(SingleFileSnapshotExtension):

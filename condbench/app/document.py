@@ -1,16 +1,19 @@
 """The open table: its file, the settings laid over it, and its latest save."""
 
 import stat
-from collections.abc import Sequence
+from collections.abc import Hashable
+from dataclasses import replace
 from pathlib import Path
 
 from condbench.design.errors import InputError, Place
-from condbench.design.table import Entry, Source, Table
-from condbench.panels.scene import Study
-from condbench.reader import files
-from condbench.reader.entries import BUILT_IN, Given, scope_of, with_settings, written
-from condbench.reader.parse import parse
-from condbench.reader.ready import check_design, check_machine
+from condbench.design.table import Source, Table
+from condbench.files import paths
+from condbench.files.checks import check_design, ready
+from condbench.files.opening import Options, laid_over, open_table, vocabulary_of
+from condbench.files.rule import rule_file
+from condbench.machines import machine_of
+from condbench.reader.entries import Given, scope_of, with_settings
+from condbench.scenes.study import Study
 
 Stamp = tuple[int, int, int, int] | None
 
@@ -19,84 +22,100 @@ _POLLS_IF_WRITTEN, _POLLS_IF_EMPTY = 2, 12
 
 
 class Document:
-    """`study` is the last good table. `error` says what is wrong with a later save."""
+    """`study` is of the last good table. `error` says what is wrong with a later save."""
 
-    def __init__(self, path: Path, sets: Sequence[Given] = ()) -> None:
-        self.path, self.sets = path, sets
-        self.changes: dict[str, str] = {}  # made in the bench, by the setting's head
+    def __init__(self, source: Path | Table, options: Options) -> None:
+        self.source, self.options = source, options
+        self.changes: dict[Hashable, Given] = {}  # made in the bench, by what each is for
         self.error: InputError | None = None
-        self._read = self._seen = _stamp(path)
+        self._read = self._seen = self._stamps()
         self._polls = 0
         self._saved = self._load()
         self.study = Study(self._saved)
 
+    @property
+    def path(self) -> Path | None:
+        return self.source if isinstance(self.source, Path) else None
+
     def is_stale(self) -> bool:
-        """Whether a save has come and settled. Call it at a steady pace."""
-        stamp = _stamp(self.path)
-        self._polls, self._seen = self._polls + 1 if stamp == self._seen else 1, stamp
-        needed = _POLLS_IF_WRITTEN if stamp and stamp[0] else _POLLS_IF_EMPTY
-        return stamp != self._read and self._polls == needed
+        """Whether a save of the table or of its rule has come and settled. Call it steadily."""
+        stamps = self._stamps()
+        self._polls, self._seen = self._polls + 1 if stamps == self._seen else 1, stamps
+        is_written = all(
+            new and new[0] for new, old in zip(stamps, self._read, strict=True) if new != old
+        )
+        return stamps != self._read and self._polls == (
+            _POLLS_IF_WRITTEN if is_written else _POLLS_IF_EMPTY
+        )
 
     def reload(self) -> list[str]:
         """Take up the latest save. Gives the changes that had to go, as they no longer fit."""
-        self._read = _stamp(self.path)
+        self._read, self.options = self._stamps(), replace(self.options)  # reads the rule again
         try:
-            if self._read is None:
+            if self.path and not self._read[0]:
                 raise InputError("the file is gone", Place(str(self.path)), "Save it again.")
             table = self._saved = self._load()
         except InputError as error:
             self.error = error
             return []
-        dropped = []
-        for head, value in list(self.changes.items()):
+        known, changes, dropped = vocabulary_of(machine_of(table)).settings, self.changes, []
+        self.changes = {}
+        for head, value, place in changes.values():
             try:
-                table = changed(table, [f"{head}: {value}"], Source.BENCH)
-            except InputError:
-                dropped.append(head)
-                del self.changes[head]
+                given = Given(head._replace(setting=known[head.setting.name]), value, place)
+                table = self._with(table, given)
+                self.changes[self._key(given)] = given
+            except (InputError, KeyError):
+                dropped.append(str(head))
         self.study, self.error = Study(table), None
         return dropped
 
-    def change(self, head: str, value: str) -> None:
-        """Lay a setting over the table or, with no value, take it off again."""
-        scope = self._scope(head)  # one setting may be written in several ways
-        changes = {h: v for h, v in self.changes.items() if self._scope(h) != scope}
-        changes |= {head: value} if value else {}
-        table = changed(self._saved, [f"{h}: {v}" for h, v in changes.items()], Source.BENCH)
-        self.changes, self.study = changes, Study(table)
+    def change(self, given: Given) -> None:
+        """Lay a setting over the table or, with a value of "", take it off again."""
+        changes = {key: each for key, each in self.changes.items() if key != self._key(given)}
+        changes |= {} if given.value == "" else {self._key(given): given}
+        self.study, self.changes = Study(self._with(self._saved, *changes.values())), changes
 
-    def make_own(self) -> bool:
-        """Swap a bundled table for a copy in the current folder. Says whether it did."""
-        if not files.is_bundled(self.path):
-            return False
-        copy = files.free_path(f"my-{self.path.stem}", ".txt")
-        files.write_new(copy, files.read_text(self.path)[:1])
-        self.path = copy
-        self.reload()
-        return True
+    def make_own(self) -> Path:
+        """The file to edit. A bundled table is first swapped for a copy in the current folder."""
+        if not self.path:
+            raise InputError("this table has no file to edit")
+        if paths.is_bundled(self.path):
+            copy = paths.free_path(f"my-{self.path.stem}", ".txt")
+            paths.write_new(copy, [self.path.read_bytes()])
+            self.source = copy
+            self.reload()
+        return self.path
 
-    def _scope(self, head: str) -> Entry:
-        place = Place("settings")
-        return scope_of(self.study.table, BUILT_IN.read_head(head, place), Source.BENCH, place)
+    def _key(self, given: Given) -> Hashable:
+        """One setting may be written in several ways."""
+        entry = scope_of(self._saved, given.head, Source.BENCH, given.place)
+        return entry.name, entry.channel, entry.group, repr(entry.stages)
 
-    def _load(self) -> Table:
-        table = parse(*files.read_text(self.path), self.sets)
-        table = with_settings(table, self.sets, Source.CALLER)
-        check_design(table)
-        check_machine(table)
+    def _with(self, table: Table, *given: Given) -> Table:
+        check_design(table := with_settings(table, given, Source.BENCH))
         return table
 
+    def _load(self) -> Table:
+        source = self.source
+        table = (
+            laid_over(source, self.options)
+            if isinstance(source, Table)
+            else open_table(source, self.options)
+        )
+        ready(table)
+        return table
 
-def changed(table: Table, texts: list[str], source: Source) -> Table:
-    return with_settings(table, [written(t, Place("settings", text=t)) for t in texts], source)
+    def _stamps(self) -> tuple[Stamp, Stamp]:
+        return _stamp(self.path), _stamp(rule_file(self.options.machine))
 
 
-def _stamp(path: Path) -> Stamp:
+def _stamp(path: Path | None) -> Stamp:
     """A watch misses saves by rename; polling these sees them all, and follows a symlink."""
     try:
-        status = path.stat()
+        status = path.stat() if path else None
     except (OSError, ValueError):
         return None
-    if not stat.S_ISREG(status.st_mode):  # a pipe can be read only once
+    if not status or not stat.S_ISREG(status.st_mode):  # a pipe can be read only once
         return None
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino

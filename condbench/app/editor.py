@@ -1,21 +1,32 @@
 """Opens a file in the user's editor."""
 
 import os
-import shlex
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
+_NOT_STARTED = (126, 127)  # the shell's statuses
+
 
 def edit(path: Path) -> str:
-    """Wait for the editor. Gives what went wrong, if anything did."""
+    """As git does: the shell reads the variable, and the file's name is an argument of its own.
+
+    Gives what went wrong, if anything did.
+    """
     chosen = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
-    chosen = chosen or next(filter(shutil.which, ("editor", "nano", "vi", "notepad")), "")
-    if not chosen:
+    if not (chosen := chosen or next(filter(shutil.which, ("editor", "nano", "vi")), "")):
         return "No editor was found. Name one in $VISUAL or $EDITOR."
+    # Ctrl-C and Ctrl-\ are meant for the editor. The trap keeps its shell waiting for it too.
+    command = ["sh", "-c", f'trap : INT QUIT; {chosen} "$@"', chosen, str(path.absolute())]
+    handlers = {
+        each: signal.signal(each, lambda *_: None) for each in (signal.SIGINT, signal.SIGQUIT)
+    }
     try:
-        # No shell, and an absolute path, so that no file's name is taken for a command or option.
-        status = subprocess.call([*shlex.split(chosen, posix=os.name == "posix"), path.absolute()])
-    except (OSError, ValueError) as error:
-        return f"Cannot start {chosen}: {getattr(error, 'strerror', None) or error}."
+        status = subprocess.call(command)
+    finally:
+        for each, handler in handlers.items():
+            signal.signal(each, handler)
+    if status in _NOT_STARTED:
+        return f"Cannot start {chosen}."
     return f"{chosen} ended with status {status}." if status else ""

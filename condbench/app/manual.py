@@ -1,70 +1,112 @@
-"""The keys and the manual's pages, as a screen."""
+"""The manual as a screen: the symbols and the keys first, then its pages, and a search of them all."""
 
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
-from condbench.app.overlay import Overlay
-from condbench.panels.glyphs import ascii_only, to_ascii
-from condbench.panels.text import ACCENT, BOLD, DIM, Line, Size, fit, line, scrolled, window
+from rich.console import Console
+from rich.markdown import Markdown
+from rich.segment import Segment, SegmentLines
+from rich.theme import Theme
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widgets import RichLog, Tab, Tabs
+
+from condbench.app.base import BaseScreen, Choice, Question
+from condbench.app.keys import KEYS, shown
+from condbench.panels.glyphs import as_shown
 
 FOLDER = Path(__file__).resolve().parents[1] / "manual"
-PAGES = ("keys", "tour", "tables", "machines", "commands", "python", "speed", "design", "changes")
+PAGES = (
+    "screen",
+    "tour",
+    "tables",
+    "machines",
+    "commands",
+    "glossary",
+    "fitting",
+    "peers",
+    "python",
+    "rules",
+    "speed",
+    "design",
+    "changes",
+)
 
+_WIDEST = 100
 _STYLES = {
-    "markdown.code": "cyan",
-    "markdown.code_block": "none",
-    "markdown.h1": "bold",
-    "markdown.h2": "bold magenta",
-    "markdown.link": "none",
+    f"markdown.{name}": "none" for name in ("code_block", "link", "item.bullet", "item.number")
 }
+_STYLES |= {f"markdown.{name}": "bold" for name in ("h1", "h2", "h3", "code", "table.header")}
+_STYLES |= {"markdown.table.border": "dim"}
 
 
-class Manual(Overlay):
-    hints = (("←→", "page"), ("↑↓", "scroll"), ("space", "on"), ("?", "back"))
+class ManualScreen(BaseScreen):
+    BINDINGS = [
+        Binding("right,l,tab", "turn(1)", "page", key_display="←→", priority=True),
+        Binding("left,h,shift+tab", "turn(-1)", show=False, priority=True),
+        Binding("j", "scroll('scroll_down')", "scroll", key_display="↑↓"),
+        Binding("k", "scroll('scroll_up')", show=False),
+        Binding("space", "scroll('page_down')", "on"),
+        Binding("slash", "search", "search"),
+        Binding("question_mark,escape,backspace,enter", "app.pop_screen", "back"),
+        Binding("q", "app.quit", "quit"),
+    ]
 
-    def __init__(self, keys: list[tuple[str, str]]) -> None:
-        self._keys = keys
-        self._page = self._top = 0
-        self._rows = 20
+    def __init__(self) -> None:
+        super().__init__()
+        self._tabs, self._page = Tabs(*(Tab(name, id=name) for name in PAGES)), PAGES[0]
+        self._text = RichLog(auto_scroll=False, min_width=1)
+        self._tabs.can_focus = False
 
-    def press(self, key: str) -> bool:
-        if turn := {"right": 1, "l": 1, "tab": 1, "left": -1, "h": -1, "shift+tab": -1}.get(key):
-            self._page, self._top = (self._page + turn) % len(PAGES), 0
-        leap = max(self._rows - 2, 1)
-        moves = {"down": 1, "j": 1, "up": -1, "k": -1, "home": -9_999, "end": 9_999}
-        moves |= {"space": leap, "pagedown": leap, "pageup": -leap}
-        self._top = max(self._top + moves.get(key, 0), 0)
-        return key in ("?", "escape", "backspace", "enter")
+    def compose(self) -> ComposeResult:
+        yield from (self._tabs, self._text, *super().compose())
 
-    def lines(self, size: Size) -> list[Line]:
-        width = min(max(size.width - 2, 10), 100)
-        text = (
-            _page(PAGES[self._page], width, ascii_only.get())
-            if self._page
-            else _key_page(self._keys)
+    def on_resize(self) -> None:
+        self._show(self._page, int(self._text.scroll_y))
+
+    def on_tabs_tab_activated(self) -> None:
+        if self._tabs.active != self._page:
+            self._show(self._tabs.active)
+
+    def action_turn(self, way: int) -> None:
+        self._show(PAGES[(PAGES.index(self._page) + way) % len(PAGES)])
+
+    async def action_scroll(self, action: str) -> None:
+        await self._text.run_action(action)
+
+    async def action_search(self) -> None:
+        lines = [
+            Choice(f"{page}: {text}", "", partial(self._show, page, at))
+            for page in PAGES
+            for at, row in enumerate(self._rows(page))
+            if (text := " ".join("".join(part.text for part in row).split())).strip("─- ")
+        ]
+        await self.ask(Question("search the manual", lambda: lines))
+
+    def _rows(self, page: str) -> list[list[Segment]]:
+        return _rendered(as_shown(source(page)), min(max(self.size.width - 2, 10), _WIDEST))
+
+    def _show(self, page: str, top: int = 0) -> None:
+        self._page = self._tabs.active = page
+        self._text.clear().write(
+            SegmentLines(self._rows(page), new_lines=True), width=max(self.size.width - 1, 1)
         )
-        self._rows = max(size.height - 2, 1)
-        self._top = min(self._top, max(len(text) - self._rows, 0))
-        shown = window(len(PAGES), (size.width + 4) // 9, self._page)
-        tabs = line(*((f" {PAGES[at]} ", ACCENT if at == self._page else DIM) for at in shown))
-        body = [line(" ", spans) for spans in scrolled(text, self._rows, self._top)]
-        return [tabs, line(("─" * size.width, DIM)), *body][-size.height :]
+        self._text.scroll_to(y=top, animate=False)
 
 
-def _key_page(keys: list[tuple[str, str]]) -> list[Line]:
-    intro = line("New here? Press → for a ten-minute tour, and again for the other pages.")
-    return [intro, [], *(line(fit((key, BOLD), 12), does) for key, does in keys)]
+def source(page: str) -> str:
+    """The first page ends with the keys."""
+    text = re.sub(
+        r"\[([^]]+)\]\(\w+\.md[^)]*\)", r"\1", (FOLDER / f"{page}.md").read_text(encoding="utf-8")
+    )
+    keys = "".join(f"| `{shown(key)}` | {key.tooltip} |\n" for key in KEYS)
+    return re.sub(r"(?m)^```\w+", "```", text) + (
+        f"\n## Keys\n\n| Key | |\n|---|---|\n{keys}" if page == PAGES[0] else ""
+    )
 
 
 @lru_cache(len(PAGES))
-def _page(name: str, width: int, ascii_: bool) -> list[Line]:
-    from rich.console import Console  # Markdown is slow to import, and waits until it is wanted
-    from rich.markdown import Markdown
-    from rich.theme import Theme
-
-    source = (FOLDER / f"{name}.md").read_text(encoding="utf-8")
-    source = re.sub(r"\[([^]]+)\]\(\w+\.md\)", r"\1", re.sub(r"(?m)^```\w+", "```", source))
-    markdown = Markdown(to_ascii(source) if ascii_ else source, code_theme="ansi_dark")
-    rows = Console(width=width, theme=Theme(_STYLES)).render_lines(markdown, pad=False)
-    return [line(*((part.text, str(part.style or "")) for part in row)) for row in rows]
+def _rendered(text: str, width: int) -> list[list[Segment]]:
+    markdown = Markdown(text, code_theme="ansi_dark", hyperlinks=False)
+    return Console(width=width, theme=Theme(_STYLES)).render_lines(markdown, pad=False)

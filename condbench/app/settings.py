@@ -1,99 +1,84 @@
 """The settings prompt: each value, where it comes from, and changes that show at once."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from condbench.app.overlay import Choice, Prompt
+from condbench.app.base import Choice, Question
+from condbench.app.desk import Desk
 from condbench.design.columns import context_of
+from condbench.design.errors import Place
 from condbench.design.settings import General, Number, Setting, Switch, Whole, plainly
-from condbench.design.table import Entry, Source
-from condbench.machines import MACHINES, settings_of
-from condbench.panels.text import BOLD, DIM, fit, line
-from condbench.reader.heads import split
+from condbench.design.table import Entry, Head, Source
+from condbench.files.opening import vocabulary_of, written
+from condbench.machines import settings_of
+from condbench.panels.text import DIM, fit, line
 from condbench.reader.names import find_machine
 
-if TYPE_CHECKING:
-    from condbench.app.session import Session
-
 _RUNGS = (0, 0.01, 0.02, *(n / 20 for n in range(1, 21)), 1.5, 2, 3, 5, 10, 20, 50, 100)
+_FIXED = (General.machine, General.reinforcer)
 
 
-class SettingsPrompt(Prompt):
-    hints = (
-        ("↑↓", "choose"),
-        ("←→", "nudge"),
-        ("name=value", "set"),
-        ("name=", "unset"),
-        ("esc", "back"),
+def settings(desk: Desk) -> Question:
+    def choices() -> list[Choice]:
+        return [
+            Choice(
+                name,
+                line(fit(plainly(value), 9), fit((_source(entry), DIM), 14), head.setting.about),
+                partial(edit, name, value),
+            )
+            for name, (head, value, entry) in _values(desk).items()
+        ]
+
+    def edit(name: str, value: object) -> Question:
+        return replace(question, text=f"{name}={plainly(value)}")
+
+    def assign(text: str) -> Question:
+        name, value, place = written(Place("", text=text))
+        head = vocabulary_of(desk.subject.machine).read_head(name, place)
+        if head.setting is General.machine:
+            desk.turn(machine=find_machine(str(value)))
+        else:
+            desk.change(head, value)
+        return replace(question, current=str(head))
+
+    def nudge(name: str, way: int) -> None:
+        head, value, _ = _values(desk)[name]
+        if (value := _nudged(head.setting, value, way)) is not None:
+            desk.change(head, value)
+
+    question = Question(
+        "settings: name=value sets one, and name= unsets it", choices, assign, nudge=nudge
     )
-
-    def __init__(self, session: "Session") -> None:
-        super().__init__("settings")
-        self._session = session
-        self._rows: dict[str, tuple[Setting[Any], Any]] = {}
-
-    def matches(self) -> list[Choice]:
-        self.choices = list(self._choices())  # the table or the machine may have changed
-        if assignment := split(self.text):
-            return [each for each in self.choices if each.name == assignment[0]]
-        found = super().matches()
-        self.at = min(self.at, max(len(found) - 1, 0))
-        return found
-
-    def press(self, key: str) -> bool:
-        if key in ("left", "right") and (matches := self.matches()):
-            head = matches[self.at].name
-            if (value := _nudged(*self._rows[head], 1 if key == "right" else -1)) is not None:
-                self._session.document.change(head, plainly(value))
-            return False
-        return super().press(key)
-
-    def enter(self) -> bool:
-        if assignment := split(self.text):
-            head, value = assignment
-            if head.casefold() == General.machine.name:
-                self._session.see(machine=find_machine(value))
-            else:
-                self._session.document.change(head, value)
-            self.text = ""
-            self.at = next((at for at, c in enumerate(self.matches()) if c.name == head), 0)
-        elif matches := self.matches():
-            matches[self.at].take()
-        return False
-
-    def _start_typing(self, head: str) -> None:
-        self.text, self.at = f"{head}=", 0
-
-    def _choices(self) -> Iterator[Choice]:
-        scene = self._session.scene
-        settings = scene.table.settings[scene.group]
-        for name, setting in settings_of(MACHINES[scene.machine]).items():
-            for scope in () if setting is General.machine else (None, *settings.scopes(name)):
-                head = f"{name} during {scope + 1}" if isinstance(scope, int) else name
-                head += f" {scope}" * isinstance(scope, str)
-                value, entry = settings.value(setting, scope), settings.entry(name, scope)
-                if entry and entry.source == Source.BENCH and entry.group:
-                    head += f" in {entry.group.replace(':', ' ')}"
-                if setting is General.context:
-                    value = context_of(scene.table, scene.table.groups[scene.group])
-                value = value or () if setting is General.stages else value
-                self._rows[head] = setting, value
-                source = (_source(entry), "magenta" if entry else DIM)
-                detail = line(fit((plainly(value), BOLD), 9), " ", fit(source, 14), setting.about)
-                yield Choice(head, detail, partial(self._start_typing, head))
+    return question
 
 
-def toggle_running_mean(session: "Session") -> None:
-    shown = session.scene.table.settings[session.scene.group].value(General.running_mean)
-    session.document.change(General.running_mean.name, plainly(not shown))
+def _values(desk: Desk) -> dict[str, tuple[Head, Any, Entry | None]]:
+    table, group, found = desk.subject.table, desk.subject.group, {}
+    own = table.settings[group]
+    for name, setting in settings_of(desk.subject.machine).items():
+        scopes = own.scopes(name) if setting is General.label else [None, *own.scopes(name)]
+        for scope in () if setting in _FIXED else scopes:
+            head, value, entry = (
+                table.head(setting, scope, group),
+                own.value(setting, scope),
+                own.entry(name, scope),
+            )
+            if entry and entry.source == Source.BENCH:
+                head = head._replace(group=entry.group)
+            if setting is General.context:
+                value = context_of(table, table.groups[group])
+            found[str(head)] = head, value or () if setting is General.stages else value, entry
+    return found
 
 
 def _source(entry: Entry | None) -> str:
     if not entry:
         return "default"
-    names = {Source.FILE: f"line {entry.place.line}", Source.CALLER: "--set", Source.BENCH: "bench"}
-    return names[entry.source] + ", group" * bool(entry.group)
+    name = {Source.CALLER: "--set", Source.BENCH: "bench"}.get(
+        entry.source, f"line {entry.place.line}"
+    )
+    return f"{name}, group" if entry.group else name
 
 
 def _nudged(setting: Setting[Any], value: Any, way: int) -> object:

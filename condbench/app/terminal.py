@@ -1,34 +1,58 @@
 """Textual's driver for Unix, made to survive what a real link sends."""
 
 import os
+import re
 import select
 import signal
-import sys
 from codecs import getincrementaldecoder
 from contextlib import suppress
+from threading import Event, Thread
 
-from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
-from textual.message import Message
+
+# Over a slow link, Esc can arrive together with the next key, and Textual would lose one of them.
+_ESCAPE_AND_A_KEY = re.compile("\x1b(?=[^\\[O])")
+_ESCAPE = "\x1b[27u"
+_CLICKS_AND_DRAGS_ONLY = "\x1b[?1003l\x1b[?1002h"  # so that a moving mouse sends nothing
 
 
 class Terminal(LinuxDriver):
+    has_failed = False
+
     def start_application_mode(self) -> None:
-        self._file = sys.__stdout__  # Textual's choice, standard error, may be sent to a log
         super().start_application_mode()  # type: ignore[no-untyped-call]
+        self.write(_CLICKS_AND_DRAGS_ONLY)
+
+    def stop_application_mode(self) -> None:
+        self.write("\x1b[?1002l")
+        super().stop_application_mode()
 
     def run_input_thread(self) -> None:
-        """Textual's own loop dies of a byte that is not UTF-8, and spins on a lost terminal."""
-        parser, decode = XTermParser(), getincrementaldecoder("utf-8")("ignore").decode
-        while not self.exit_event.is_set():
-            events: list[Message] = []
-            if select.select([self.fileno], [], [], 0.05)[0]:
-                data = b""
-                with suppress(OSError):
-                    data = os.read(self.fileno, 4096)
-                if not data:
-                    os._exit(128 + signal.SIGHUP)  # there is no terminal left to restore
-                if text := decode(data):
-                    events += parser.feed(text)
-            for event in (*events, *parser.tick()):
-                self.process_message(event)
+        """Textual's loop dies of a byte that is not UTF-8, so it reads from a pipe of clean text."""
+        terminal, (self.fileno, pipe), is_over = self.fileno, os.pipe(), Event()
+        relay = Thread(target=_relay, args=(terminal, pipe, is_over), daemon=True)
+        relay.start()
+        try:
+            super().run_input_thread()
+        except BaseException:
+            Terminal.has_failed = True
+            raise
+        finally:
+            is_over.set()
+            os.close(self.fileno)
+            relay.join()
+            os.close(pipe)
+            self.fileno = terminal
+
+
+def _relay(terminal: int, pipe: int, is_over: Event) -> None:
+    decode = getincrementaldecoder("utf-8")("ignore").decode
+    while not is_over.is_set():
+        if select.select([terminal], [], [], 0.05)[0]:
+            data = b""
+            with suppress(OSError):
+                data = os.read(terminal, 4096)
+            if not data:
+                os._exit(128 + signal.SIGHUP)  # there is no terminal left to restore
+            with suppress(BrokenPipeError):
+                os.write(pipe, _ESCAPE_AND_A_KEY.sub(_ESCAPE, decode(data)).encode())

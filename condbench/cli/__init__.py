@@ -2,15 +2,13 @@
 
 import gc
 import io
-import os
 import sys
-import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
 from condbench.cli.arguments import parse_arguments
-from condbench.cli.streams import complain, showing_progress
+from condbench.cli.streams import complain, open_closed_streams, showing_progress
 from condbench.design.errors import InputError
 from condbench.panels.glyphs import ascii_only, needs_ascii
 
@@ -19,7 +17,7 @@ def start() -> NoReturn:
     # What is imported lives for good, and collecting among it costs a tenth of a short command.
     gc.disable()
     try:
-        import_module("condbench.api")
+        import_module("condbench.cli.tables")
     except KeyboardInterrupt:
         sys.exit(130)
     gc.freeze()
@@ -28,14 +26,14 @@ def start() -> NoReturn:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    open_closed_streams()
     try:
         args = parse_arguments(sys.argv[1:] if argv is None else argv)
         ascii_only.set(args.ascii or needs_ascii(sys.stdout))
         if isinstance(sys.stdout, io.TextIOWrapper):  # tables and exports are always UTF-8
             sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-        with showing_progress(), warnings.catch_warnings(action="ignore", category=UserWarning):
+        with showing_progress():
             status: int = args.command(args) or 0
-        sys.stdout.flush()
     except InputError as error:
         complain(str(error) if error.place else f"condbench: {error}")
         return 2
@@ -45,9 +43,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         complain("condbench: out of memory; ask for fewer columns, orders or values")
         return 2
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit would flush again
-        if isinstance(error, BrokenPipeError):
-            return 0
         complain(f"condbench: {str(error.strerror).lower()}")
         return 2
     return status

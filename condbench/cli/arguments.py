@@ -13,7 +13,7 @@ from condbench.design.version import VERSION
 
 def _column(text: str) -> int:
     if (column := column_number(text)) is None:
-        raise ArgumentTypeError(f"a column is a whole number from 0, not {text}")
+        raise ArgumentTypeError(f"a column is a whole number from 0, or end, not {text}")
     return column
 
 
@@ -36,7 +36,9 @@ def _formats(*names: str) -> Option:
 
 _WHICH = "a path, the name of a bundled table, or - for standard input"
 _TABLE = _option("table", _WHICH, metavar="TABLE")
-_MACHINE = _option("--machine", "in place of the table's own", metavar="M")
+_MACHINE = _option(
+    "--machine", "in place of the table's own: a name, or a .py file with a rule", metavar="M"
+)
 _SET = _option(
     "--set",
     "beats the file, as in --set 'alpha A=0.3'; condbench list --settings names them",
@@ -47,7 +49,9 @@ _SET = _option(
 _ASCII = _option("--ascii", "draw with ASCII only", action="store_true")
 _COMMON = (_MACHINE, _SET, _ASCII)
 _GROUP = _option("--group", "its name, or the start of it", metavar="G")
-_COLUMN = _option("--column", "0 is the blank state", type=_column, metavar="N")
+_COLUMN = _option("--column", "0 is the blank state, and end the last", type=_column, metavar="N")
+_UNIT = _option("--unit", "the unit to select, as in XB", metavar="U")
+_PANELS = ("table", "column", "units", "lattice", "working", "v", "w", "claims", "bench")
 _VIEWS = ("plots", "working", "claims", "about", "groups", "machines")
 
 _BENCH = (
@@ -67,7 +71,10 @@ COMMANDS: dict[str, tuple[str, str, Sequence[Option]]] = {
             _TABLE,
             _GROUP,
             _COLUMN,
-            _option("--unit", "the unit to select, as in XB", metavar="U"),
+            _UNIT,
+            _option(
+                "--panel", "default: bench, which is all of them", choices=_PANELS, default="bench"
+            ),
             _option("--view", "default: plots", choices=_VIEWS, default="plots"),
             _option("--size", "default: the terminal's", type=_size, metavar="80x24"),
             _formats("text", "svg"),
@@ -82,7 +89,11 @@ COMMANDS: dict[str, tuple[str, str, Sequence[Option]]] = {
     "check": (
         "judging",
         "hold the tables' claims against a machine",
-        (_option("tables", _WHICH, nargs="+", metavar="TABLE"), *_COMMON),
+        (
+            _option("tables", _WHICH, nargs="+", metavar="TABLE"),
+            _formats("table", "csv", "json"),
+            *_COMMON,
+        ),
     ),
     "score": (
         "judging",
@@ -104,6 +115,31 @@ COMMANDS: dict[str, tuple[str, str, Sequence[Option]]] = {
             *_COMMON,
         ),
     ),
+    "plot": (
+        "writing",
+        "draw the traces as a figure for a slide or a paper",
+        (
+            _TABLE,
+            _option(
+                "-o",
+                "the file to write: .svg, .pdf or .png",
+                dest="output",
+                required=True,
+                metavar="FILE",
+            ),
+            _option("--force", "write over the file if it is there", action="store_true"),
+            _option(
+                "--plots",
+                "default: v,w; or credit, delta and the machine's own",
+                default="v,w",
+                metavar="NAME,…",
+            ),
+            _GROUP,
+            _UNIT,
+            _MACHINE,
+            _SET,
+        ),
+    ),
     "rows": ("writing", "write a table out in the paper's rows", (_TABLE, _SET, _MACHINE, _ASCII)),
     "new": (
         "writing",
@@ -116,7 +152,7 @@ COMMANDS: dict[str, tuple[str, str, Sequence[Option]]] = {
     "list": (
         "listing",
         "name the bundled tables and the machines",
-        (_option("--settings", "name the settings instead", action="store_true"), _ASCII),
+        (_option("--settings", "name the settings instead", action="store_true"), _MACHINE, _ASCII),
     ),
 }
 

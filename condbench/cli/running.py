@@ -2,19 +2,22 @@
 
 from argparse import Namespace
 
-from condbench import api
 from condbench.cli import streams
-from condbench.cli.tables import note_unused, table_of
-from condbench.results.export import as_csv, as_json
+from condbench.cli.tables import options_of, table_to_run
+from condbench.engine.history import sound_histories
+from condbench.results.csv_export import runs_as_csv
+from condbench.results.json_export import runs_as_json
 
 
 def run_command(args: Namespace) -> None:
-    table = table_of(args.table, args)
-    note_unused(table)
-    runs = api.run(table)
+    table = table_to_run(args.table, options_of(args))
+    histories = sound_histories(table, trace=args.format != "table")
     if args.format == "table":
         from condbench.panels.summary import summary
+        from condbench.results.standing import standing
 
-        streams.show(summary(runs.values(), args.column))
+        streams.show(summary([standing(each, args.column) for each in histories.values()]))
     else:
-        streams.write((as_csv if args.format == "csv" else as_json)(runs, args.column))
+        streams.write(
+            (runs_as_csv if args.format == "csv" else runs_as_json)(histories, args.column)
+        )

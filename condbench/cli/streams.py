@@ -1,36 +1,46 @@
 """Results to standard output; errors and progress to standard error."""
 
+import os
 import shutil
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from condbench.engine import progress
 from condbench.panels.glyphs import ascii_only, needs_ascii, to_ascii
 
 if TYPE_CHECKING:
+    from rich.progress import Progress
+
     from condbench.panels.text import Line
+
+_PATIENCE = 1  # seconds of work before its progress shows
 
 
 class _Bar:
-    """Shown on a terminal, once work has taken a second."""
-
     def __init__(self) -> None:
-        self._due, self._shown = time.monotonic() + 1, False
+        self._due = time.monotonic() + _PATIENCE
+        self._shown: Progress | None = None
 
     def __call__(self, done: float) -> None:
-        if time.monotonic() > self._due:
-            self._due, self._shown = time.monotonic() + 0.1, True
-            print(
-                f"\r[{'#' * int(20 * done):.<20}] {done:4.0%}", end="", file=sys.stderr, flush=True
+        if self._shown:
+            self._shown.update(self._shown.task_ids[0], completed=done)
+        elif time.monotonic() > self._due:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            self._shown = Progress(
+                console=Console(stderr=True), transient=True, redirect_stdout=False
             )
+            self._shown.add_task("working", total=1, completed=0)
+            self._shown.start()
 
     def clear(self) -> None:
         if self._shown:
-            self._due, self._shown = time.monotonic() + 1, False
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            self._shown.stop()
+            self._due, self._shown = time.monotonic() + _PATIENCE, None
 
 
 _bar = _Bar()
@@ -45,34 +55,50 @@ def showing_progress() -> Iterator[None]:
         _bar.clear()
 
 
+def open_closed_streams() -> None:
+    """Python gives None for a standard stream that the caller has closed."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: PTH123, SIM115
+
+
 def write(pieces: Iterable[str]) -> None:
+    """A reader that has gone ends the output, but not the command, whose status still counts."""
     on_terminal = sys.stdout.isatty()
-    for piece in pieces:
-        if on_terminal:
-            _bar.clear()
-        sys.stdout.write(piece)
+    try:
+        for piece in pieces:
+            if on_terminal:
+                _bar.clear()
+            sys.stdout.write(piece)
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit would flush again
+        if not isinstance(error, BrokenPipeError):
+            raise
 
 
 def show(lines: "Iterable[Line]") -> None:
     """In colour on a terminal, and otherwise as plain text."""
-    from condbench.panels.text import plain
+    from condbench.panels.text import as_text
 
     if not sys.stdout.isatty():
-        write(plain(spans) + "\n" for spans in lines)
+        write([as_text(lines)])
         return
     from rich.console import Console
+    from rich.segment import SegmentLines
 
-    from condbench.panels import output
+    from condbench.panels.styled import segments
 
-    lines = list(lines)
+    styled = SegmentLines([*map(segments, lines)], new_lines=True)
     _bar.clear()
-    output.show(lines, Console())
+    Console().print(styled, crop=False)
 
 
 def complain(text: str) -> None:
     _bar.clear()
     plain = ascii_only.get() or needs_ascii(sys.stderr)
-    print(to_ascii(text) if plain else text, file=sys.stderr)
+    with suppress(OSError):
+        print(to_ascii(text) if plain else text, file=sys.stderr)
 
 
 def width() -> int:

@@ -1,15 +1,17 @@
-"""`rows` and `new`: tables as text."""
+"""`rows`, `new` and `plot`: tables as text, and traces as figures."""
 
 import shlex
 from argparse import Namespace
 from pathlib import Path
 
 from condbench.cli import streams
-from condbench.cli.tables import table_of, text_of
+from condbench.cli.tables import options_of, path_of, table_to_run
 from condbench.design.text import harmless
+from condbench.files import paths
+from condbench.files.checks import check_design
+from condbench.files.opening import open_table
+from condbench.files.writer import as_rows
 from condbench.panels.glyphs import ascii_only
-from condbench.reader import files
-from condbench.reader.writer import as_rows
 
 STARTER = """\
 Say here what the experiment is. The bench shows this text.
@@ -45,13 +47,25 @@ expect: A in Paired > A in Unpaired
 
 
 def rows_command(args: Namespace) -> None:
-    streams.write([as_rows(table_of(args.table, args), "." if ascii_only.get() else "·")])
+    check_design(table := open_table(path_of(args.table), options_of(args)))
+    streams.write([as_rows(table, "." if ascii_only.get() else "·")])
 
 
 def new_command(args: Namespace) -> None:
-    text = text_of(args.source)[0] if args.source else STARTER
-    if args.file == files.STANDARD_INPUT:
+    text = paths.read_text(path_of(args.source))[0] if args.source else STARTER
+    if args.file == paths.STANDARD_INPUT:
         streams.write([text])
     else:
-        files.write_new(Path(args.file), [text])
-        print(harmless(f"Open it with: condbench {shlex.quote(args.file)}"))
+        paths.write_new(Path(args.file), [text.encode()])
+        streams.write([harmless(f"Open it with: condbench {shlex.quote(args.file)}"), "\n"])
+
+
+def plot_command(args: Namespace) -> None:
+    from condbench.panels.figure import figure_file
+    from condbench.panels.named import view_of
+
+    table, path = table_to_run(args.table, options_of(args)), Path(args.output)
+    view = view_of(table, args.group, 1, args.unit)
+    groups = [view.group] if args.group and view.group else table.group_names
+    names = [name.strip() for name in args.plots.split(",")]
+    paths.write_new(path, figure_file(table, view, groups, names, path.suffix), args.force)

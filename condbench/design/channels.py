@@ -28,6 +28,11 @@ def bits(members: int) -> Iterator[int]:
         members ^= lowest
 
 
+def base_of(unit: int, context: int) -> int:
+    """What a unit is weighed against: its context, if it holds a cue."""
+    return unit & context if unit & ~context else 0
+
+
 def split_unit(unit: str, known: Mapping[str, str]) -> tuple[str, ...]:
     """The channels in `XAB`, `X+tone`, `X(tone)` or `◊[XB]`, or ValueError with the cause.
 
@@ -59,7 +64,7 @@ class Channels:
         return sum(self._bit[name] for name in set(names))
 
     def members(self, unit: int) -> tuple[str, ...]:
-        return tuple(self.names[place] for place in bits(unit))
+        return tuple([self.names[place] for place in bits(unit)])
 
     def find(self, unit: str) -> int:
         """The set that a unit's name stands for, or KeyError."""
@@ -70,8 +75,10 @@ class Channels:
 
     def name(self, unit: int, *more: str) -> str:
         names = (*self.members(unit), *more)
-        run_on = self._letters_may_run_on and all(len(name) == 1 for name in names)
-        return ("" if run_on else "+").join(names)
+        letters = "".join(names)
+        return (
+            letters if self._letters_may_run_on and len(letters) == len(names) else "+".join(names)
+        )
 
     @cached_property
     def _letters_may_run_on(self) -> bool:

@@ -6,9 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from condbench.design import limits
-from condbench.design.channels import Channels
+from condbench.design.channels import Channels, base_of
 from condbench.design.settings import Array, General
-from condbench.design.table import Group, Outcome, Reading, Table, Trial
+from condbench.design.table import Event, Group, Outcome, Reading, Table, Trial
+
+_KEYS_AT_ONCE = 2**20  # of a shuffle
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,8 +19,8 @@ class Columns:
 
     channels: Channels
     context: int
-    trials: tuple[Trial, ...]  # each kind, once
-    orders: Array  # columns × orders, of indices into `trials`
+    events: tuple[Event, ...]  # each kind, once
+    orders: Array  # columns × orders, of indices into `events`
     ends: Array  # the last column of each stage
     stage_names: tuple[str, ...]
 
@@ -30,8 +32,12 @@ class Columns:
         """The first order, which the strip and the lattice show."""
         return self.orders[:, 0]
 
-    def trial(self, column: int) -> Trial:
-        return self.trials[int(self.orders[column - 1, 0])]
+    @property
+    def order_count(self) -> int:
+        return int(self.orders.shape[1])
+
+    def event(self, column: int) -> Event:
+        return self.events[int(self.orders[column - 1, 0])]
 
     def stage(self, column: int) -> int:
         return int(self.ends.searchsorted(column))
@@ -44,8 +50,7 @@ class Columns:
         return self.stage_names[stage] if self.stage_names else f"stage {stage + 1}"
 
     def base(self, unit: int) -> int:
-        """What a unit is weighed against: its context, if it holds a cue."""
-        return unit & self.context if unit & ~self.context else 0
+        return base_of(unit, self.context)
 
     def column_of(self, reading: Reading) -> int:
         return int(self.ends[-1 if reading.stage is None else reading.stage])
@@ -55,25 +60,28 @@ class Columns:
 
         A unit that holds no context channel gains the context that was last active.
         """
-        unit, count = self.channels.set_of(reading.channels), self.orders.shape[1]
-        contexts = [0 if unit & self.context else t.cues & self.context for t in self.trials]
+        unit = self.channels.set_of(reading.channels)
+        contexts = [
+            0 if unit & self.context else event.cues & self.context for event in self.events
+        ]
         distinct = {context: at for at, context in enumerate(dict.fromkeys([0, *contexts]))}
         seen = np.array([distinct[each] for each in contexts], np.min_scalar_type(len(distinct)))
-        past = np.vstack(
-            [seen[self.orders[: self.column_of(reading)]][::-1], seen[:1].repeat(count) * 0]
-        )
-        used, meant = np.unique(past[(past > 0).argmax(axis=0), range(count)], return_inverse=True)
-        return [unit | context for context, at in distinct.items() if at in used], meant
+        past = seen[self.orders[: self.column_of(reading)]][::-1]
+        past = np.vstack([past, np.zeros(self.order_count, seen.dtype)])
+        last = past[(past > 0).argmax(axis=0), np.arange(self.order_count)]
+        used = np.bincount(last, minlength=len(distinct)) > 0
+        units = [unit | context for context, at in distinct.items() if used[at]]
+        return units, (used.cumsum() - 1)[last]
 
-    def trial_name(self, trial: Trial) -> str:
-        if trial.cues:
-            return self.channels.name(trial.cues) + "-+?"[trial.outcome]
-        return ("rest", "F alone", "probe")[trial.outcome]
+    def event_name(self, event: Event) -> str:
+        if event.cues:
+            return self.channels.name(event.cues) + "-+?"[event.outcome]
+        return ("rest", "F alone", "probe")[event.outcome]
 
     @cached_property
     def cue_sets(self) -> list[int]:
         """Each set of channels that some column holds, once."""
-        return list(dict.fromkeys(trial.cues for trial in self.trials if trial.cues))
+        return list(dict.fromkeys(event.cues for event in self.events if event.cues))
 
 
 def lay_out(table: Table, name: str) -> Columns:
@@ -83,35 +91,33 @@ def lay_out(table: Table, name: str) -> Columns:
     if group.context_first:
         own = tuple(dict.fromkeys([*(c for c in context_names if c in own), *own]))
     channels = Channels(own, table.channels)
-    context = channels.set_of(context_names)
-    trials = group.trials
+    context, trials = channels.set_of(context_names), group.trials
     if own != group.channels:
         written = Channels(group.channels, table.channels)
-        trials = tuple(Trial(channels.set_of(written.members(c)), o) for c, o in trials)
+        trials = tuple(
+            tuple(Event(channels.set_of(written.members(cues)), outcome) for cues, outcome in trial)
+            for trial in trials
+        )
 
     count = settings.value(General.orders) if group.shuffles else 1
     limits.TRACE.check(count * length(table, group), group.place)
-    orders, ends = _shuffle(group, count, settings.value(General.seed)), group.ends
-    if idle := settings.value(General.idle):
-        kinds = {trial: kind for kind, trial in enumerate(trials)}
-        spaced = _takes_idle(group)
-        fillers = [
-            kinds.setdefault(Trial(trial.cues & context, Outcome.NOTHING), len(kinds)) if on else 0
-            for trial, on in zip(trials, spaced, strict=True)
-        ]
-        trials, given = tuple(kinds), orders.ravel()
-        widths = 1 + idle * spaced[given]
-        stops = widths.cumsum()
-        filled = np.array(fillers)[given].repeat(widths)
-        filled[stops - widths] = given
-        orders, ends = filled.reshape(count, -1), np.append(0, stops)[ends]
-    return Columns(channels, context, trials, orders.T, ends, table.stage_names(name))
+    orders = _shuffled(group, count, settings.value(General.seed))
+    idle = settings.value(General.idle)
+    if not idle and all(len(trial) == 1 for trial in trials):
+        events, ends = tuple(trial[0] for trial in trials), group.ends
+    else:
+        events, orders, stops = _spread(orders, [_stretches(t, context, idle) for t in trials])
+        ends = np.append(0, stops)[group.ends]
+    return Columns(channels, context, events, orders.T, ends, table.stage_names(name))
 
 
 def length(table: Table, group: Group) -> int:
     """How many columns a group will have, without laying them out."""
     idle: int = table.settings[group.name].value(General.idle)
-    return len(group.sequence) + (idle and idle * int(_takes_idle(group)[group.sequence].sum()))
+    if not idle and all(len(trial) == 1 for trial in group.trials):
+        return len(group.sequence)
+    widths = [sum(count for _, count in _stretches(trial, 0, idle)) for trial in group.trials]
+    return int(np.bincount(group.sequence, minlength=len(widths)) @ widths)
 
 
 def context_of(table: Table, group: Group) -> tuple[str, ...]:
@@ -120,25 +126,51 @@ def context_of(table: Table, group: Group) -> tuple[str, ...]:
     if named is not None:
         return named
     x = 1 << group.channels.index("X") if "X" in group.channels else 0
-    return ("X",) if x and all(trial.cues & x for trial in group.trials if trial.cues) else ()
+    events = (event for trial in group.trials for event in trial if event.cues)
+    return ("X",) if x and all(event.cues & x for event in events) else ()
 
 
-def _takes_idle(group: Group) -> Array:
-    return np.array([not t.is_rest and t.outcome != Outcome.PROBE for t in group.trials])
+def _stretches(trial: Trial, context: int, idle: int) -> list[tuple[Event, int]]:
+    """A trial's columns, as counts of alike ones."""
+    stretches = [(event, 1) for event in trial]
+    if idle and trial[-1].outcome != Outcome.PROBE and not all(event.is_rest for event in trial):
+        stretches.append((Event(trial[-1].cues & context, Outcome.NOTHING), idle))
+    return stretches
 
 
-def _shuffle(group: Group, count: int, seed: int) -> Array:
+def _spread(
+    orders: Array, trials: list[list[tuple[Event, int]]]
+) -> tuple[tuple[Event, ...], Array, Array]:
+    """The kinds of column, the orders as columns, and where each trial of the first one ends."""
+    kinds = dict.fromkeys(trial[0][0] for trial in trials)
+    kinds.update(dict.fromkeys(event for trial in trials for event, _ in trial))
+    index = {event: at for at, event in enumerate(kinds)}
+    events, counts = zip(
+        *((index[e], count) for trial in trials for e, count in trial), strict=True
+    )
+    columns = np.array(events, np.min_scalar_type(len(kinds))).repeat(counts)  # of every kind
+    widths = np.array([sum(count for _, count in trial) for trial in trials], np.int32)
+    taken = widths[orders.ravel()]
+    stops = taken.cumsum(dtype=np.int32)
+    sources = (widths.cumsum(dtype=np.int32)[orders.ravel()] - stops).repeat(taken)
+    sources += np.arange(len(sources), dtype=np.int32)
+    return tuple(kinds), columns[sources].reshape(len(orders), -1), stops[: orders.shape[1]]
+
+
+def _shuffled(group: Group, count: int, seed: int) -> Array:
     """Orders × trials. An order is the same however many follow it."""
     if not group.shuffles:
         return group.sequence[None]
-    orders = np.tile(group.sequence, (count, 1))
+    orders = np.tile(group.sequence.astype(np.min_scalar_type(len(group.trials))), (count, 1))
     # NumPy promises that a bit generator's raw stream never changes, unlike its shuffles.
     # So each trial rides in the low bits of a random key, and the keys are sorted.
-    low = (1 << len(group.trials).bit_length()) - 1
-    keys = np.random.PCG64(seed).random_raw(orders.shape).view(np.int64)
-    keys &= ~low
-    keys |= orders
-    for start, stop, blocks in group.shuffles:
-        shuffled = np.sort(keys[:, start:stop].reshape(count, blocks, -1))
-        orders[:, start:stop] = shuffled.reshape(count, -1) & low
+    low, stream = (1 << len(group.trials).bit_length()) - 1, np.random.PCG64(seed)
+    at_once = _KEYS_AT_ONCE // len(group.sequence) + 1
+    for some in np.split(orders, range(at_once, count, at_once)):
+        keys = stream.random_raw(some.shape).view(np.int64)
+        keys &= ~low
+        keys |= group.sequence
+        for start, stop, blocks in group.shuffles:
+            keys[:, start:stop].reshape(len(some), blocks, -1).sort()
+        np.bitwise_and(keys, low, out=some, casting="unsafe")
     return orders

@@ -5,6 +5,10 @@ from typing import NamedTuple
 from condbench.design.errors import InputError, Place
 
 
+class LimitError(InputError):
+    """Input that is too large."""
+
+
 class Limit(NamedTuple):
     most: int
     of: str
@@ -12,7 +16,7 @@ class Limit(NamedTuple):
 
     def check(self, size: float, place: Place | None) -> None:
         if size > self.most:
-            raise InputError(f"past the limit of {self.most:,} {self.of}", place, self.mend)
+            raise LimitError(f"past the limit of {self.most:,} {self.of}", place, self.mend)
 
 
 _NARROW = "Keep only the smaller sets, as with span: 2."

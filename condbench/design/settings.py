@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from condbench.design.channels import NAME
-from condbench.design.text import quoted
+from condbench.design.text import harmless, quoted
 
 Array = NDArray[Any]
 T = TypeVar("T")
 
 NUMBER = r"[-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"
+_LONGEST_LABEL = 30
 _THOUSANDS = r"[1-9]\d{0,2}(?:,\d{3})+"
 
 
@@ -127,8 +128,8 @@ class Names(Setting[tuple[str, ...]]):
 
     def read(self, given: object) -> tuple[str, ...]:
         if isinstance(given, list | tuple):
-            return tuple(map(str, given))
-        text = str(given)
+            return tuple(harmless(str(each)) for each in given)
+        text = harmless(str(given))
         parts = re.split("[,;|]", text) if re.search("[,;|]", text) else text.split()
         if not (names := tuple(filter(None, map(str.strip, parts)))):
             raise ValueError(f"{self.name} needs a name after its colon")
@@ -139,6 +140,15 @@ class Name(Setting[str]):
     def read(self, given: object) -> str:
         if not re.fullmatch(NAME, text := str(given)):
             raise ValueError(f"{self.name} is one name, such as US, not {quoted(text)}")
+        return text
+
+
+class Label(Setting[str]):
+    scope = "channel"
+
+    def read(self, given: object) -> str:
+        if not 0 < len(text := " ".join(harmless(str(given)).split())) <= _LONGEST_LABEL:
+            raise ValueError(f"{self.name} is a few words, of up to {_LONGEST_LABEL} characters")
         return text
 
 
@@ -161,6 +171,8 @@ def plainly(value: object) -> str:
             return ", ".join(value) or "none"
         case None:
             return "all"
+        case type():  # a machine
+            return str(getattr(value, "name", value))
     return str(value)
 
 
@@ -171,6 +183,7 @@ class General(HasSettings):
     context = Names(None, "its channels, or none; else X, if X is always on")
     reinforcer = Name("F", "the row that plays F's part")
     stages = Names(None, "names for the stages of every group with that many")
+    label = Label("", "what a channel stands for, as in label A: noise")
     idle = Whole(0, "columns of context alone after each trial", within=(0, 1_000_000))
     seed = Whole(0, "fixes the shuffles of rand/", within=(0, 2**64 - 1))
     orders = Whole(1, "independent shuffles to average", within=(1, 1_000_000))

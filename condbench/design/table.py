@@ -7,16 +7,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
+from itertools import islice
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from condbench.design.errors import Place
-from condbench.design.settings import Array, General, Setting
+from condbench.design.settings import Array, General, Setting, plainly
 from condbench.design.text import fold
 
-_PLAIN = r"[^\W\d][-\w]*"  # a stage's name that a head can hold
+_PLAIN = r"(?!.* in )[^\W\d][-\w ]*"  # a stage's name that a head can hold
 
 
 class Outcome(IntEnum):
@@ -25,7 +26,7 @@ class Outcome(IntEnum):
     PROBE = 2
 
 
-class Trial(NamedTuple):
+class Event(NamedTuple):
     """What a column holds: a set of channels, and its mark in the F row."""
 
     cues: int
@@ -34,6 +35,9 @@ class Trial(NamedTuple):
     @property
     def is_rest(self) -> bool:
         return not self.cues and self.outcome == Outcome.NOTHING
+
+
+Trial = tuple[Event, ...]  # its periods, in order
 
 
 class Shuffle(NamedTuple):
@@ -79,10 +83,13 @@ class Head(NamedTuple):
     group: str | None = None  # may still end in "during STAGE", as a group's own name may
 
     def __str__(self) -> str:
-        """A colon in a group's name would end the head, and may be left out."""
-        group = self.group and self.group.replace(":", " ")
-        words = self.setting.name, self.channel, self.stage and f"during {self.stage}"
-        return " ".join(filter(None, (*words, group and f"in {group}")))
+        return spelled_head(self.setting.name, *self[1:])
+
+
+def spelled_head(name: str, channel: str | None, stage: str | None, group: str | None) -> str:
+    """A colon in a group's name would end the head, and may be left out."""
+    words = name, channel, stage and f"during {stage}", group and f"in {group.replace(':', ' ')}"
+    return " ".join(filter(None, words))
 
 
 class Entry(NamedTuple):
@@ -125,7 +132,8 @@ class Settings:
         self._best: dict[tuple[str, str | int | None], Entry] = {}
         for entry in sorted(entries, key=lambda e: (e.source, e.group is not None)):
             fits = entry.name != General.stages.name or len(entry.value) == len(group.ends)
-            if fits and (entry.channel is None or entry.channel in group.channels):
+            is_label = entry.name == General.label.name  # which the reinforcer may have too
+            if fits and (entry.channel is None or is_label or entry.channel in group.channels):
                 scopes = entry.stages.get(group.name, ()) if entry.stages else (entry.channel,)
                 self._best.update(((entry.name, scope), entry) for scope in scopes)
 
@@ -158,11 +166,16 @@ class Table:
     notes: tuple[Note, ...] = field(default=(), repr=False)
     claims: tuple[Claim, ...] = field(default=(), repr=False)
     reinforcer: str = field(default="F", repr=False)
+    remarks: tuple[str, ...] = field(default=(), repr=False)  # on how its file was read
 
     @cached_property
     def channels(self) -> dict[str, str]:
         """Every channel's spelling, by its folded name."""
         return {fold(name): name for group in self.groups.values() for name in group.channels}
+
+    @cached_property
+    def channel_places(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.channels.values())}
 
     @cached_property
     def settings(self) -> dict[str, Settings]:
@@ -182,7 +195,7 @@ class Table:
 
     @property
     def machine(self) -> str:
-        return str(next(iter(self.settings.values())).value(General.machine))
+        return plainly(self.settings[self.group_names[0]].value(General.machine))
 
     def stage_names(self, group: str) -> tuple[str, ...]:
         return self.settings[group].value(General.stages) or ()
@@ -191,9 +204,20 @@ class Table:
         """A setting for a channel or for a stage of a group, as a table would write it."""
         if not isinstance(scope, int):
             return Head(setting, channel=scope)
+        return Head(setting, stage=self.stage_key(group, scope))
+
+    def stage_key(self, group: str, stage: int) -> str:
+        """A stage's name if that finds it again, or else its number."""
         names = self.stage_names(group)
-        is_plain = names and names.count(names[scope]) == 1 and re.fullmatch(_PLAIN, names[scope])
-        return Head(setting, stage=names[scope] if is_plain else str(scope + 1))
+        is_plain = names and names.count(names[stage]) == 1 and re.fullmatch(_PLAIN, names[stage])
+        return names[stage] if is_plain else str(stage + 1)
+
+    def head_of(self, entry: Entry) -> str:
+        """What an entry is for, as a table would write it."""
+        stage = None
+        for group, stages in islice((entry.stages or {}).items(), 1):
+            stage = self.stage_key(group, stages[0])
+        return spelled_head(entry.name, entry.channel, stage, entry.group)
 
     @cached_property
     def group_names(self) -> tuple[str, ...]:

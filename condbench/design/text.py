@@ -1,12 +1,12 @@
 """Small helpers for putting users' text into messages."""
 
 import re
-import unicodedata
+import sys
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from operator import eq
 
-_UNSAFE = re.compile("[\0-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = re.compile("[\0-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def harmless(text: str) -> str:
@@ -24,7 +24,9 @@ def quoted(text: str) -> str:
 
 
 def column_number(text: str) -> int | None:
-    """A column as people type it, as in 900,000."""
+    """A column as people type it, as in 900,000 or end."""
+    if text.lower() == "end":
+        return sys.maxsize
     return int(re.sub("[,_ ]", "", text)) if re.fullmatch("[0-9][0-9,_ ]{0,20}", text) else None
 
 
@@ -55,6 +57,8 @@ def is_one_slip(typed: str, word: str) -> bool:
 
 
 def cell_width(text: str) -> int:
-    """Terminal cells, for the code that runs without Rich."""
-    marks = sum(unicodedata.combining(c) > 0 for c in text)
-    return len(text) - marks + sum(unicodedata.east_asian_width(c) in "WF" for c in text)
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len  # so that Python and the exports do not wait for Rich
+
+    return cell_len(text)

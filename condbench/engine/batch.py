@@ -1,53 +1,58 @@
-"""The runs that go together: every order, for each value of a sweep."""
+"""A batch is a sequence of events and a set of values for each of its runs.
 
+Orders, sweeps, grids, groups and participants all become one.
+"""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
 from typing import NamedTuple
 
-import numpy as np
-
 from condbench.design.settings import Array
-
-quietly = np.errstate(all="ignore")  # undefined figures are NaN, and divergence is checked apart
-
-
-class Batch(NamedTuple):
-    """In a raw array the runs are the last axis. A single run has no such axis."""
-
-    values: int  # 0 if there is no sweep
-    orders: int
-
-    @property
-    def runs(self) -> int:
-        return max(self.values, 1) * self.orders
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return (self.runs,) if self.values or self.orders > 1 else ()
-
-    def split(self, raw: Array) -> Array:
-        """The last axis as values × orders."""
-        return raw.reshape(*raw.shape[: raw.ndim - len(self.shape)], -1, self.orders)
-
-    @quietly
-    def mean(self, raw: Array) -> Array:
-        """For each value, over the orders in which a figure is defined."""
-        split = self.split(raw)
-        if self.orders == 1:
-            return split[..., 0]
-        mean: Array = split.mean(axis=-1)
-        if (gaps := np.isnan(mean)).any():
-            mean[gaps] = np.nansum(split[gaps], axis=-1) / _defined(split[gaps])
-        return mean
-
-    @quietly
-    def deviation(self, raw: Array) -> Array:
-        """The sample standard deviation to go with the mean; 0 for one order."""
-        split, mean = self.split(raw), self.mean(raw)
-        if self.orders == 1:
-            return np.where(np.isfinite(mean), 0.0, np.nan)
-        squares = np.nansum((split - mean[..., None]) ** 2, axis=-1)
-        return np.where(np.isfinite(mean), np.sqrt(squares / (_defined(split) - 1)), np.nan)
+from condbench.engine.encoder import Encoder
+from condbench.machines.machine import Machine, State
 
 
-def _defined(split: Array) -> Array:
-    count: Array = (~np.isnan(split)).sum(axis=-1)
-    return count
+class Segment(NamedTuple):
+    """A stretch of columns over which the settings hold still."""
+
+    start: int  # how many columns come before it
+    machine: Machine
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    encoder: Encoder
+    sequences: Array  # columns × the batch's axes, of indices into the events
+    segments: Sequence[Segment]
+    shape: tuple[int, ...]  # a single run has no axes
+
+    def __len__(self) -> int:
+        return len(self.sequences)
+
+    @cached_property
+    def edges(self) -> list[int]:
+        """Where each segment starts, and where the last one stops."""
+        return [*(segment.start for segment in self.segments), len(self)]
+
+    @cached_property
+    def size(self) -> int:
+        """How many numbers its state holds."""
+        machine = self.machine(0)
+        return max(
+            prod(self.shape) * sum(prod(machine.lengths(a)) for a in machine.state.values()), 1
+        )
+
+    def segment(self, done: int) -> int:
+        """That of the column after the first `done`."""
+        return bisect_right(self.edges, done, hi=len(self.segments)) - 1
+
+    def machine(self, done: int) -> Machine:
+        """For the column after the first `done`."""
+        return self.segments[self.segment(done)].machine
+
+    def blank(self) -> State:
+        machine = self.machine(0)
+        return machine.blank(machine.zeros(self.shape))

@@ -2,68 +2,75 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from math import prod
 
 import numpy as np
 
-from condbench.design.errors import InputError
+from condbench.design.errors import InputError, Place
 from condbench.design.settings import Array
-from condbench.design.table import Outcome
-from condbench.engine.batch import quietly
-from condbench.engine.driver import Driver
-from condbench.machines.machine import ROUNDING
+from condbench.engine.batch import Batch
+from condbench.engine.encoder import TABLE_CELLS, column_of
+from condbench.engine.scan import quietly
+from condbench.engine.timeline import Timeline, watching
+from condbench.machines.machine import ROUNDING, Machine, State
 
-_HUGE = 1e15  # no sound state comes near it, within the settings' ranges
-_MOST_PULL = 2 + ROUNDING  # a column that corrects over twice its error leaves a larger one
-_CELLS_AT_ONCE = 2**20
+_MOST_RATE = 2 + ROUNDING  # a column that corrects over twice its error leaves a larger one
 
 
 class DivergenceError(InputError):
     """A run whose figures would grow without bound."""
 
 
-@quietly
-def diverged(driver: Driver) -> Array:
-    """Which runs of the batch diverge."""
-    marked = np.zeros(driver.batch.shape, dtype=bool)
-    for _, _, pulls in _pulls(driver):
-        marked |= (pulls > _MOST_PULL).any(axis=0)
-    if not marked.all():
-        for part in driver.state(len(driver.encoder.lattice.columns)).values():
-            marked |= ~(abs(part) < _HUGE).all(axis=tuple(range(part.ndim - marked.ndim)))
+def overshoots(batch: Batch) -> Array:
+    """By run: whether some column corrects more than twice its error."""
+    marked = np.zeros(batch.shape, bool)
+    for _, rates in _rates(batch):
+        marked |= (rates > _MOST_RATE).any(axis=0)
     return marked
 
 
+def is_huge(timeline: Timeline, done: int) -> Array:
+    return _is_huge(timeline.batch.machine(0), timeline.state(done))
+
+
+def diverges(timeline: Timeline) -> bool:
+    return bool(overshoots(timeline.batch).any() or is_huge(timeline, len(timeline.batch)).any())
+
+
+def refusal(timeline: Timeline, name: str, place: Place) -> DivergenceError:
+    """Where and why some run of a batch, which does diverge, does so."""
+    batch, cause = timeline.batch, ""
+    for start, rates in _rates(batch):
+        if len(found := np.argwhere(rates > _MOST_RATE)) and not cause:
+            cause = f"diverges at column {start + found[0][0] + 1:,}: "
+            cause += f"its active channels' rates sum to {rates[tuple(found[0])]:g}, over 2"
+    for columns, seen in (
+        () if cause else timeline.follow(watching(lambda m, s, _: _is_huge(m, s)), 1)
+    ):
+        if len(found := np.argwhere(seen[0])):
+            cause = f"has diverged by column {columns.start + found[0][0] + 1:,}"
+            break
+    most_active = max(event.cues.bit_count() for event in batch.encoder.events)
+    return DivergenceError(f"{name} {cause}", place, batch.machine(0).advice(most_active))
+
+
 @quietly
-def refusal(driver: Driver, name: str) -> DivergenceError:
-    """Where and why the run called `name`, which does diverge, does so."""
-    lattice, overshoots = driver.encoder.lattice, []
-    for stretch, kinds, pulls in _pulls(driver):
-        by_kind = np.zeros(len(lattice.columns.trials))
-        by_kind[kinds] = pulls.reshape(len(kinds), -1).max(axis=1)
-        by_column = by_kind[lattice.columns.order[stretch]]
-        firsts = np.flatnonzero(by_column > _MOST_PULL)[:1]
-        overshoots += [(stretch.start + at + 1, by_column[at]) for at in firsts]
-    if overshoots:
-        column, pull = min(overshoots)
-        cause = f"diverges at column {column}: its active channels' rates sum to {pull:g}, over 2"
-    else:
-        v, _ = driver.record(lambda machine, state: np.zeros(()), 0)
-        column = np.argwhere(abs(v) > _HUGE)[:, 0].min(initial=len(v) - 1) + 1
-        cause = f"has diverged by column {column}"
-    most_active = max(map(int.bit_count, lattice.columns.cue_sets))
-    return DivergenceError(f"{name} {cause}", lattice.place, driver.machine(0).advice(most_active))
+def _is_huge(machine: Machine, state: State) -> Array:
+    marked = np.zeros((), bool)
+    for name, axes in machine.state.items():
+        marked = marked | ~(abs(state[name]) < machine.largest).all(axis=tuple(range(len(axes))))
+    return marked
 
 
-def _pulls(driver: Driver) -> Iterator[tuple[slice, Array, Array]]:
-    """Columns, some kinds of trial among them, and the share of its error that each corrects."""
-    encoder, columns = driver.encoder, driver.encoder.lattice.columns
-    at_once = _CELLS_AT_ONCE // (max(len(encoder.sets), 1) * driver.batch.runs) + 1
-    for start, stop in pairwise(driver.spells) if driver.machine(0).pull else ():
-        pull = driver.machine(start, more_axes=1).pull
-        assert pull
-        kinds = np.flatnonzero(np.bincount(columns.order[start:stop]))
-        kinds = kinds[[columns.trials[kind].outcome != Outcome.PROBE for kind in kinds]]
-        for at in range(0, len(kinds), at_once):
-            some = kinds[at : at + at_once]
-            column, _ = encoder.many(some.reshape(-1, *[1] * len(driver.batch.shape)))
-            yield slice(start, stop), some, pull(column)
+def _rates(batch: Batch) -> Iterator[tuple[int, Array]]:
+    """Where the rule could overshoot: a first column, and the total rate there and at the next."""
+    encoder, runs = batch.encoder, prod(batch.shape)
+    for start, stop in pairwise(batch.edges) if batch.machine(0).total_rate else ():
+        total_rate = batch.machine(start).widened.total_rate
+        assert total_rate
+        kinds = np.arange(len(encoder.events)).reshape(-1, *[1] * len(batch.shape))
+        pieces = np.array_split(kinds, len(kinds) * len(encoder.sets) * runs // TABLE_CELLS + 1)
+        rates = np.concatenate([total_rate(column_of(encoder.encode(each))) for each in pieces])
+        rates[encoder.is_probe] = 0
+        if (rates > _MOST_RATE).any():
+            yield start, np.take_along_axis(rates, batch.sequences[start:stop], axis=0)

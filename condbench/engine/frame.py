@@ -1,21 +1,21 @@
-"""Everything that the bench shows of a run at one column."""
+"""A run at one column, as a frozen value. Nothing here can start a simulation."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from math import nan
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from condbench.design.channels import Channels
 from condbench.design.settings import Array
-from condbench.design.table import Outcome, Trial
-from condbench.engine import progress
-from condbench.engine.batch import quietly
-from condbench.engine.question import ask
-from condbench.machines.machine import Machine, State, Terms
-
-if TYPE_CHECKING:
-    from condbench.engine.run import Run
+from condbench.design.table import Event, Outcome
+from condbench.engine.encoder import Encoder, column_of
+from condbench.engine.lattice import Lattice
+from condbench.engine.question import Question
+from condbench.engine.scan import quietly
+from condbench.machines.counts import KeepsCounts
+from condbench.machines.machine import Machine, State
 
 
 class Unit(NamedTuple):
@@ -31,130 +31,130 @@ class Unit(NamedTuple):
     lamp: bool
 
 
-class Frame:
-    """A run after `column` columns, in its first order. Column 0 is the blank state."""
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """A machine and its state between two columns, which can be asked about any sets."""
 
-    def __init__(self, run: "Run", column: int) -> None:
-        self.run, self.column = run, column
-        self.units: Mapping[str, Unit] = _Units(self)
-        self._driver = run.first_order
+    machine: Machine
+    encoder: Encoder
+    state: State
+    diverged: Array  # by value of a sweep
+
+    def __post_init__(self) -> None:
+        for part in self.state.values():
+            if isinstance(part, np.ndarray):
+                part.flags.writeable = False
+
+    def answers(self, sets: Sequence[int]) -> tuple[Array, Array, Array]:
+        """p̂, credit and the lamp."""
+        question = Question(self.encoder, sets, self.diverged.ndim)
+        p_hat, credit = (
+            np.where(self.diverged, np.nan, ask(self.machine, self.state))
+            for ask in (question.p_hat, question.credit)
+        )
+        return p_hat, credit, self.machine.lamp(credit)
+
+    @quietly
+    def trace(self, name: str, learners: Sequence[int] = ()) -> Array:
+        """For each of some sets, or NaN for one that is no learner; or else one number."""
+        rows = np.array([self.encoder.sets.index.get(each, -1) for each in learners], int)
+        values = np.array(self.machine.trace(name, self.state, rows[rows >= 0]), float)
+        if not self.machine.is_by_learner(name):
+            return values
+        found = np.full((len(rows), *values.shape[1:]), np.nan)
+        found[rows >= 0] = values
+        return found
+
+    def reach(self, members: int) -> dict[int, float]:
+        """How far each learner's w counts towards a set's p̂, in a single run."""
+        sets = self.encoder.sets
+        if self.encoder.kind.is_by_unit:
+            return {sets.members[at]: 1.0 for at in self.encoder.within(members).tolist()}
+        reach = self.machine.widened.reach(column_of(self.encoder.probes([members], 0)))[:, 0]
+        return {sets.members[at]: float(reach[at]) for at in np.flatnonzero(reach).tolist()}
+
+
+class Units(Mapping[str, Unit]):
+    """The lattice by name. A set that the group never lights can still be looked up."""
+
+    def __init__(self, lattice: Lattice, learned: Moment, counted: Moment) -> None:
+        self._lattice, self._learned, self._counted = lattice, learned, counted
+        self._channels: Channels = lattice.columns.channels
         self._read: dict[int, Unit] = {}
 
     def __repr__(self) -> str:
-        return f"<Frame of {self.run.name!r} at column {self.column}>"
+        return f"{{{', '.join(f'{name!r}: {self[name]}' for name in self._first)}}}"
 
-    @property
-    def trial(self) -> Trial | None:
-        return self.run.columns.trial(self.column) if self.column else None
+    def __getitem__(self, name: str) -> Unit:
+        return self.of([self._channels.find(name)])[0]
+
+    def __contains__(self, name: object) -> bool:
+        try:
+            return self._channels.find(str(name)) in self._lattice
+        except KeyError:
+            return False
+
+    def __iter__(self) -> Iterator[str]:
+        self.of(self._lattice.units)
+        return map(self._channels.name, self._lattice.units)
+
+    def __len__(self) -> int:
+        return len(self._lattice.units)
+
+    def of(self, sets: Sequence[int]) -> list[Unit]:
+        """Any sets, whether or not they are units. The empty one gives K and N(F)."""
+        if missing := [members for members in dict.fromkeys(sets) if members not in self._read]:
+            rows = (
+                list(each) if each.ndim > 1 else each.tolist() for each in self.figures(missing)
+            )
+            self._read.update(zip(missing, map(Unit._make, zip(*rows, strict=True)), strict=True))
+        return [self._read[members] for members in sets]
+
+    @quietly
+    def figures(self, sets: Sequence[int]) -> list[Array]:
+        """The fields of `Unit`, each along the sets."""
+        counts, state = self._counted.machine, self._counted.state
+        assert isinstance(counts, KeepsCounts)
+        rows = np.array([0, *(self._counted.encoder.sets.index.get(each, -1) for each in sets)])
+
+        def pick(part: Array) -> Array:
+            picked = np.array(part[rows])
+            picked[rows < 0] = 0
+            return picked
+
+        figures, total = [], pick(state["count"])[0]
+        total_fade = np.broadcast_to(
+            counts.log_fade(state, "count", pick), pick(state["count"]).shape
+        )[0]
+        for name in ("count", "count_f"):
+            kept = pick(state[name])
+            rarity = np.log(total / kept) + total_fade - counts.log_fade(state, name, pick)
+            figures += [counts.count(state, name, pick), np.where(kept > 0, rarity, np.inf)]
+        figures.append(counts.p(state, pick))
+        return [*(each[1:] for each in figures), *self._learned.answers(sets)]
+
+    @cached_property
+    def _first(self) -> list[str]:
+        return [self._channels.name(members) for members in self._lattice.units[:20]]
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """A run after `column` columns, in its first order. Column 0 is the blank state."""
+
+    column: int
+    v: Any  # the prediction for this column, made before it
+    delta: Any
+    inferred: Any  # whether the lamp of the column's set was on before it
+    units: Units = field(repr=False)
+    earlier: Units = field(repr=False)  # as they stood before the column
+    event: Event | None = field(repr=False)
+    terms: Mapping[str, Any] = field(repr=False)  # those that the machine declares
+    before: Moment = field(repr=False)
+    after: Moment = field(repr=False)
 
     @property
     def learns(self) -> bool:
         """Whether this column is counted and learned from."""
-        trial = self.trial
-        return trial is not None and not trial.is_rest and trial.outcome != Outcome.PROBE
-
-    @property
-    def machine(self) -> Machine:
-        return self._driver.machine(max(self.column - 1, 0))
-
-    @property
-    def before(self) -> State:
-        return self._driver.state(max(self.column - 1, 0))
-
-    @property
-    def after(self) -> State:
-        return self._driver.state(self.column)
-
-    @cached_property
-    def terms(self) -> Terms:
-        """What the machine's step worked out at this column."""
-        return self._driver.terms(self.column) if self.column else {}
-
-    @cached_property
-    def v(self) -> float:
-        """The prediction for this column, made before it."""
-        return self._expectation[0]
-
-    @property
-    def inferred(self) -> bool:
-        """Whether the lamp of the column's set was on before it."""
-        return self._expectation[1]
-
-    @cached_property
-    def _expectation(self) -> tuple[float, bool]:
-        if not self.trial or self.trial.is_rest:
-            return nan, False
-        p_hat, credit = self._ask(self.column - 1, [self.trial.cues])
-        return _plain(p_hat)[0], _plain(self.machine.lamp(credit))[0]
-
-    @cached_property
-    @quietly
-    def w(self) -> Array:
-        """Each learner's w."""
-        return self.machine.trace("w", self.after, slice(None), self._driver.encoder.bases)
-
-    def shares(self, unit: int) -> dict[int, float]:
-        """How far each learner's w counts towards a unit's p̂."""
-        encoder = self._driver.encoder
-        column, among = encoder.ask((unit,), 0)
-        reach = self.machine.reach(column)[:, 0]
-        indices = np.flatnonzero(reach)
-        learners = indices if among is None else among[indices]
-        return dict(zip(learners.tolist(), reach[indices].tolist(), strict=True))
-
-    def read(self, sets: Sequence[int]) -> list[Unit]:
-        """Any sets, whether or not they are units. The empty one gives K and N(F)."""
-        missing = [members for members in dict.fromkeys(sets) if members not in self._read]
-        at_once = min(64, 2**19 // (len(self.run.learners.sets) + 1) + 1)  # each sees every learner
-        for at in progress.track(range(0, len(missing), at_once)):
-            some = missing[at : at + at_once]
-            self._read.update(zip(some, self._work_out(some), strict=True))
-        return [self._read[members] for members in sets]
-
-    def _ask(self, done: int, sets: Sequence[int]) -> Array:
-        """p̂ and credit, which a value of a sweep that diverges does not have."""
-        answers = np.array(ask(self._driver, done, sets))
-        return np.where(self.run.diverged, nan, answers) if self.run.values else answers
-
-    @quietly
-    def _work_out(self, sets: list[int]) -> Iterator[Unit]:
-        counts = self.run.counts
-        state, index = counts.state(self.column), counts.encoder.index
-        rows = np.array([index.get(members, -1) for members in sets])
-        count, count_f = state["count"][rows], state["count_f"][rows]
-        count[rows < 0] = count_f[rows < 0] = 0
-        total = state["count"][0]
-        rarity, rarity_f = (np.where(n > 0, np.log(total / n), np.inf) for n in (count, count_f))
-        p_hat, credit = self._ask(self.column, sets)
-        lamp = self.machine.lamp(credit)
-        figures = (count, rarity, count_f, rarity_f, count_f / count, p_hat, credit, lamp)
-        return map(Unit._make, zip(*map(_plain, figures), strict=True))
-
-
-class _Units(Mapping[str, Unit]):
-    """The lattice by name. A set that the group never lights can still be looked up."""
-
-    def __init__(self, frame: Frame) -> None:
-        self._frame, self._run = frame, frame.run
-
-    def __getitem__(self, name: str) -> Unit:
-        return self._frame.read([self._run.columns.channels.find(name)])[0]
-
-    def __contains__(self, name: object) -> bool:
-        try:
-            members = self._run.columns.channels.find(str(name))
-        except KeyError:
-            return False
-        return members in self._run.counts.encoder.index
-
-    def __iter__(self) -> Iterator[str]:
-        self._frame.read(self._run.lattice.units)
-        return map(self._run.columns.channels.name, self._run.lattice.units)
-
-    def __len__(self) -> int:
-        return len(self._run.lattice.units)
-
-
-def _plain(rows: Array) -> list[Any]:
-    """Python numbers for a single run, and an array a row for a sweep."""
-    return list(rows) if rows.ndim > 1 else rows.tolist()
+        event = self.event
+        return event is not None and not event.is_rest and event.outcome != Outcome.PROBE

@@ -1,16 +1,17 @@
 """Which units a group has, and which of them each machine learns about."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import combinations
 from math import comb
+from weakref import WeakKeyDictionary
 
 from condbench.design import limits
 from condbench.design.channels import bits
 from condbench.design.columns import lay_out
 from condbench.design.settings import General
 from condbench.design.table import Table
-from condbench.machines.machine import Learners
+from condbench.machines.column import Learners
 
 
 class Lattice:
@@ -19,13 +20,25 @@ class Lattice:
     def __init__(self, table: Table, group: str) -> None:
         self.columns, self.place = lay_out(table, group), table.groups[group].place
         channels = self.columns.channels
-        self.span = table.settings[group].value(General.span) or len(channels.names)
-        if self._subset_count(len(channels.own)) > limits.UNITS.most:
+        self.span: int = table.settings[group].value(General.span) or limits.CHANNELS.most
+        if subset_count(len(channels.own), self.span) > limits.UNITS.most:
             limits.UNITS.check(len(self._found), self.place)
+
+    def __contains__(self, unit: int) -> bool:
+        return unit in self._found
 
     @cached_property
     def units(self) -> list[int]:
-        return _in_order(list(self._found))
+        return in_order(self._found)
+
+    def holding_context(self, unit: int) -> list[int]:
+        """The units that hold the one context, if there is one and this unit does; or else all."""
+        context = self.columns.context
+        return self._holding_context if context.bit_count() == 1 and unit & context else self.units
+
+    @cached_property
+    def _holding_context(self) -> list[int]:
+        return [unit for unit in self.units if unit & self.columns.context]
 
     def learners(self, kind: Learners) -> list[int]:
         match kind:
@@ -33,37 +46,47 @@ class Lattice:
                 return [1 << place for place in range(len(self.columns.channels.own))]
             case Learners.UNITS:
                 return self.units
-            case Learners.UNITS_AND_EMPTY_SET:
+            case Learners.COUNTERS:
                 return [0, *self.units]
             case Learners.PATTERNS:
-                return _in_order(self.columns.cue_sets)
-
-    def subsets(self, cues: int) -> list[int]:
-        """The sets within `cues` that the span allows, the empty one first."""
-        singles = [1 << place for place in bits(cues)]
-        if len(singles) > self.span:
-            return [sum(c) for size in range(self.span + 1) for c in combinations(singles, size)]
-        found = [0]
-        for single in singles:
-            found += [subset | single for subset in found]
-        return found
-
-    def most_lit(self) -> int:
-        return self._subset_count(max(map(int.bit_count, self.columns.cue_sets), default=0))
-
-    def _subset_count(self, channels: int) -> int:
-        return sum(comb(channels, size) for size in range(1, min(channels, self.span) + 1))
+                return in_order(self.columns.cue_sets)
 
     @cached_property
     def _found(self) -> set[int]:
-        limits.UNITS.check(self.most_lit(), self.place)
         found: set[int] = set()
         for cues in sorted(self.columns.cue_sets, key=int.bit_count, reverse=True):
             if cues not in found:
-                found.update(self.subsets(cues)[1:])
+                limits.UNITS.check(subset_count(cues.bit_count(), self.span), self.place)
+                found.update(subsets(cues, self.span)[1:])
                 limits.UNITS.check(len(found), self.place)
         return found
 
 
-def _in_order(sets: Sequence[int]) -> list[int]:
-    return sorted(sets, key=lambda members: (members.bit_count(), *bits(members)))
+_made: WeakKeyDictionary[Table, dict[str, Lattice]] = WeakKeyDictionary()
+
+
+def lattice_of(table: Table, group: str) -> Lattice:
+    """Machines share a group's columns and units for as long as its table lives."""
+    made = _made.setdefault(table, {})
+    return made.get(group) or made.setdefault(group, Lattice(table, group))
+
+
+def subsets(cues: int, span: int) -> list[int]:
+    """The sets of at most `span` channels within `cues`, the empty one first."""
+    singles = [1 << place for place in bits(cues)]
+    if len(singles) > span:
+        return [sum(some) for size in range(span + 1) for some in combinations(singles, size)]
+    found = [0]
+    for single in singles:
+        found += [subset | single for subset in found]
+    return found
+
+
+def subset_count(channels: int, span: int) -> int:
+    return sum(comb(channels, size) for size in range(1, min(channels, span) + 1))
+
+
+def in_order(sets: Iterable[int]) -> list[int]:
+    """By size, and then as words are, by their first channels."""
+    first_channel_first = sorted(sets, key=lambda members: bin(members)[:1:-1], reverse=True)
+    return sorted(first_channel_first, key=int.bit_count)

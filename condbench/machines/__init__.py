@@ -1,8 +1,9 @@
-"""The learning rules. To add one, write its file and list its class here."""
+"""The learning rules, in the order in which they are offered."""
 
 from typing import Any
 
 from condbench.design.settings import General, HasSettings, Setting
+from condbench.design.table import Table
 from condbench.machines.configural import Configural
 from condbench.machines.contrast import Contrast
 from condbench.machines.counting import Counting
@@ -40,3 +41,9 @@ SETTINGS: dict[str, Setting[Any]] = {
 def settings_of(machine: type[Machine]) -> dict[str, Setting[Any]]:
     """Every setting that bears on a run of this machine."""
     return machine.settings | General.settings
+
+
+def machine_of(table: Table) -> type[Machine]:
+    """A built-in machine by its name, or the caller's own class."""
+    chosen = table.settings[table.group_names[0]].value(General.machine)
+    return MACHINES[chosen] if isinstance(chosen, str) else chosen

@@ -5,27 +5,26 @@
 Pearce (1987).
 """
 
-from typing import Self
-
 import numpy as np
 
 from condbench.design.settings import Array
+from condbench.machines.column import Column, Learners, either, weighted_sum
 from condbench.machines.machine import (
-    Column,
-    Learners,
+    BY_LEARNER,
     Machine,
     State,
     Terms,
-    either,
     reinforcer_settings,
 )
 
 
 class Configural(Machine):
-    name = "configural"
     about = "learns about whole patterns, and generalises by their likeness"
     learners = Learners.PATTERNS
+    terms = {"beta": (), "gain": BY_LEARNER}
     working = ("the pattern {learner} gains β·δ = {beta:g} × {delta} = {gain}",)
+    fate = "all for this one pattern"
+    affine = [["w"]]
 
     beta, beta_off, lambda_ = reinforcer_settings(0.3)
 
@@ -33,14 +32,12 @@ class Configural(Machine):
         likeness: Array = column.overlap**2 / (column.sizes * np.maximum(column.size, 1))
         return likeness
 
+    def predict(self, state: State, column: Column) -> Array:
+        return weighted_sum(self.reach(column), state["w"])
+
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         v = self.predict(state, column)
-        target = self.lambda_ * column.f
-        delta = target - v
+        delta = self.lambda_ * column.f - v
         beta = either(column.f, self.beta, self.beta_off)
         gain = beta * delta * column.exact
-        terms = {"v": v, "target": target, "delta": delta, "beta": beta, "gain": gain}
-        return {"w": state["w"] + gain}, terms
-
-    def linear_from(self, state: State) -> Self:
-        return self
+        return {"w": state["w"] + gain}, {"v": v, "delta": delta, "beta": beta, "gain": gain}

@@ -6,14 +6,17 @@ credit(U) = ln( p(F/U) / p(F/base) )
 import numpy as np
 
 from condbench.design.settings import Array
-from condbench.machines.counts import Counts
+from condbench.machines.counts import Counts, Pick
+from condbench.machines.machine import State
 
 
 class Contrast(Counts):
-    name = "contrast"
     about = "weighs each unit's p(F/U) against that of its context"
     credit_working = "ln(p̂{unit} / p̂{base}) = ln({p_hat} / {base_p_hat})"
+    weighs_subunits = True
 
-    def credit(self, p_hat: Array, base_p_hat: Array) -> Array:
+    def weigh(self, state: State, unit: Pick, base: Pick) -> Array:
+        (own, own_factor), (under, under_factor) = self.share(state, unit), self.share(state, base)
         # A base of 0 makes p̂ 0 too, and 0 / 0 is undefined, as it should be.
-        return np.log(p_hat / base_p_hat)
+        credit: Array = np.log(own / under)
+        return credit + own_factor - under_factor if self.ages else credit

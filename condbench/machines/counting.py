@@ -5,17 +5,18 @@
 Uttley (1956, 1959).
 """
 
-from typing import Self
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from condbench.design.settings import Array, Switch
+from condbench.machines.column import Column
 from condbench.machines.counts import Counts
-from condbench.machines.machine import Column, State, lamp_threshold
+from condbench.machines.machine import lamp_threshold
 
 
 class Counting(Counts):
-    name = "counting"
     about = "Uttley's machine of 1959: infers F when p(F/U) passes a threshold"
     credit_working = "p̂{unit}"
 
@@ -25,8 +26,6 @@ class Counting(Counts):
     def came(self, column: Column, v: Array) -> Array:
         return np.maximum(column.f, self.lamp(v)) if self.one_lamp else column.f
 
-    def credit(self, p_hat: Array, base_p_hat: Array) -> Array:
-        return p_hat
-
-    def linear_from(self, state: State) -> Self | None:
-        return None if self.one_lamp else self
+    @cached_property
+    def affine(self) -> Sequence[Sequence[str]]:  # type: ignore[override]
+        return () if self.one_lamp else super().affine

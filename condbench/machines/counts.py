@@ -4,58 +4,114 @@
 
 The empty set is lit by every counted column, so its counts are the total K and N(F).
 Uttley (1956, 1959).
+
+In a long run a count that fades could underflow, and read as never seen. There it is kept as it
+stood when it last grew, with its age in columns.
 """
 
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 
 from condbench.design.settings import Array, General
-from condbench.machines.machine import Column, Learners, Machine, State, Terms, total
+from condbench.machines.column import Column, Learners
+from condbench.machines.machine import BY_LEARNER, Axes, Machine, State, Terms
+
+Pick = Callable[[Array], Array]  # some learners' values, out of all
+
+_LEAST_LOG = -650  # of a share that a float holds with all its digits
+_AGES = {"count": "age", "count_f": "age_f"}
 
 
-class Counts(Machine):
-    learners = Learners.UNITS_AND_EMPTY_SET
-    keeps_w = False
-    coupled = False
-    working = ("{learner} counts {count:g} → {count':g}, with F {count_f:g} → {count_f':g}",)
+class KeepsCounts(Machine):
+    """The parts and the arithmetic of the counts, for any machine that reads them."""
 
     recency = General.recency
 
-    def blank(self, zeros: Array) -> State:
-        return {"count": zeros, "count_f": zeros}
+    @cached_property
+    def fades(self) -> bool:
+        return bool(np.any(self.recency != 1))
+
+    @cached_property
+    def ages(self) -> bool:
+        return self.fades and bool(np.min(self._log_recency) * self.column_count < _LEAST_LOG)
+
+    @property
+    def count_parts(self) -> dict[str, Axes]:
+        return dict.fromkeys([*_AGES, *(_AGES.values() if self.ages else ())], BY_LEARNER)
+
+    def counted(self, state: State, lit: Array, came: Array) -> State:
+        after = {}
+        for name, gain in (("count", lit), ("count_f", lit * came)):
+            if self.ages:
+                age = state[_AGES[name]] + 1
+                after[name] = state[name] * np.exp(age * gain * self._log_recency) + gain
+                after[_AGES[name]] = age * (1 - gain)
+            else:
+                after[name] = (self.recency * state[name] if self.fades else state[name]) + gain
+        return after
+
+    def count(self, state: State, name: str, pick: Pick = np.asarray) -> Array:
+        kept = pick(state[name])
+        return kept * np.exp(self.log_fade(state, name, pick)) if self.ages else kept
+
+    def log_fade(self, state: State, name: str, pick: Pick = np.asarray) -> Array:
+        """The logarithm of the share that is left of a count as it was kept."""
+        return pick(state[_AGES[name]]) * self._log_recency if self.ages else np.zeros(())
+
+    def share(self, state: State, pick: Pick) -> tuple[Array, Array]:
+        """p(F/U), as a ratio and the logarithm of a factor."""
+        ratio = pick(state["count_f"]) / pick(state["count"])
+        return ratio, self.log_fade(state, "count_f", pick) - self.log_fade(state, "count", pick)
+
+    def p(self, state: State, pick: Pick = np.asarray) -> Array:
+        ratio, log_factor = self.share(state, pick)
+        return ratio * np.exp(log_factor) if self.ages else ratio
+
+    @cached_property
+    def _log_recency(self) -> Array:
+        return np.log(np.maximum(self.recency, np.finfo(float).tiny))
+
+
+class Counts(KeepsCounts):
+    """Only the counts. p̂(U) is p(F/U)."""
+
+    learners = Learners.COUNTERS
+    keeps_w = False
+    is_coupled = False
+    terms = {"came": ()}
+
+    @cached_property
+    def state(self) -> Mapping[str, Axes]:  # type: ignore[override]
+        return self.count_parts
+
+    @cached_property
+    def is_local(self) -> bool:  # type: ignore[override]
+        return not self.fades
+
+    @cached_property
+    def affine(self) -> Sequence[Sequence[str]]:  # type: ignore[override]
+        return [list(_AGES.values()), list(_AGES)] if self.ages else [list(_AGES)]
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         v = self.predict(state, column)
         came = self.came(column, v)
-        count, count_f = state["count"], state["count_f"]
-        if self._fades:
-            count, count_f = self.recency * count, self.recency * count_f
-        after = {
-            "count": count + column.lit,
-            "count_f": count_f + column.lit * came,
-        }
-        return after, {"v": v, "delta": column.f - v, "came": came}
+        return self.counted(state, column.lit, came), {"v": v, "delta": column.f - v, "came": came}
 
     def came(self, column: Column, v: Array) -> Array:
         """Whether F is counted as having come."""
         return column.f
 
     def predict(self, state: State, column: Column) -> Array:
-        return total(column.exact, state["count_f"]) / total(column.exact, state["count"])
+        return self.p(state, column.own)
 
-    def trace(self, name: str, state: State, own: Array | slice, bases: Array) -> Array:
-        count, count_f = state["count"], state["count_f"]
-        return self.credit(count_f[own] / count[own], count_f[bases] / count[bases])
+    def credit(self, state: State, column: Column, base: Column) -> Array:
+        return self.weigh(state, column.own, base.own)
 
-    def linear_from(self, state: State) -> Self | None:
-        return self
+    def trace(self, name: str, state: State, own: Array | slice) -> Array:
+        return self.weigh(state, lambda part: part[own], lambda part: part[self.sets.bases[own]])
 
-    @property
-    def is_local(self) -> bool:
-        return not self._fades
-
-    @cached_property
-    def _fades(self) -> bool:
-        return bool(np.any(self.recency != 1))
+    def weigh(self, state: State, unit: Pick, base: Pick) -> Array:
+        """The credit of some units."""
+        return self.p(state, unit)

@@ -6,81 +6,85 @@ Each store learns from its own error. The fast store's evidence e fades during r
 hands the say back to the slow one.
 """
 
-from typing import ClassVar, Self
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from condbench.design.settings import Array, Number, Switch
-from condbench.machines.machine import Column, Extra, Learners, Machine, State, Terms, total
-from condbench.machines.surprise import learn
+from condbench.machines.column import Column, Learners
+from condbench.machines.machine import BY_LEARNER, Machine, State, Terms
+
+STORES = ("fast", "slow")
+
+
+def fast_rate(default: float) -> Number:
+    return Number(default, "the rate of the fast store", grid=(0.2, 0.35, 0.5, 0.65, 0.8))
 
 
 class Depth(Machine):
-    name = "depth"
     about = "a fast and a slow store of surprise; after rest the slow one speaks"
     learners = Learners.UNITS
-    extras: ClassVar = {
-        "w_fast": Extra("fast", summed=True),
-        "w_slow": Extra("slow", summed=True),
-        "evidence": Extra("e", by_learner=False),
+    state = {"w_fast": BY_LEARNER, "w_slow": BY_LEARNER, "evidence": (), "n": ()}
+    terms = {"k": (), "slow_say": ()} | {
+        f"{s}_{t}": () for s in STORES for t in ("v", "delta", "rate", "gain")
     }
+    traces = {"w_fast": "fast", "w_slow": "slow", "evidence": "e"}
     working = (
         "{learner} gains {fast_gain} in the fast store and {slow_gain} in the slow",
-        "rate·δ/k: fast {fast:g} × {fast_delta} / {k:g}, slow {slow:g} × {slow_delta} / {k:g}",
+        "rate·δ/k: fast {fast_rate:g} × {fast_delta} / {k:g},"
+        " slow {slow_rate:g} × {slow_delta} / {k:g}",
         "w = e·fast + (1 − e)·slow = {evidence'} × {w_fast'} + (1 − {evidence'}) × {w_slow'}",
     )
     working_at_rest = (
-        "Both stores hold, but the fast one's evidence fades: {evidence} → {evidence'}"
+        "the stores hold, but e, the say of the fast one, fades: {evidence} → {evidence'}"
     )
+    expectation = "e {evidence} × fast {fast_v} + {slow_say} × slow {slow_v}"
+    fate = "fast {fast_delta}, slow {slow_delta}"
+    is_local = True
 
-    fast = Number(0.5, "the rate of the fast store", grid=(0.2, 0.35, 0.5, 0.65, 0.8))
+    fast = fast_rate(0.5)
     slow = Number(0.1, "the rate of the slow store", grid=(0.01, 0.02, 0.05, 0.1, 0.15))
     warm_up = Switch(False, "start each store as a plain proportion")
 
-    def blank(self, zeros: Array) -> State:
-        nought = zeros.sum(axis=0)
-        return {"w_fast": zeros, "w_slow": zeros, "evidence": nought, "n": nought}
-
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
-        e, n, fast, slow = state["evidence"], state["n"], self.fast, self.slow
-        if self.warm_up:
-            n = n + column.counted
-            fast, slow = (np.maximum(rate, 1 / np.maximum(n, 1)) for rate in (fast, slow))
-        w_fast, v_fast, fast_delta, fast_gain = learn(state["w_fast"], fast, column)
-        w_slow, v_slow, slow_delta, slow_gain = learn(state["w_slow"], slow, column)
-        v = _blend(e, v_fast, v_slow)
-        evidence = (1 - self.fast) * e + self.fast * column.counted
-        return {"w_fast": w_fast, "w_slow": w_slow, "evidence": evidence, "n": n}, {
-            "v": v,
-            "delta": column.f - v,
-            "k": column.k,
-            "fast": fast,
-            "fast_delta": fast_delta,
-            "fast_gain": fast_gain,
-            "slow": slow,
-            "slow_delta": slow_delta,
-            "slow_gain": slow_gain,
+        n = state["n"] + column.counted if self.warm_up else state["n"]
+        after = {
+            "evidence": (1 - self.fast) * state["evidence"] + self.fast * column.counted,
+            "n": n,
         }
+        terms = {"k": column.k, "slow_say": 1 - state["evidence"]}
+        for store, rate in zip(STORES, (self.fast, self.slow), strict=True):
+            rate = np.maximum(rate, 1 / np.maximum(n, 1)) if self.warm_up else rate
+            v = column.total(w := state[f"w_{store}"])
+            delta = column.f - v
+            gain = rate / column.k * delta
+            after[f"w_{store}"] = w + gain * column.lit
+            terms |= {f"{store}_v": v, f"{store}_delta": delta}
+            terms |= {f"{store}_rate": rate, f"{store}_gain": gain}
+        v = blend(state, terms["fast_v"], terms["slow_v"])
+        return after, terms | {"v": v, "delta": column.f - v}
+
+    def aside(self, terms: Mapping[str, Any]) -> str:
+        is_warming = terms["slow_rate"] > self.slow
+        return (
+            f"warm-up lifts the slow rate to {float(terms['slow_rate']):.2g}" if is_warming else ""
+        )
 
     def predict(self, state: State, column: Column) -> Array:
-        fast, slow = total(column.lit, state["w_fast"]), total(column.lit, state["w_slow"])
-        return _blend(state["evidence"], fast, slow)
+        return blend(state, column.total(state["w_fast"]), column.total(state["w_slow"]))
 
-    def trace(self, name: str, state: State, own: Array | slice, bases: Array) -> Array:
+    def trace(self, name: str, state: State, own: Array | slice) -> Array:
         if name == "w":
-            return _blend(state["evidence"], state["w_fast"][own], state["w_slow"][own])
-        return state[name][own] if self.extras[name].by_learner else state[name]
+            return blend(state, state["w_fast"][own], state["w_slow"][own])
+        return super().trace(name, state, own)
 
-    def linear_from(self, state: State) -> Self | None:
-        if self.warm_up and state["n"] * np.minimum(self.fast, self.slow) < 1:
-            return None
-        return type(self)(vars(self) | {"warm_up": False})
-
-    @property
-    def is_local(self) -> bool:
-        return True
+    @cached_property
+    def affine(self) -> Sequence[Sequence[str]]:  # type: ignore[override]
+        stores = ["w_fast", "w_slow", "evidence"]
+        return [["n"], stores] if self.warm_up else [["n", *stores]]
 
 
-def _blend(evidence: Array, fast: Array, slow: Array) -> Array:
-    blend: Array = evidence * fast + (1 - evidence) * slow
-    return blend
+def blend(state: State, fast: Array, slow: Array) -> Array:
+    return state["evidence"] * fast + (1 - state["evidence"]) * slow  # type: ignore[no-any-return]

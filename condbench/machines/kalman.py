@@ -5,71 +5,64 @@
 As in Gershman (2015).
 """
 
-from typing import ClassVar
+from functools import lru_cache
+
+import numpy as np
 
 from condbench.design.settings import Array, Number
+from condbench.machines.column import Column
 from condbench.machines.machine import (
-    Column,
-    Extra,
-    Machine,
+    BY_LEARNER,
+    LEARNER,
+    ChannelMachine,
     State,
     Terms,
     asymptote,
-    starting_strength,
-    total,
 )
 
 
-class Kalman(Machine):
-    name = "kalman"
+class Kalman(ChannelMachine):
     about = "keeps its doubt about each strength, and learns most where it is greatest"
-    extras: ClassVar = {"variance": Extra("variance")}
+    state = {"w": BY_LEARNER, "covariance": (LEARNER, LEARNER)}
+    terms = {"cx": BY_LEARNER, "doubt": (), "g": BY_LEARNER, "gain": BY_LEARNER}
+    traces = {"variance": "variance"}
     working_at_rest = "No strength changes, but each variance grows by {drift:g}"
     working = (
         "{learner} gains g·δ = {g} × {delta} = {gain}",
         "g = Cx / (xᵀCx + s) = {cx} / ({doubt} + {noise:g}) = {g}",
     )
+    fate = "shared by doubt"
 
     prior = Number(1.0, "each strength's variance at the start", within=(0, 1e6), grid=(0.1, 1, 10))
     noise = Number(1.0, "the variance of the outcome, s", within=(1e-6, 1e6), grid=(0.1, 1, 10))
     drift = Number(0.01, "variance gained a column, q", within=(0, 1e3), grid=(0, 0.01, 0.1))
     lambda_ = asymptote()
-    start = starting_strength()
 
-    def blank(self, zeros: Array) -> State:
-        return {"w": zeros + self.start, "covariance": _widened(zeros[:, None] * zeros, self.prior)}
+    def blank(self, zeros: State) -> State:
+        return super().blank(zeros) | {"covariance": self._widened(zeros["covariance"], self.prior)}
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         v = self.predict(state, column)
-        target = self.lambda_ * column.f
-        delta = target - v
-        covariance = _widened(state["covariance"], self.drift)
-        cx = total(column.lit, covariance)
-        doubt = total(column.lit, cx)
+        delta = self.lambda_ * column.f - v
+        covariance = self._widened(state["covariance"], self.drift)
+        cx = column.total(covariance)
+        doubt = column.total(cx)
         g = cx / (doubt + self.noise)
         gain = g * delta
         covariance -= g[:, None] * cx
-        return {"w": state["w"] + gain, "covariance": covariance}, {
-            "v": v,
-            "target": target,
-            "delta": delta,
-            "cx": cx,
-            "doubt": doubt,
-            "g": g,
-            "gain": gain,
-        }
+        terms = {"v": v, "delta": delta, "cx": cx, "doubt": doubt, "g": g, "gain": gain}
+        return {"w": state["w"] + gain, "covariance": covariance}, terms
 
-    def trace(self, name: str, state: State, own: Array | slice, bases: Array) -> Array:
-        return (_diagonal(state["covariance"]) if name == "variance" else state[name])[own]
+    def trace(self, name: str, state: State, own: Array | slice) -> Array:
+        return (
+            np.einsum("ii...->i...", state["covariance"]) if name == "variance" else state[name]
+        )[own]
 
-
-def _diagonal(covariance: Array) -> Array:
-    count, _, *batch = covariance.shape
-    return covariance.reshape(count * count, *batch)[:: count + 1]
+    def _widened(self, covariance: Array, variance: Array) -> Array:
+        """C + variance · I."""
+        return covariance + variance * _identity(len(covariance), covariance.ndim - 2)  # type: ignore[no-any-return]
 
 
-def _widened(covariance: Array, variance: Array) -> Array:
-    """A new array, C + variance · I."""
-    widened = covariance.copy()
-    _diagonal(widened)[:] += variance
-    return widened
+@lru_cache(16)
+def _identity(count: int, batch_axes: int) -> Array:
+    return np.eye(count).reshape(count, count, *[1] * batch_axes)

@@ -1,16 +1,18 @@
-"""What every machine is: a pure `step` and a `predict`, over any batch of runs.
+"""The contract: what a machine declares, and the pure functions that the engine calls."""
 
-An array with a value for each learner has the learners on its first axis. Any axes after
-that are the batch, so a rule reads the same for one run as for thousands.
-"""
-
-from collections.abc import Callable, Mapping
-from enum import Enum, auto
-from typing import Any, ClassVar, NamedTuple, Self
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from condbench.design.settings import Array, HasSettings, Number
+from condbench.design.settings import Array, HasSettings, Number, Whole
+from condbench.machines.column import Column, Learners, Sets
+
+LEARNER = "learner"
+Axes = tuple[str | int | Whole, ...]  # each is LEARNER, a length, or a setting that gives one
+BY_LEARNER: Axes = (LEARNER,)
 
 State = dict[str, Array]
 Terms = dict[str, Array]
@@ -19,35 +21,9 @@ ROUNDING = 1e-12  # allowed in comparisons with `threshold` and `margin`
 RATES = (0.05, 0.1, 0.2, 0.4, 0.8)  # the values of a rate that `score --grid` tries
 
 
-class Learners(Enum):
-    """The sets of channels for which a machine keeps a number."""
-
-    CHANNELS = auto()
-    UNITS = auto()
-    UNITS_AND_EMPTY_SET = auto()
-    PATTERNS = auto()  # each whole set that a column holds
-
-
-class Column(NamedTuple):
-    """A column as the learners see it. S is its set of active channels."""
-
-    lit: Array  # by learner: 1 if it lies within S, and the column is no rest
-    exact: Array  # by learner: 1 if it is S
-    overlap: Array  # by learner: how many of its channels are in S
-    sizes: Array  # by learner: how many channels it has
-    size: Array  # of S
-    k: Array  # how many learners are lit, or 1 if none is
-    f: Array
-    counted: Array  # 0 at rest, otherwise 1
-    probe: Array
-
-
-class Extra(NamedTuple):
-    """A trace that a machine has besides w."""
-
-    label: str
-    by_learner: bool = True
-    summed: bool = False  # plotted as the sum over a unit's parts, like p̂
+def reaches(figure: Array, bound: Array) -> Array:
+    """The rule of a lamp and of a claim's margin."""
+    return figure >= bound - ROUNDING
 
 
 def lamp_threshold(default: float) -> Number:
@@ -57,34 +33,49 @@ def lamp_threshold(default: float) -> Number:
 class Machine(HasSettings):
     """A learning rule with its settings filled in. The defaults suit a sum of strengths."""
 
-    name: ClassVar[str]
-    about: ClassVar[str]
+    name: ClassVar[str]  # by default from the class's name
+    about: ClassVar[str]  # by default the first line of its docstring
     learners: ClassVar[Learners] = Learners.CHANNELS
-    extras: ClassVar[Mapping[str, Extra]] = {}
+    state: Mapping[str, Axes] = {"w": BY_LEARNER}
+    terms: Mapping[str, Axes] = {}  # what `step` gives besides `v` and `delta`
+    traces: Mapping[str, str] = {}  # what can be followed besides w, each with its label
     keeps_w: ClassVar[bool] = True  # if not, its w trace is the credit
+    learns_at_rest: ClassVar[bool] = False  # so that δ is defined there
 
-    # The arithmetic, as templates. A name is a term of `step`, a setting, or part of the
-    # state before the column; with a prime, it is the state after; with :g, it is given as it is.
-    working: ClassVar[tuple[str, ...]]
+    # The arithmetic, as templates. A name is a term, a setting or a part of the state before
+    # the column. With a prime it is the state after, and with :g it is given as it is.
+    working: ClassVar[tuple[str, ...]] = ()  # for one {learner}
+    expectation: ClassVar[str] = ""  # where v comes from, if it is no plain sum of w
+    error: ClassVar[str] = "{target:g} − {v} = {delta}"  # {target} is v + δ
+    fate: ClassVar[str] = ""  # of the error; {lit} counts the learners that it goes to
     working_at_rest: ClassVar[str] = ""
     credit_working: ClassVar[str] = "p̂{unit} − p̂{base} = {p_hat} − {base_p_hat}"
+    beyond_the_sum: ClassVar[str] = "not the plain sum"  # how p̂ differs from Σ w, where it does
+    weighs_subunits: ClassVar[bool] = False  # so that its working shows them all
 
-    # A method, where a column may correct more than twice its error: the share that it corrects.
-    pull: Callable[..., Array] | None = None
+    column_count = 0  # in the longest of its runs
 
     threshold = lamp_threshold(0.1)
 
-    def __init__(self, values: Mapping[str, Any]) -> None:
-        for attribute, value in values.items():
-            setattr(self, attribute, value)
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "name" not in vars(cls):
+            cls.name = re.sub("(?<=[a-z0-9])(?=[A-Z])|_", "-", cls.__name__).lower()
+        if "about" not in vars(cls):
+            cls.about = (cls.__doc__ or "a rule of your own").strip().splitlines()[0].rstrip(".")
 
-    def blank(self, zeros: Array) -> State:
-        """The blank state. Its first part is by learner, like `zeros`."""
-        return {"w": zeros}
+    def __init__(self, sets: Sets, values: Mapping[str, Any], by_learner: State) -> None:
+        """Values are given by attribute. Each array ends in the batch's axes."""
+        vars(self).update(values, **by_learner)
+        self.sets, self._values, self._by_learner = sets, values, by_learner
+
+    def blank(self, zeros: State) -> State:
+        """The state before any column, given each part filled with zeros."""
+        return zeros
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
-        """The state after a column, and the terms of the working: `v`, `delta` and others."""
-        raise NotImplementedError
+        """The state after a column, and its terms. It must not change the state it is given."""
+        raise NotImplementedError("a machine needs a step")
 
     def reach(self, column: Column) -> Array:
         """How far each learner's w counts towards p̂(S)."""
@@ -92,48 +83,72 @@ class Machine(HasSettings):
 
     def predict(self, state: State, column: Column) -> Array:
         """p̂(S)."""
-        return total(self.reach(column), state["w"])
+        return column.total(state["w"])
 
-    def credit(self, p_hat: Array, base_p_hat: Array) -> Array:
-        return p_hat - base_p_hat
+    def credit(self, state: State, column: Column, base: Column) -> Array:
+        return self.predict(state, column) - self.predict(state, base)
 
     def lamp(self, credit: Array) -> Array:
-        return credit >= self.threshold - ROUNDING
+        return reaches(credit, self.threshold)
 
-    def trace(self, name: str, state: State, own: Array | slice, bases: Array) -> Array:
-        """w or an extra, for the learners `own`, whose bases are the learners `bases`."""
-        return state[name][own]
+    def trace(self, name: str, state: State, own: Array | slice) -> Array:
+        """w or one of `traces`: for the learners `own`, unless it is one number."""
+        return state[name][own] if self.state[name] else state[name]
+
+    # A method, where a column may correct more than twice its error: the share that it corrects.
+    total_rate: Callable[..., Array] | None = None
+    largest: ClassVar[float] = 1e15  # a state past this has diverged
+
+    def aside(self, terms: Mapping[str, Any]) -> str:
+        """A few words on anything unusual at a column of a single run."""
+        return ""
 
     def advice(self, most_active: int) -> str:
         """How to keep a run from diverging."""
         return "Lower the machine's rates."
 
-    # What the driver may assume, to go faster. None of it changes a result.
+    # What the engine may assume, to go faster. None of it changes a result.
 
-    coupled: ClassVar[bool] = True  # whether one learner's state bears on another's
+    is_local = False  # a step and a prediction read and change only the lit learners
+    is_coupled = True  # one learner's state bears on another's
+    affine: Sequence[Sequence[str]] = ()  # each part is affine in itself, given the earlier lists
 
-    def linear_from(self, state: State) -> Self | None:
-        """A machine to go on with, if from here each part of the state is affine in itself."""
-        return None
+    # What follows from the declarations.
 
     @property
-    def is_local(self) -> bool:
-        """Whether a step reads and changes only the lit learners."""
-        return False
+    def templates(self) -> list[str]:
+        return [*self.working, self.working_at_rest, self.expectation, self.error, self.fate]
+
+    def picking(self, pick: Callable[..., Array]) -> Self:
+        """The same machine, with its settings by learner picked out anew."""
+        picked = {name: pick(values) for name, values in self._by_learner.items()}
+        return type(self)(self.sets, self._values, picked) if picked else self
+
+    @cached_property
+    def widened(self) -> Self:
+        """With room for one more axis, before those of the batch."""
+        return self.picking(lambda values: values[:, np.newaxis])
+
+    def zeros(self, batch: tuple[int, ...]) -> State:
+        return {name: np.zeros((*self.lengths(axes), *batch)) for name, axes in self.state.items()}
+
+    def lengths(self, axes: Axes) -> tuple[int, ...]:
+        given = (getattr(self, a.attribute) if isinstance(a, Whole) else a for a in axes)
+        return tuple(len(self.sets) if length == LEARNER else int(length) for length in given)
+
+    @classmethod
+    def is_by_learner(cls, trace: str) -> bool:
+        """A trace that is no part of the state is worked out for each learner."""
+        return not isinstance(cls.state, Mapping) or cls.state.get(trace) != ()
 
 
-def total(weights: Array, values: Array) -> Array:
-    """Σ weights · values, over the learners."""
-    if weights.ndim == 1:
-        return weights.dot(values)  # type: ignore[no-any-return]
-    return np.einsum("i...,i...->...", weights, values)  # type: ignore[no-any-return]
+class ChannelMachine(Machine):
+    """A machine that keeps a w for each channel, which a table can start anywhere."""
 
+    start = Number(0.0, "a channel's w at the start", within=(-1_000, 1_000), scope="channel")
 
-def either(flag: Array, yes: Array, no: Array) -> Array:
-    """`np.where`, without its cost for a single run or for equal choices."""
-    if yes is no:
-        return yes
-    return np.where(flag, yes, no) if isinstance(flag, np.ndarray) else yes if flag else no
+    def blank(self, zeros: State) -> State:
+        return zeros | {"w": zeros["w"] + self.start}
 
 
 def reinforcer_settings(beta: float) -> tuple[Number, Number, Number]:
@@ -141,10 +156,6 @@ def reinforcer_settings(beta: float) -> tuple[Number, Number, Number]:
     on = Number(beta, "the rate when F comes", scope="stage", grid=(0.1, 0.3, 1))
     off = Number(on, "the rate when F fails to come", scope="stage")
     return on, off, asymptote()
-
-
-def starting_strength() -> Number:
-    return Number(0.0, "a channel's w at the start", within=(-1_000, 1_000), scope="channel")
 
 
 def asymptote() -> Number:

@@ -5,41 +5,39 @@
 Mackintosh (1975), with the α rule of Le Pelley et al. (2016).
 """
 
-from typing import ClassVar
-
 import numpy as np
 
-from condbench.design.settings import Array, Number
+from condbench.design.settings import Number
+from condbench.machines.column import Column, either, held
 from condbench.machines.machine import (
+    BY_LEARNER,
     RATES,
-    Column,
-    Extra,
-    Machine,
+    ChannelMachine,
     State,
     Terms,
-    either,
     reinforcer_settings,
-    starting_strength,
 )
 
 
-class Mackintosh(Machine):
-    name = "mackintosh"
+class Mackintosh(ChannelMachine):
     about = "attends to the cues that predict better than the rest"
-    extras: ClassVar = {"attention": Extra("α, attention")}
+    state = {"w": BY_LEARNER, "attention": BY_LEARNER}
+    terms = {"beta": (), "own": BY_LEARNER, "others": BY_LEARNER, "gain": BY_LEARNER}
+    traces = {"attention": "α, attention"}
     working = (
         "{learner} gains α·β·(λf − w) = {attention} × {beta:g} × {own} = {gain}",
         "α moves by θ·(|others' error| − |own|) = {theta:g} × (|{others}| − |{own}|):"
         " {attention} → {attention'}",
     )
+    fate = "but each cue learns from its own error"
+    is_local = True
 
     attention = Number(0.5, "a channel's α at the start", scope="channel", grid=(0.2, 0.5, 0.8))
     theta = Number(0.2, "how fast α changes", grid=RATES)
     beta, beta_off, lambda_ = reinforcer_settings(0.3)
-    start = starting_strength()
 
-    def blank(self, zeros: Array) -> State:
-        return {"w": zeros + self.start, "attention": zeros + self.attention}
+    def blank(self, zeros: State) -> State:
+        return super().blank(zeros) | {"attention": zeros["attention"] + self.attention}
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         w, alpha = state["w"], state["attention"]
@@ -49,13 +47,6 @@ class Mackintosh(Machine):
         beta = either(column.f, self.beta, self.beta_off)
         own, others = target - w, delta + w
         gain = beta * alpha * own * column.lit
-        moved = np.minimum(np.maximum(alpha + self.theta * (abs(others) - abs(own)), 0.1), 1.0)
-        return {"w": w + gain, "attention": np.where(column.lit, moved, alpha)}, {
-            "v": v,
-            "target": target,
-            "delta": delta,
-            "beta": beta,
-            "own": own,
-            "others": others,
-            "gain": gain,
-        }
+        moved = held(alpha + self.theta * (abs(others) - abs(own)), 0.1, 1)
+        terms = {"v": v, "delta": delta, "beta": beta, "own": own, "others": others, "gain": gain}
+        return {"w": w + gain, "attention": np.where(column.lit, moved, alpha)}, terms

@@ -6,41 +6,39 @@
 Pearce, Kaye and Hall (1982).
 """
 
-from typing import ClassVar
-
-from condbench.design.settings import Array, Number
+from condbench.design.settings import Number
+from condbench.machines.column import Column, either
 from condbench.machines.machine import (
+    BY_LEARNER,
     RATES,
-    Column,
-    Extra,
-    Machine,
+    ChannelMachine,
     State,
     Terms,
-    either,
     reinforcer_settings,
-    starting_strength,
 )
 
 
-class PearceHall(Machine):
-    name = "pearce-hall"
+class PearceHall(ChannelMachine):
     about = "attends to the cues whose outcomes have been surprising"
-    extras: ClassVar = {"attention": Extra("α, attention")}
+    state = {"w": BY_LEARNER, "attention": BY_LEARNER}
+    terms = {"beta": (), "drive": (), "gain": BY_LEARNER}
+    traces = {"attention": "α, attention"}
     working = (
         "{learner} gains s·α·β·(λf, or δ if below 0) = {salience:g} × {attention} × {beta:g}"
         " × {drive} = {gain}",
         "α = γ·|δ| + (1 − γ)·α = {gamma:g} × |{delta}| + (1 − {gamma:g}) × {attention}"
         " = {attention'}",
     )
+    fate = "whose size draws attention"
+    is_local = True
 
     attention = Number(0.8, "a channel's α at the start", scope="channel")
     salience = Number(0.2, "how fast a channel learns at full α", scope="channel", grid=RATES)
     gamma = Number(0.2, "how fast α follows the error", grid=RATES)
     beta, beta_off, lambda_ = reinforcer_settings(1.0)
-    start = starting_strength()
 
-    def blank(self, zeros: Array) -> State:
-        return {"w": zeros + self.start, "attention": zeros + self.attention}
+    def blank(self, zeros: State) -> State:
+        return super().blank(zeros) | {"attention": zeros["attention"] + self.attention}
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         alpha = state["attention"]
@@ -51,11 +49,5 @@ class PearceHall(Machine):
         beta, drive = either(excites, self.beta, self.beta_off), either(excites, target, delta)
         gain = self.salience * beta * drive * alpha * column.lit
         alpha = alpha + self.gamma * column.lit * (abs(delta) - alpha)
-        return {"w": state["w"] + gain, "attention": alpha}, {
-            "v": v,
-            "target": target,
-            "delta": delta,
-            "beta": beta,
-            "drive": drive,
-            "gain": gain,
-        }
+        terms = {"v": v, "delta": delta, "beta": beta, "drive": drive, "gain": gain}
+        return {"w": state["w"] + gain, "attention": alpha}, terms

@@ -1,170 +1,141 @@
-"""Lays the panels out in a screen of any size."""
+"""Which panels a screen of some size shows, and how large each is. The stylesheet places them."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
-from condbench.design.errors import InputError
-from condbench.panels.about import about, errors
-from condbench.panels.claims import claims
-from condbench.panels.compare import compare
-from condbench.panels.figures import unit_name
-from condbench.panels.header import header
-from condbench.panels.lattice import in_view, lattice, listed_units, rows_needed
-from condbench.panels.scene import Page, Scene, Study, remembered, run_of
-from condbench.panels.strip import natural_size, story, strip
-from condbench.panels.text import (
-    ACCENT,
-    BOLD,
-    DIM,
-    Line,
-    Size,
-    beside,
-    block,
-    fit,
-    line,
-    rule,
-    scrolled,
-    wrap,
+from condbench.panels import lattice, table, units
+from condbench.panels.column import column_panel
+from condbench.panels.compare import card_room, compare_panel
+from condbench.panels.header import header, remark_lines
+from condbench.panels.pages import page_panel, side_panel
+from condbench.panels.plot import plot_panel
+from condbench.panels.text import Line, Size, beside, block
+from condbench.scenes.scene import Scene, Subject
+from condbench.scenes.view import Page, Room, View
+
+GAP = 2  # between panels side by side
+# Every panel by its name, in the rows in which it can stand.
+ROWS = (
+    ("header",),
+    ("table", "column", "about"),
+    ("account",),
+    ("units", "lattice"),
+    ("working", "claims"),
+    ("plot-0", "plot-1", "plot-2", "plot-3"),
+    ("page",),
 )
-from condbench.panels.traces import plots
-from condbench.panels.working import headline, working
-from condbench.results.claims import Verdict, verdicts
 
-TABS = (Page.PLOTS, Page.WORKING, Page.CLAIMS, Page.ABOUT)
-_PLOT_ROWS = 10  # what the plots keep before the lattice may grow
-_STORY_WIDTH = 47
-_WHEN = "A claim is read at the end of its group or stage, wherever the cursor is."
+_NARROW, _ROOMY, _WIDE = 72, Size(100, 33), 150  # where the layout changes
+_COLUMN_WIDTH, _PLOT = 44, Size(38, 9)  # the least that read well
 
 
-class Bench:
-    """One screen of a scene. `error` is shown in place of the lower half."""
-
-    def __init__(self, scene: Scene, size: Size, error: InputError | None = None) -> None:
-        self.scene, self.page, self.error = scene, scene.view.page, error
-        self.margin = int(size.width >= 40)
-        self.width, self.height = size.width - 2 * self.margin, size.height - 1
-        self.roomy = size.height >= 34 and size.width >= 80
+class Slot(NamedTuple):
+    size: Size
+    draw: Callable[[Size], list[Line]]
 
     def lines(self) -> list[Line]:
-        if obstacle := self.obstacle:
-            body = [[], *errors(obstacle, self.width)]
-        elif self.comparing:
-            body = compare(self.scene, Size(self.width, self.height))
-        else:
-            body = self._top + self._lattice()
-            body += self._lower(Size(self.width, self.height - len(body)))
-        lines = [header(self.scene, self.width), *block(body, self.height)]
-        return [line(" " * self.margin, fit(spans, self.width)) for spans in lines]
-
-    @property
-    def obstacle(self) -> InputError | None:
-        """What takes the whole screen. A comparison has room for a run that diverges."""
-        if self.comparing:
-            return self.error or (None if self.scene.has_run else self.scene.refusal)
-        return (self.error or self.scene.refusal) if self.scene.refusal else None
-
-    @property
-    def comparing(self) -> bool:
-        return self.page not in TABS
-
-    @property
-    def units(self) -> Sequence[int]:
-        """Those that the selection moves through."""
-        return listed_units(self.scene, self._lattice_room)
-
-    @property
-    def most_scroll(self) -> int:
-        """How far the lower half can scroll, if it is text that is too long for it."""
-        room = self.height - len(self._top) - self._rows - bool(self._rows) - 1
-        return max(len(self._text) - room, 0)
-
-    @cached_property
-    def _top(self) -> list[Line]:
-        """The strip, with the story beside it or, on a narrow screen, its lamps below."""
-        scene, natural = self.scene, natural_size(self.scene.run.columns)
-        rows = min(natural.height, max(self.height // 4 + 1, min(self.height - 1, 5)))
-        if self.width < _STORY_WIDTH + 20:
-            lines = strip(scene.run.columns, scene.column, Size(self.width, rows))
-            return lines + (story(scene, Size(self.width, 2)) if self.height > rows + 5 else [])
-        width = min(natural.width, max(self.width - _STORY_WIDTH - 3, 17), self.width // 2)
-        told = Size(min(self.width - width - 3, 90), max(rows, min(self.height // 4, 5)))
-        marks = strip(scene.run.columns, scene.column, Size(width, rows))
-        gap: list[Line] = [[]] * self.roomy
-        return gap + beside([(marks, width), (story(scene, told), told.width)], 3) + gap
-
-    @property
-    def _working_rows(self) -> int:
-        """On the plots' page: the whole working and its rule if there is room, or one line."""
-        return 7 + len(self.scene.run.machine.working) if self.roomy else 1
-
-    @cached_property
-    def _lattice_room(self) -> int:
-        free = self.height - len(self._top) - 1
-        if self.scene.view.every_unit:
-            return free - 1
-        left = free - self._working_rows - _PLOT_ROWS - self.roomy
-        return max(min(left, free // 2), min(free - 1, 4))
-
-    @cached_property
-    def _rows(self) -> int:
-        """Of the lattice, its heading apart. A long text below takes them over."""
-        rows = min(max(rows_needed(self.scene, self.units), 1), self._lattice_room)
-        if self._text:
-            least = int(self.page == Page.WORKING and not self.error)
-            rows = min(rows, max(self.height - len(self._top) - len(self._text) - 2, least))
-        return max(rows, 0)
-
-    def _lattice(self) -> list[Line]:
-        if not self._rows:
-            return []
-        shown = lattice(self.scene, self._in_view, Size(self.width, self._rows + 1))
-        return block(shown, self._rows + 1)
-
-    @cached_property
-    def _in_view(self) -> Sequence[int]:
-        return in_view(self.scene, self.units, self._rows)
-
-    @cached_property
-    def _text(self) -> list[Line]:
-        scene = self.scene
-        if self.error:
-            return errors(self.error, self.width)
-        match self.page:
-            case Page.WORKING if scene.unit:
-                return working(scene, self.width)
-            case Page.CLAIMS:
-                found = _verdicts(scene.study, scene.machine)
-                if isinstance(found, InputError):
-                    return errors(found, self.width)
-                return claims(found, self.width) + wrap((_WHEN, DIM), self.width) * bool(found)
-            case Page.ABOUT:
-                return about(scene, self.width)
-        return []
-
-    def _lower(self, size: Size) -> list[Line]:
-        scene = self.scene
-        if self._text:
-            tabs = [(f" {tab.value} ", ACCENT if tab == self.page else DIM) for tab in TABS]
-            head = rule(
-                ("the saved file has errors", BOLD) if self.error else line(*tabs), size.width
-            )
-            top = min(scene.view.scroll, self.most_scroll)
-            return [head, *scrolled(self._text, size.height - 1, top)]
-        lines = [headline(scene, size.width)] if scene.unit else []
-        if lines and self.roomy and size.height >= self._working_rows + _PLOT_ROWS:
-            name = unit_name(scene.run.columns.channels, scene.unit)
-            head = rule(line("working for ", (name, ACCENT)), size.width)
-            lines = block([head, *working(scene, size.width)], self._working_rows)
-            lines.append(line(("─" * size.width, DIM)))
-        if (rows := size.height - len(lines)) >= 4:
-            lines += plots(scene, self._in_view, Size(size.width, rows))
-        return lines
+        return block(self.draw(self.size), self.size.height)
 
 
-@remembered
-def _verdicts(study: Study, machine: str) -> list[Verdict] | InputError:
-    groups = {reading.group for claim in study.table.claims for reading in claim.readings}
-    try:
-        return verdicts(study.table, {group: run_of(study, group, machine) for group in groups})
-    except InputError as error:
-        return error
+def room_for(view: View, size: Size) -> Room:
+    plots = min(max((size.width + GAP) // (_PLOT.width + GAP), 2 if size.width >= 56 else 1), 4)
+    return Room(
+        max(size.height // 4 - 1, 4), plots, card_room(view.page, Size(size.width, size.height - 1))
+    )
+
+
+def arranged(subject: Subject, size: Size) -> dict[str, Slot]:
+    width, height = size
+    top = min(1 + len(remark_lines(subject, width)) if height > 12 else 1, height)
+    slots, rest = (
+        {"header": Slot(Size(width, top), partial(header, subject))},
+        Size(width, height - top),
+    )
+    is_compared = subject.view.page in (Page.GROUPS, Page.MACHINES)
+    if not isinstance(subject, Scene) or (is_compared and subject.error):
+        slots["page"] = Slot(rest, partial(page_panel, subject))
+    elif is_compared:
+        slots["page"] = Slot(rest, partial(compare_panel, subject))
+    else:
+        slots |= _bench(subject, rest)
+    return {name: slot for name, slot in slots.items() if min(slot.size) > 0}
+
+
+def bench(subject: Subject, size: Size) -> list[Line]:
+    """The whole screen, as the app lays it out."""
+    slots, lines = arranged(subject, size), []
+    for row in ROWS:
+        lines += beside(((slots[n].lines(), slots[n].size.width) for n in row if n in slots), GAP)
+    return block(lines, size.height)
+
+
+def _bench(scene: Scene, size: Size) -> dict[str, Slot]:
+    width, left = size
+    is_roomy = width >= _ROOMY.width and left >= _ROOMY.height
+    slots = _top(scene, size, is_roomy)
+    left -= slots["table"].size.height + (slots["account"].size.height if "account" in slots else 0)
+    page = None if scene.error else scene.view.page
+    if is_roomy or page in (Page.PLOTS, Page.WORKING):
+        with_headline = not is_roomy and page == Page.PLOTS
+        slots |= _middle(scene, Size(width, left), is_roomy, with_headline)
+        left -= slots["units"].size.height
+    if page != Page.PLOTS:
+        return slots | {"page": Slot(Size(width, left), partial(page_panel, scene))}
+    if is_roomy and left >= 2 * _PLOT.height:
+        rows, working = min(left - _PLOT.height - 2, max(left // 3, 8), 11), width * 3 // 5
+        slots["working"] = Slot(Size(working, rows), partial(side_panel, scene, Page.WORKING))
+        slots["claims"] = Slot(
+            Size(width - working - GAP, rows), partial(side_panel, scene, Page.CLAIMS)
+        )
+        left -= rows
+    for at, plot in enumerate(scene.plots if left > 3 else ()):
+        start, stop = ((width + GAP) * edge // len(scene.plots) for edge in (at, at + 1))
+        slots[f"plot-{at}"] = Slot(Size(stop - start - GAP, left), partial(plot_panel, scene, plot))
+    return slots
+
+
+def _top(scene: Scene, size: Size, is_roomy: bool) -> dict[str, Slot]:
+    width, height = size
+    natural, spelt = table.natural_size(scene.columns, scene.labels, scene.table.reinforcer)
+    draw_table, draw_column = partial(table.table_panel, scene), partial(column_panel, scene)
+    if width < _NARROW:
+        rows = min(natural.height, max(height // 3, 5), height)
+        account = min(4, height - rows - 3)
+        return {
+            "table": Slot(Size(width, rows), draw_table),
+            "account": Slot(Size(width, max(account, 0)), draw_column),
+        }
+    rows = min(max(min(natural.height, height // 4 + 2), 8 if is_roomy else 7), height)
+    about = width // 3 if width >= _WIDE and is_roomy else 0
+    shared = width - GAP - (about and about + GAP)
+    most = shared - (max(_COLUMN_WIDTH, shared * 11 // 20) if is_roomy else _COLUMN_WIDTH)
+    own = spelt if spelt <= most else min(natural.width, most)
+    return {
+        "table": Slot(Size(own, rows), draw_table),
+        "column": Slot(Size(shared - own, rows), draw_column),
+        "about": Slot(Size(about, rows), partial(side_panel, scene, Page.ABOUT)),
+    }
+
+
+def _middle(scene: Scene, size: Size, is_roomy: bool, with_headline: bool) -> dict[str, Slot]:
+    width, height = size
+    natural, least = lattice.natural_size(scene), units.least_width(scene)
+    beside_it = min(max(natural.width, width // 3 if is_roomy else 0), width - least - GAP)
+    beside_it = beside_it if beside_it >= min(natural.width, 18) else 0
+    if not is_roomy and beside_it and width - least - GAP - beside_it < 14:
+        beside_it = width - least - GAP
+    wanted = max(units.rows_needed(scene) + 1 + with_headline, natural.height if beside_it else 0)
+    if is_roomy:
+        wanted = max(wanted + 1, min(2 * natural.height + 2, height - 28))
+    most = (
+        height
+        if scene.view.every_unit
+        else max(min(height - _PLOT.height, height // 3 + 1), 6 if height > 13 else 4)
+    )
+    rows = max(min(wanted, most, height), 0)
+    draw = partial(units.units_panel, scene, with_headline=with_headline)
+    return {
+        "units": Slot(Size(width - (beside_it and beside_it + GAP), rows), draw),
+        "lattice": Slot(Size(beside_it, rows), partial(lattice.lattice_panel, scene)),
+    }

@@ -1,94 +1,120 @@
-"""All groups, or all machines, side by side at one column and on shared axes."""
+"""One unit's credit in every group, or under every machine."""
 
-from dataclasses import replace
-
-from condbench.design.errors import InputError
-from condbench.engine import progress
-from condbench.engine.run import Run
-from condbench.machines import MACHINES
-from condbench.panels.figures import figure, lamp, unit_name
-from condbench.panels.plot import Outline, Plot, chart, legend, limits_of
-from condbench.panels.scene import Page, Scene, Study, outcome, remembered, sound_runs
-from condbench.panels.strip import natural_size, strip
+from condbench.panels.figures import against, claims_met, lamp, style_of, unit_name
+from condbench.panels.plot import plot_panel
+from condbench.panels.table import natural_size, strip
 from condbench.panels.text import (
-    ACCENT,
     BAD,
     BOLD,
+    CURSOR,
     DIM,
     Line,
     Size,
     beside,
     block,
-    ends,
+    clickable,
+    clipped,
     line,
-    window,
+    titled,
+    width_of,
     wrap,
 )
-from condbench.panels.traces import Names, framed, longest, v_plots
+from condbench.scenes.scene import Card, Scene
+from condbench.scenes.view import Page
 
-_CARD = Size(24, 7)  # the least that reads well
-Cards = tuple[tuple[str, str], ...]  # the group and the machine of each
-
-
-def compare(scene: Scene, size: Size) -> list[Line]:
-    by_group = scene.view.page == Page.GROUPS
-    if by_group:
-        cards = tuple((group, scene.machine) for group in scene.table.groups)
-    else:
-        cards = tuple((scene.group, machine) for machine in MACHINES)
-    across = max(1, min(len(cards), (size.width + 2) // (_CARD.width + 2)))
-    across = 3 if len(cards) == 9 and across == 4 else across
-    down = max(1, min(-(-len(cards) // across), (size.height - 1) // _CARD.height))
-    card = Size((size.width + 2) // across - 2, (size.height - 1) // down)
-    page = window(len(cards), across * down, cards.index((scene.group, scene.machine)))
-
-    channels = scene.run.columns.channels
-    unit = channels.members(scene.unit)
-    drawn = [_card(scene, cards, at, unit, card) for at in progress.track(page)]
-    title = line("credit of ", (unit_name(channels, scene.unit), ACCENT))
-    title += line(" in each group" if by_group else " under each machine")
-    part = f"{page.start + 1}–{page.stop} of {len(cards)}" if len(page) < len(cards) else ""
-    lines = [ends(title, line((part, DIM)), size.width)]
-    for at in range(0, len(drawn), across):
-        lines += beside((block(each, card.height), card.width) for each in drawn[at : at + across])
-    return lines
+_GROUP_WIDTH, _MACHINE_CARD = 24, Size(38, 10)  # the least that read well
+_GAP = 2
 
 
-def _card(scene: Scene, cards: Cards, at: int, unit: Names, size: Size) -> list[Line]:
-    group, machine = cards[at]
-    by_group = scene.view.page == Page.GROUPS
-    chosen = cards[at] == (scene.group, scene.machine)
-    name = line(("›" * chosen + (group if by_group else machine), ACCENT if chosen else BOLD))
-    run = outcome(scene.study, group, machine)
-    if isinstance(run, InputError):
-        return [name, *wrap((run.problems[0].cause, BAD), size.width)]
-    column = min(scene.view.column, len(run.columns))
-    (reading,) = run.at(column).read([run.columns.channels.set_of(unit)])
-    lines = [ends(name, line((figure(reading.credit), BOLD), " ", lamp(reading.lamp)), size.width)]
-    credit = _credit_plots(scene.study, cards, unit)[run]
-    if by_group and size.height >= 12:
-        tallest = max(natural_size(each.columns).height for each in sound_runs(scene.study, cards))
-        rows = min(tallest, size.height // 4 + 1)
-        lines += block(strip(run.columns, column, Size(size.width, rows)), rows)
-    if (room := size.height - len(lines)) >= 14:
-        lines += legend(credit, size.width) + chart(credit, column, Size(size.width, room // 2 - 1))
-        v = v_plots(scene.study, sound_runs(scene.study, cards))[run]
-        v = replace(v, title=v.title.removesuffix(", prediction"))  # a card is narrow
-        lines += legend(v, size.width)
-        return lines + chart(v, column, Size(size.width, size.height - len(lines)))
-    return lines + chart(credit, column, Size(size.width, room))
+def card_room(page: Page, size: Size) -> int:
+    across, down = _grid(page, size)
+    return across * down
 
 
-@remembered
-def _credit_plots(study: Study, cards: Cards, unit: Names) -> dict[Run, Plot]:
-    credit = {run: _credit(study, run, unit) for run in progress.track(sound_runs(study, cards))}
-    limits, length, plots = limits_of(credit.values(), 0.1), longest(credit), {}
-    for run, outline in credit.items():
-        name = run.columns.channels.name(run.columns.channels.set_of(unit))
-        plots[run] = framed(run, "credit", [(name, outline)], limits, length)
-    return plots
+def compare_panel(scene: Scene, size: Size) -> list[Line]:
+    if scene.view.page == Page.GROUPS:
+        return _groups(scene, size)
+    across = min(_grid(Page.MACHINES, size)[0], len(scene.cards))
+    down = -(-len(scene.cards) // across)
+    card = Size((size.width + _GAP) // across - _GAP, (size.height - 1) // down)
+    name = unit_name(scene.columns.channels, scene.unit), style_of(scene, scene.unit_names)
+    title = line(
+        ("machines", BOLD),
+        ": the credit of ",
+        name,
+        " in each group" if scene.table.group_names[1:] else "",
+    )
+    lines = [titled(title, size.width, _part(scene, "m"))]
+    for at in range(0, len(scene.cards), across):
+        lines += beside(
+            (_machine(scene, each, card), card.width) for each in scene.cards[at : at + across]
+        )
+    return block(lines, size.height)
 
 
-@remembered
-def _credit(study: Study, run: Run, unit: Names) -> Outline:
-    return Outline(run.trace("credit", "+".join(unit)) if unit else run.v[:0])
+def _grid(page: Page, size: Size) -> tuple[int, int]:
+    least = _GROUP_WIDTH if page == Page.GROUPS else _MACHINE_CARD.width
+    across = max((size.width + _GAP) // (least + _GAP), 1)
+    return (
+        (across, 1)
+        if page == Page.GROUPS
+        else (min(across, 4), max((size.height - 1) // _MACHINE_CARD.height, 1))
+    )
+
+
+def _part(scene: Scene, key: str) -> Line:
+    first, last = scene.cards[0].number + 1, scene.cards[-1].number + 1
+    return (
+        line((f"{first}–{last} of {scene.card_count:,}; {key} for more", DIM))
+        if len(scene.cards) < scene.card_count
+        else []
+    )
+
+
+def _title(card: Card, right: Line, width: int, action: str) -> Line:
+    name = clipped(
+        (card.name, f"{BOLD} {CURSOR}" if card.is_chosen else BOLD), width - width_of(right) - 3
+    )
+    return clickable(titled(name, width, right), f"{action}({card.number})")
+
+
+def _refused(card: Card, title: Line, size: Size) -> list[Line]:
+    cause = card.refusal.problems[0].cause if card.refusal else ""
+    return block([title, *wrap((cause, BAD), size.width)], size.height)
+
+
+def _machine(scene: Scene, card: Card, size: Size) -> list[Line]:
+    verdict = line(("claims ", DIM), claims_met(card.verdicts)) if card.verdicts else []
+    title = _title(card, verdict, size.width, "use_machine")
+    return plot_panel(scene, card.plot, size, title) if card.plot else _refused(card, title, size)
+
+
+def _groups(scene: Scene, size: Size) -> list[Line]:
+    """Each group's table and, if there is room, its v; under them the credit in them all."""
+    width = (size.width + _GAP) // len(scene.cards) - _GAP
+    tables = (
+        natural_size(c.columns, scene.labels, scene.table.reinforcer)
+        for c in scene.cards
+        if c.columns
+    )
+    rows = min(max(each.height for each, _ in tables), size.height // 3)
+    v_rows = (size.height - rows - 1) * 2 // 5 if size.height - rows > 24 else 0
+    lines = beside((_group(scene, card, Size(width, rows), v_rows), width) for card in scene.cards)
+    (plot,) = scene.plots
+    title = titled(f"{plot.title} in each group", size.width, _part(scene, "g"))
+    return block(
+        lines + plot_panel(scene, plot, Size(size.width, size.height - len(lines)), title),
+        size.height,
+    )
+
+
+def _group(scene: Scene, card: Card, size: Size, v_rows: int) -> list[Line]:
+    threshold = float(scene.frame.after.machine.threshold)
+    credit = (
+        line(against(card.unit.credit, threshold), " ", lamp(card.unit.lamp)) if card.unit else []
+    )
+    title = _title(card, credit, size.width, "use_group")
+    if not (card.columns and card.plot):
+        return _refused(card, title, Size(size.width, size.height + 1))
+    lines = [title, *block(strip(scene, card.columns, size, []), size.height)]
+    return lines + plot_panel(scene, card.plot, Size(size.width, v_rows))

@@ -1,32 +1,50 @@
-"""How numbers, lamps and units are written."""
+"""How numbers, lamps and units are written, and the colour that each unit keeps."""
 
 import math
+from collections.abc import Sequence
 
 from condbench.design.channels import Channels
-from condbench.panels.text import BAD, DIM, GOOD, Line, Span, line
+from condbench.machines.machine import ROUNDING, reaches
+from condbench.panels.text import BAD, BOLD, DIM, GOOD, UNIT_COLOURS, Line, line
+from condbench.results.claims import Verdict
+from condbench.scenes.plots import Names
+from condbench.scenes.scene import Scene
 
 
 def figure(value: float) -> str:
-    """Two decimals, and never −0.00."""
-    if math.isnan(value):
-        return "–"
-    if math.isinf(value):
-        return "∞" if value > 0 else "−∞"
-    return format(value, "z.2f" if abs(value) < 1e5 else ".1e").replace("-", "−")
+    """Two decimals, or more where those would make zero of a figure that is not."""
+    size = abs(value)
+    if 0.0095 <= size < 1e5 or size < ROUNDING:
+        text = f"{value:z.2f}"
+    elif not math.isfinite(value):
+        return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
+    else:
+        text = f"{value:.3f}" if 0.00095 <= size < 1 else f"{value:.0e}".replace("e-0", "e-")
+    return "−" + text[1:] if text[0] == "-" else text
+
+
+def against(value: float, bound: float) -> str:
+    """A figure beside a threshold, with the digits to show which side of it it is on."""
+    text, is_on = figure(value), reaches(value, bound)  # type: ignore[arg-type]
+    for digits in range(2, 6) if math.isfinite(value) and "e" not in text else ():
+        if (float(text.replace("−", "-")) >= bound) == is_on:
+            break
+        text = f"{value:.{digits + 1}f}".replace("-", "−")
+    return text
 
 
 def precise(value: float) -> str:
-    """For the working, where a small value must not be taken for zero."""
+    """For the working, where a small figure needs two digits."""
     if math.isnan(value):
         return "undefined"
-    if not 0 < abs(value) < 0.0995:
+    if not ROUNDING <= abs(value) < 0.0995:
         return figure(value)
     return format(value, "#.2g" if abs(value) >= 1e-4 else ".1e").replace("-", "−")
 
 
 def term(value: float) -> str:
     """A figure that follows an operator."""
-    return f"({precise(value)})" if value < 0 else precise(value)
+    return f"({precise(value)})" if value <= -ROUNDING else precise(value)
 
 
 def tally(count: float) -> str:
@@ -38,19 +56,39 @@ def fraction(top: float, bottom: float) -> str:
     return f"{tally(top)}/{tally(bottom)}"
 
 
-def lamp(on: bool) -> Span:
+def lamp(on: bool) -> tuple[str, str]:
     return ("●", GOOD) if on else ("○", DIM)
 
 
-def tick(holds: bool) -> Span:
+def lit(on: bool, style: str = "") -> tuple[str, str]:
+    return ("■", style) if on else ("□", DIM)
+
+
+def tick(holds: bool) -> tuple[str, str]:
     return ("✓", GOOD) if holds else ("✗", BAD)
 
 
-def bar(share: float, width: int, style: str) -> Line:
-    """A bar that is `share` of `width` long."""
-    cells = round(min(share, 1) * width) if share > 0 else 0
-    return line(("━" * cells, style))
+def claims_met(verdicts: Sequence[Verdict]) -> Line:
+    met = sum(map(bool, verdicts))
+    return line(tick(met == len(verdicts)), f" {met}/{len(verdicts)}") if verdicts else []
 
 
 def unit_name(channels: Channels, members: int, *more: str) -> str:
     return f"◊[{channels.name(members, *more)}]"
+
+
+def style_of(scene: Scene, unit: Names) -> str:
+    """A colour goes with a set of cues, in any context and any group. The selected set is bold."""
+    context = scene.columns.channels.members(scene.columns.context)
+    cues = [name for name in unit if name not in context]
+    places = [scene.table.channel_places[name] for name in cues]
+    places = [at - sum(scene.table.channel_places[name] < at for name in context) for at in places]
+    turn = sum(places) + (len(places) - 1 if len(places) > 1 else 0)
+    colour = UNIT_COLOURS[turn % len(UNIT_COLOURS)] if cues else ""
+    chosen = [name for name in scene.unit_names if name not in context]
+    return f"{BOLD} {colour}".strip() if unit and cues == chosen else colour
+
+
+def is_lit(scene: Scene, members: int) -> bool:
+    event = scene.frame.event
+    return event is not None and not members & ~event.cues and not event.is_rest

@@ -12,7 +12,16 @@ ascii_only = ContextVar("ascii_only", default=False)
 _STAND_INS = str.maketrans(
     dict(zip("·●○■□▲◆▼◇▽›‹×−–—✓✗‘’“”•█▌░", ".*o#.^*#o%><x---+x''\"\"*#|.", strict=True))
     | dict(zip("─━═│┃┊┤┴└┘┌┐├┬┼↑↓\u0302ᵀ′∩Δ", "--=||:|++++++++^v^T'&d", strict=True))
-    | {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "θ": "theta"}
+    | dict(zip("╱╲╳┿▸◂▁▂▃▄▅▆▇≈", "/\\X+><..::!!#~", strict=True))
+    | {
+        "σ": "sigma",
+        "α": "alpha",
+        "β": "beta",
+        "γ": "gamma",
+        "δ": "delta",
+        "ε": "epsilon",
+        "θ": "theta",
+    }
     | {"λ": "lambda", "Σ": "sum", "∞": "inf", "±": "+-", "²": "^2", "½": "1/2", "◊": "<>"}
     | {"→": "->", "←": "<-", "≥": ">=", "≤": "<=", "…": "...", "∅": "{}", "§": "section "}
 )
@@ -24,6 +33,10 @@ def to_ascii(text: str) -> str:
     text = re.sub(r"(?<=[^\W\d])·(?=[^\W\d]|[(|])", "*", text).translate(_STAND_INS)
     letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return "".join(letters).encode("ascii", "replace").decode()
+
+
+def as_shown(text: str) -> str:
+    return to_ascii(text) if not text.isascii() and ascii_only.get() else text
 
 
 def needs_ascii(stream: TextIO) -> bool:

@@ -1,31 +1,56 @@
-"""The top line: the table, the group, the machine and the column."""
+"""The top of the bench: the table, the group, the machine, the claims' tally and the column."""
 
-from condbench.design.text import listed
-from condbench.panels.scene import Scene
-from condbench.panels.text import ACCENT, BOLD, DIM, Line, ends, fit, line, width_of
+from condbench.panels.figures import claims_met
+from condbench.panels.text import (
+    BOLD,
+    DIM,
+    Line,
+    Size,
+    clickable,
+    clipped,
+    ends,
+    fit,
+    line,
+    width_of,
+    wrap,
+)
+from condbench.scenes.scene import Scene, Subject
+
+_GAP = "  "
+_LEAST_NAME = 8  # cells that a name keeps before the next one gives way
+_MOST_REMARK_LINES, _LONGEST_STAGE = 2, 14
 
 
-def header(scene: Scene, width: int) -> Line:
-    dot = (" · ", DIM)
-    groups = list(scene.table.groups)
-    place = f" {groups.index(scene.group) + 1}/{len(groups)}" * (len(groups) > 1)
-    parts = [line((scene.table.name, BOLD), dot), line(scene.group, (place, DIM), dot)]
-    parts.append(line((scene.machine, ACCENT)))
-    if not scene.has_run:
-        return line(*parts)
-    run, columns = scene.run, scene.run.columns
-    where = line((f"{scene.column:,}", BOLD), f"/{len(columns):,}")
-    if width >= 60:
-        stage = columns.stage_label(columns.stage(max(scene.column, 1)))
-        where = line("column ", where, line(dot, fit(stage, 20)[:1]) * (len(columns.ends) > 1))
-    room = width - width_of(where) - 1
-    if run.orders > 1:
-        parts.append(line(dot, f"order 1 of {run.orders:,}"))
-    context = line(dot, f"context {listed(columns.channels.members(columns.context), 3)}")
-    if columns.context and width_of(line(*parts, context)) <= room:
-        parts.append(context)
-    for at, least in ((0, 10), (1, 12), (0, 0), (1, 0)):  # names give way before the machine
-        if (over := width_of(line(*parts)) - room) > 0:
-            name, keep = parts[at][:-1], max(width_of(parts[at]) - 3 - over, least)
-            parts[at] = line(fit(name, min(keep, width_of(name))), dot) if keep > 3 else []
-    return ends(line(*parts), where, width)
+def header(subject: Subject, size: Size) -> list[Line]:
+    return [_first_line(subject, size.width), *remark_lines(subject, size.width)][: size.height]
+
+
+def remark_lines(subject: Subject, width: int) -> list[Line]:
+    if not subject.remarks:
+        return []
+    lines = wrap("; ".join(subject.remarks[:50]), width, ("settings  ", DIM))
+    if len(lines) > _MOST_REMARK_LINES:
+        lines[_MOST_REMARK_LINES - 1] = fit(line(*lines[_MOST_REMARK_LINES - 1 :]), width)
+    return [clickable(each, "ask('settings')") for each in lines[:_MOST_REMARK_LINES]]
+
+
+def _first_line(subject: Subject, width: int) -> Line:
+    groups, is_wide = subject.table.group_names, width >= 60
+    where = line((f"{subject.column:,}", BOLD), f" of {subject.length:,}")
+    if isinstance(subject, Scene) and subject.columns.stage_names and width >= 78:
+        stage = subject.columns.stage_name(subject.columns.stage(max(subject.frame.column, 1)))
+        where += line(" ", clipped((stage, DIM), _LONGEST_STAGE))
+    where = clickable(line("column " if is_wide else "", where), "ask('column')")
+    place = line((f" {groups.index(subject.group) + 1}/{len(groups):,}", DIM)) if groups[1:] else []
+    rest = clickable((subject.machine.name, BOLD), "ask('machine')")
+    if isinstance(subject, Scene) and subject.verdicts and is_wide:
+        rest += line(
+            _GAP,
+            clickable(line(("claims ", DIM), claims_met(subject.verdicts)), "turn_to('claims')"),
+        )
+    table, group = line((subject.table.name, BOLD)), line(subject.group)
+    room = width - width_of(line(where, rest, place)) - 3 * len(_GAP)
+    table = clipped(table, max(room - width_of(group), min(_LEAST_NAME, room // 2)))
+    group = clipped(group, room - width_of(table))
+    names = clickable(table, "ask('table')"), clickable(group + place, "ask('group')")
+    return ends(line(*(line(each, _GAP) for each in names if room > 1), rest), where, width)

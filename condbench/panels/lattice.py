@@ -1,151 +1,175 @@
-"""The units, with their counts, rarities, probabilities and lamps."""
+"""The lattice: units in ranks by size, each lit ■ by the world and with a lamp ● that infers F."""
 
 from collections.abc import Sequence
-from math import isnan
+from itertools import groupby
 
-from condbench.design.settings import General
-from condbench.engine.frame import Frame, Unit
-from condbench.engine.run import Run
-from condbench.panels.figures import bar, figure, fraction, lamp, tally, unit_name
-from condbench.panels.scene import Scene, Study, remembered
+from condbench.design.channels import bits
+from condbench.panels.figures import against, is_lit, lamp, lit, style_of
 from condbench.panels.text import (
-    ACCENT,
     BOLD,
+    CURSOR,
     DIM,
     Line,
-    Part,
     Size,
-    ends,
+    block,
+    clickable,
+    clipped,
     fit,
     line,
-    restyled,
+    titled,
     width_of,
-    window,
 )
+from condbench.scenes.scene import Scene
 
-_TITLES = {"mark": "lit ", "p": "p(F/·)", "p_hat": "p̂"}
-# What gives way as the screen narrows, first to last.
-_EXPENDABLE = ("w", "rarity", "p", "count", "p_hat", "credit")
-
-
-def listed_units(scene: Scene, room: int) -> Sequence[int]:
-    """All the units or, with one context and little room, those that hold it."""
-    units, context = scene.run.lattice.units, scene.run.columns.context
-    if scene.view.every_unit or len(units) <= room or context.bit_count() != 1:
-        return units
-    return _holding(scene.study, scene.run, context) if scene.unit & context else units
+_MOST_WITH_EDGES = 3  # channels
+_MOST_IN_RANKS = 64  # units
+# Where each unit of three channels stands in its rank, so that the edges cross as little as they can.
+_SLOTS = {1: 0, 2: 1, 4: 2, 3: 0, 5: 1, 6: 2, 7: 1}
 
 
-@remembered
-def _holding(study: Study, run: Run, context: int) -> list[int]:
-    return [unit for unit in run.lattice.units if unit & context]
+def natural_size(scene: Scene) -> Size:
+    units, has_edges = scene.lattice.units, len(scene.columns.channels.own) <= _MOST_WITH_EDGES
+    ranks = units[-1].bit_count() if units else 1
+    if not has_edges:
+        return Size(30, 1 + min(ranks, 8))
+    node = max(width_of(line(scene.columns.channels.name(unit))) for unit in units[-3:] or [0]) + 2
+    return Size(max(len(scene.columns.channels.own) * (min(node, 12) + 1) + 1, 19), 2 * ranks)
 
 
-def rows_needed(scene: Scene, units: Sequence[int]) -> int:
-    return 2 * len(units) + 1 if scene.view.every_unit else len(units)
+def lattice_panel(scene: Scene, size: Size) -> list[Line]:
+    key = line("■", (" lit ", DIM), lamp(True), (f" infers {scene.table.reinforcer}", DIM))
+    if width_of(key) + len("lattice ─ ") > size.width:
+        key = line("■", ("lit ", DIM), lamp(True), ("lamp", DIM))
+    inner, units = Size(size.width, size.height - 1), scene.lattice.units
+    has_edges = len(scene.columns.channels.own) <= _MOST_WITH_EDGES
+    body = _with_edges(scene, inner) if units and has_edges else None
+    if units and not body:
+        body = _in_ranks(scene, inner) or _neighbourhood(scene, inner)
+        key = line((f"{len(units):,} units", DIM))
+    return block([titled("lattice", size.width, key), *(body or [])], size.height)
 
 
-def in_view(scene: Scene, units: Sequence[int], rows: int) -> Sequence[int]:
-    room = (rows - 1) // 2 if scene.view.every_unit else rows
-    page = window(len(units), room, units.index(scene.unit) if units else 0)
-    return units[page.start : page.stop]
+def _nodes(scene: Scene, units: Sequence[int], most: int) -> list[Line]:
+    channels, nodes = scene.columns.channels, []
+    for members, unit in zip(units, scene.frame.units.of(units), strict=True):
+        style = style_of(scene, channels.members(members))
+        name = clipped(
+            (channels.name(members), f"{CURSOR} {style}" if members == scene.unit else style),
+            most - 2,
+        )
+        nodes.append(
+            clickable(
+                line(lit(is_lit(scene, members)), name, lamp(unit.lamp)), f"select({members})"
+            )
+        )
+    return nodes
 
 
-def lattice(scene: Scene, units: Sequence[int], size: Size) -> list[Line]:
-    """A heading and a row for each of `units`; on request, a row for its set with F too."""
-    frame, channels = scene.frame, scene.run.columns.channels
-    with_f = scene.view.every_unit
-    names = [line(unit_name(channels, unit, *["F"] * with_f)) for unit in units]
-    widths = _widths(scene, max([8, *map(width_of, names)]), size.width)
-
-    def row(cells: dict[str, Part]) -> Line:
-        parts = [fit(cells.get(key, ""), width, key != "unit") for key, width in widths.items()]
-        return line(*parts)
-
-    threshold = figure(float(frame.machine.threshold))
-    titles: dict[str, Part] = {key: _TITLES.get(key, key) for key in widths}
-    head = row(titles) + line(f" ≥ {threshold}")
-    lines = [restyled(head if width_of(head) <= size.width else head[:-1], DIM)]
-    spare = size.width - sum(widths.values()) - 2
-    *figures, whole = frame.read([*units, 0])
-    for members, unit in zip(units, figures, strict=True):
-        cells = row(_cells(scene, members, unit, widths.get("p_hat", 0) > 7))
-        if not unit.count and members != scene.unit:
-            cells = restyled(cells, DIM)
-        elif spare > 20 and unit.count:
-            cells += line("  ", bar(abs(unit.credit), min(spare - 14, 30), _tint(unit)))
-        lines.append(cells)
-        lines += [row(_cells_with_f(frame, members, unit))] * with_f
-    lines += [row(_cells_with_f(frame, 0, whole))] * with_f
-    if not units:
-        lines.append(line(("    No channel is ever active, so there are no units.", DIM)))
-    if hidden := len(scene.run.lattice.units) - len(units):
-        hint = line((f"{'↑↓' if with_f else 'u:'} {hidden:,} more", DIM))
-        if width_of(lines[-1]) + width_of(hint) < size.width:
-            lines[-1] = ends(lines[-1], hint, size.width)
-        else:
-            lines[0] = restyled(row(titles | {"unit": f"+{hidden:,} more"}), DIM)
-    return lines[-size.height :] if size.height == 1 else lines[: size.height]
+def _ranks(units: Sequence[int]) -> list[list[int]]:
+    return [list(rank) for _, rank in groupby(units, int.bit_count)][::-1]
 
 
-def _widths(scene: Scene, name_width: int, room: int) -> dict[str, int]:
-    """They depend on the table's length and not the column, so the figures hold still."""
-    weighted = scene.run.settings.value(General.recency) != 1
-    digits = len(str(len(scene.run.columns))) + 3 * weighted
-    widths = {
-        "mark": 4,
-        "unit": min(name_width, max(room // 3, 8)),
-        "count": max(digits + 1, 6),
-        "rarity": 7,
-        "p": 2 * digits + 8,
-        "w": 7 * scene.run.machine.keeps_w,
-        "p_hat": 11,
-        "credit": 8,
-        "lamp": 5,
-    }
-    if sum(widths.values()) > room:
-        widths["p_hat"] = 7
-    for key in _EXPENDABLE:
-        if sum(widths.values()) > room:
-            widths[key] = 0
-    return {key: width for key, width in widths.items() if width}
+def _with_edges(scene: Scene, size: Size) -> list[Line] | None:
+    ranks, count = _ranks(scene.lattice.units), len(scene.columns.channels.own)
+    with_credit = size.height >= 3 * len(ranks) + 1
+    gaps = size.height - len(ranks) * (1 + with_credit)
+    between = min(gaps // max(len(ranks) - 1, 1), 3)
+    between -= between == 2  # edges cross in a middle row
+    pitch = min(size.width // count, 14) // 2 * 2
+    if (between < 1 and len(ranks) > 1) or pitch < 4:
+        return None
+    left = (size.width - pitch * (count - 1)) // 2
+
+    def middle(unit: int) -> int:
+        return left + (pitch // 2 if count == 2 and unit == 3 else pitch * _SLOTS[unit])
+
+    lines: list[Line] = []
+    for rank, below in zip(ranks, [*ranks[1:], []], strict=True):
+        rank.sort(key=middle)
+        nodes = _nodes(scene, rank, pitch if len(rank) > 1 else size.width)
+        lines.append(_placed([*map(middle, rank)], nodes))
+        if with_credit:
+            threshold = float(scene.frame.after.machine.threshold)
+            credits = [
+                line((against(u.credit, threshold), DIM)) for u in scene.frame.units.of(rank)
+            ]
+            lines.append(_placed([*map(middle, rank)], credits))
+        edges = [
+            (middle(over), middle(under))
+            for over in rank
+            for under in below
+            if under & over == under
+        ]
+        lines += [
+            _edge_row(edges, (row + 1) / (between + 1), size.width)
+            for row in range(between)
+            if below
+        ]
+    return lines
 
 
-def _cells(scene: Scene, members: int, unit: Unit, show_change: bool) -> dict[str, Part]:
-    frame, selected = scene.frame, members == scene.unit
-    name = unit_name(frame.run.columns.channels, members)
-    learner = frame.run.learners.index.get(members)
-    p_hat = line(figure(unit.p_hat))
-    its_column = frame.learns and frame.trial and frame.trial.cues == members
-    if show_change and its_column and not isnan(frame.v):
-        p_hat = line((f"{figure(frame.v)}→", DIM), p_hat)
-    return {
-        "mark": line(("›" if selected else " ", ACCENT), " ", _lit(frame, members), " "),
-        "unit": (name, ACCENT if selected else ""),
-        "count": tally(unit.count),
-        "rarity": figure(unit.rarity),
-        "p": f"{fraction(unit.count_f, unit.count)} {figure(unit.p)}" if unit.count else "–",
-        "w": "" if learner is None else figure(frame.w[learner]),
-        "p_hat": p_hat,
-        "credit": (figure(unit.credit), BOLD if selected else ""),
-        "lamp": line(lamp(unit.lamp), " ") if unit.count else "",
-    }
+def _placed(middles: list[int], nodes: list[Line]) -> Line:
+    spans: Line = []
+    for middle, node in zip(middles, nodes, strict=True):
+        spans += line(" " * (middle - width_of(node) // 2 - width_of(spans)), node)
+    return spans
 
 
-def _cells_with_f(frame: Frame, members: int, unit: Unit) -> dict[str, Part]:
-    came = bool(frame.learns and frame.trial and frame.trial.outcome)
-    style = "" if unit.count_f else DIM
-    return {
-        "mark": line(_lit(frame, members) if came else ("□", DIM), " "),
-        "unit": (unit_name(frame.run.columns.channels, members, "F"), style),
-        "count": (tally(unit.count_f), style),
-        "rarity": (figure(unit.rarity_f), style),
-    }
+def _edge_row(edges: list[tuple[int, int]], down: float, width: int) -> Line:
+    cells = [" "] * width
+    for top, bottom in edges:
+        at = round(top + (bottom - top) * down)
+        glyph = "│" if top == bottom else "╲" if top < bottom else "╱"
+        cells[at] = glyph if cells[at] in (" ", glyph) else "╳"
+    return line(("".join(cells), DIM))
 
 
-def _lit(frame: Frame, members: int) -> Part:
-    return ("■", "blue") if frame.trial and not members & ~frame.trial.cues else ("□", DIM)
+def _in_ranks(scene: Scene, size: Size) -> list[Line] | None:
+    """Every unit, with ↑ before those over the selected one and ↓ before those under it."""
+    units, chosen, lines = scene.lattice.units, scene.unit, []
+    if len(units) > _MOST_IN_RANKS or units[-1].bit_count() > size.height:
+        return None
+    for rank in _ranks(units):
+        marks = (
+            "" if u == chosen else "↑" if u & chosen == chosen else "↓" if u & chosen == u else ""
+            for u in rank
+        )
+        nodes = (
+            line(fit((mark, BOLD), 1), node)
+            for mark, node in zip(marks, _nodes(scene, rank, size.width), strict=True)
+        )
+        if width_of(row := line(*nodes)) > size.width:
+            return None
+        lines.append(line(" " * ((size.width - width_of(row)) // 2), row))
+    return lines
 
 
-def _tint(unit: Unit) -> str:
-    return "red" if unit.credit < 0 else "green" if unit.lamp else DIM
+def _neighbourhood(scene: Scene, size: Size) -> list[Line]:
+    """The selected unit, with those just over it and just under it."""
+    chosen, every = scene.unit, (1 << len(scene.columns.channels.own)) - 1
+    over = [
+        chosen | 1 << place
+        for place in bits(every & ~chosen)
+        if chosen | 1 << place in scene.lattice
+    ]
+    under = [chosen ^ 1 << place for place in bits(chosen) if chosen != 1 << place][::-1]
+    rows = max((size.height - 1) // 2, 1)
+    parts = (("over ", over, rows), ("", [chosen], 1), ("under", under, rows))
+    return [
+        each
+        for label, units, most in parts
+        for each in _flowed(scene, label, units, Size(size.width, most))
+    ]
+
+
+def _flowed(scene: Scene, label: str, units: list[int], size: Size) -> list[Line]:
+    lines = [fit((label, DIM), 5)]
+    nodes = _nodes(scene, units[: size.width * size.height // 4], max(size.width - 11, 4))
+    for at, node in enumerate(nodes):
+        more = f" +{len(units) - at}"
+        if width_of(lines[-1] + node) + 1 + len(more) * (at + 1 < len(units)) > size.width:
+            if len(lines) == size.height:
+                return [*lines[:-1], line(lines[-1], (more, DIM))]
+            lines.append(fit("", 5))
+        lines[-1] += line(" ", node)
+    return lines if units else [line(lines[0], (" none", DIM))]

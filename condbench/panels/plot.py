@@ -1,171 +1,170 @@
 """Draws series up to a cursor. Each is rastered once, and a step only uncovers more of it."""
 
-import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from itertools import groupby
-from operator import itemgetter
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from condbench.design.settings import Array
+from condbench.panels.axis import Across, x_axis
+from condbench.panels.figures import figure, style_of
 from condbench.panels.glyphs import ascii_only
-from condbench.panels.raster import BRAILLE, raster
-from condbench.panels.text import ACCENT, BOLD, DIM, REINFORCER, Line, Size, fit, line, width_of
+from condbench.panels.raster import BRAILLE, DOT_BITS, raster
+from condbench.panels.scale import DOTS, Scale, scale_for
+from condbench.panels.text import (
+    BOLD,
+    DIM,
+    Line,
+    Size,
+    Span,
+    block,
+    clickable,
+    clipped,
+    line,
+    titled,
+    width_of,
+)
+from condbench.scenes.plots import Plot, Series
+from condbench.scenes.scene import Scene
 
-# Each series differs by shape as well as by colour, and no shape is that of a lamp.
-PENS = (("◆", "blue"), ("▼", "magenta"), ("+", "green"), ("◇", "cyan"), ("▽", "red"), ("~", ""))
-_KEPT = 1_024  # stretches of a long series; more than any terminal has dots across
-_GUTTER = 5
+Styler = Callable[[Series], str]
+
 _LEFT_DOTS = 0x47
+_LEVEL = "lamp"
+_FIGURE = 6  # cells of a label, besides its name
+_rasters: WeakKeyDictionary[Series, dict[tuple[Scale, Across], Array]] = WeakKeyDictionary()
 
 
-def thinned(x: Array, y: Array, stretch: Array) -> tuple[Array, Array]:
-    """The least and the greatest y of each stretch, in the order of its trend."""
-    starts = np.flatnonzero(np.diff(stretch, prepend=-1))
-    stops = np.append(starts[1:], len(x)) - 1
-    low, high = np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)
-    pairs = np.where(y[starts] <= y[stops], [low, high], [high, low])
-    return np.ravel([x[starts], x[stops]], "F"), pairs.ravel("F")
+class _Label(NamedTuple):
+    row: int
+    start: int
+    spans: Line
 
 
-class Outline:
-    """The finite points of a trace, few enough to draw. x counts from 1."""
+def plot_panel(scene: Scene, plot: Plot, size: Size, title: Line | None = None) -> list[Line]:
+    def style(series: Series) -> str:
+        return DIM if series.is_faint else style_of(scene, series.unit)
 
-    def __init__(self, y: Array, x: Array | None = None) -> None:
-        finite = np.isfinite(y)
-        self.x, self.y = np.flatnonzero(finite) + 1 if x is None else x[finite], y[finite]
-        if len(self.x) > 2 * _KEPT:
-            self.x, self.y = thinned(self.x, self.y, self.x * _KEPT // self.x[-1])
-        self.drawn: dict[object, Array] = {}  # its last few rasters
-
-    def same_as(self, other: "Outline") -> bool:
-        return np.array_equal(self.x, other.x) and bool(np.all(abs(self.y - other.y) < 1e-12))
+    body = chart(plot, scene.column - plot.offset, Size(size.width, size.height - 1), style)
+    return block([title or titled(plot.title, size.width), *body], size.height)
 
 
-@dataclass(eq=False)
-class Plot:
-    title: str
-    series: Sequence[tuple[str, Outline]]
-    limits: tuple[float, float]
-    length: int
-    ticks: Sequence[tuple[int, str]]
-    boundaries: Sequence[int] = ()  # each lies after that column
-    marks: Outline | None = None  # shown in a row of their own
-    marks_label: str = "F"
-    marks_style: str = REINFORCER
-
-
-def limits_of(outlines: Iterable[Outline], least: float) -> tuple[float, float]:
-    """Round limits that hold 0, `least` and every point."""
-    values = [each.y for each in outlines if len(each.y)]
-    low, high = min([0, *map(np.min, values)]), max([least, *map(np.max, values)])
-    step = 10.0 ** math.floor(math.log10((high - low) / 1.5))
-    return math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step
-
-
-def legend(plot: Plot, width: int) -> list[Line]:
-    lines = [line((plot.title, BOLD))]
-    for (label, outline), (marker, colour) in zip(plot.series, PENS, strict=False):
-        entry = line(" ", (f"{marker}{label}", colour)) if len(outline.x) else []
-        if width_of(lines[-1]) + width_of(entry) > width and len(lines) < 2:
-            lines.append([])
-        lines[-1] += entry
-    return [fit(spans, width) for spans in lines]
-
-
-def chart(plot: Plot, cursor: int, size: Size) -> list[Line]:
-    """The canvas and its axes, without the legend."""
-    has_marks, has_ticks = plot.marks is not None and size.height > 4, size.height > 6
-    canvas = Size(size.width - _GUTTER - 1, size.height - 1 - has_ticks - has_marks)
-    if canvas.width < 4 or canvas.height < 1:
+def chart(plot: Plot, cursor: int, size: Size, style: Styler) -> list[Line]:
+    """The canvas and its axes. Each line ends in its name and its value."""
+    axis_rows = 1 if size.height < 6 else 2
+    if size.height - axis_rows < 1:
         return []
-    labels = _y_labels(plot.limits, canvas.height)
+    scale = scale_for(plot.limits, size.height - axis_rows)
+    ticks = {row: f"{value:z.4g}".replace("-", "−") for row, value in scale.ticks().items()}
+    gutter = max([len(plot.marks_name), *map(len, ticks.values())]) + 1
+    names = [*(each.name for each in plot.series), "" if plot.level is None else _LEVEL]
+    longest = max(width_of(line(name)) for name in names)
+    margin = min(longest + _FIGURE, size.width // 3 + 2)
+    if (across := Across(plot.length, size.width - gutter - margin)).cells < 2:
+        return []
+
+    def go(x: int) -> str:
+        return f"go({plot.offset + across.column(x)})"
+
+    rows = _canvas(plot, cursor, scale, across, margin, style)
     lines = [
         line(
-            fit((labels.get(at, ""), DIM), _GUTTER, True), ("┤" if at in labels else "│", DIM), row
+            (ticks.get(at, "").rjust(gutter - 1) + ("┤" if at in ticks else "│"), DIM),
+            clickable(row, go),
         )
-        for at, row in enumerate(_canvas(plot, cursor, canvas))
+        for at, row in enumerate(rows)
     ]
-    if has_marks and plot.marks:
-        cells = np.full(canvas.width, " ")
-        cells[_dots(plot, plot.marks.x[plot.marks.x <= cursor], canvas.width) // 2] = "•"
-        label = fit((plot.marks_label, plot.marks_style), _GUTTER, True)
-        lines.insert(0, line(label, " ", ("".join(cells), plot.marks_style)))
-    return lines + _x_axis(plot, cursor, canvas.width)[: 1 + has_ticks]
+    axis = x_axis(plot, cursor, across, gutter, margin)[:axis_rows]
+    return lines + [line(head, clickable(rest, go)) for head, rest in axis]
 
 
-def _dots(plot: Plot, x: Array | float, width: int) -> Array:
-    return _scaled(x, (1, max(plot.length, 2)), 2 * width)
-
-
-def _heights(limits: tuple[float, float], y: Array | float, height: int) -> Array:
-    return _scaled(y, limits, 4 * height)
-
-
-def _scaled(values: Array | float, limits: tuple[float, float], dots: int) -> Array:
-    share = (values - limits[0]) / (limits[1] - limits[0])
-    scaled: Array = np.rint(np.minimum(np.maximum(share, 0), 1) * (dots - 1)).astype(int)
-    return scaled
-
-
-def _canvas(plot: Plot, cursor: int, size: Size) -> list[Line]:
-    shape = (size.height, size.width)
-    dots, pens, glyphs = np.zeros(shape, int), np.zeros(shape, int), np.full(shape, ord(" "))
-    glyphs[:, _dots(plot, np.add(plot.boundaries, 0.5), size.width) // 2] = ord("┊")
-    heads = []
-    for pen, (_, outline) in enumerate(plot.series[: len(PENS)], 1):
-        if count := int(outline.x.searchsorted(cursor, "right")):
-            x, y = outline.x[count - 1], outline.y[count - 1]
-            cell, right = divmod(int(_dots(plot, x, size.width)), 2)
-            seen = _drawn(plot, outline, size)[:, : cell + 1].copy()
-            seen[:, cell] &= 0xFF if right else _LEFT_DOTS
-            under = dots[:, : cell + 1]
-            under[(seen > 0) & (np.bitwise_count(under) > 4)] = 0  # or a dense trace would hide it
+def _canvas(
+    plot: Plot, cursor: int, scale: Scale, across: Across, margin: int, style: Styler
+) -> Iterator[Line]:
+    shape = (scale.rows, across.cells + margin)
+    dots, pens, styles, ends = np.zeros(shape, int), np.zeros(shape, int), [DIM], []
+    for series in sorted(plot.series, key=lambda each: (not each.is_faint, BOLD in style(each))):
+        if (
+            count := len(series.x)
+            if series.is_whole
+            else int(series.x.searchsorted(cursor, "right"))
+        ):
+            cell, is_right = divmod(int(across.dots(series.x[count - 1])), 2)
+            seen = _raster(series, scale, across)[:, : cell + 1].copy()
+            seen[:, cell] &= 0xFF if is_right else _LEFT_DOTS
+            under, is_drawn = dots[:, : cell + 1], seen > 0
+            under[is_drawn & (np.bitwise_count(under) > 4)] = 0  # or a dense line would hide it
             under |= seen
-            pens[:, : cell + 1][seen > 0] = pen
-            heads.append((-1 - _heights(plot.limits, y, size.height) // 4, cell, pen))
-    markers = np.array([0, *(ord(marker) for marker, _ in PENS)])
-    glyphs = np.where(dots, markers[pens] if ascii_only.get() else BRAILLE + dots, glyphs)
-    for row, cell, pen in heads:
-        glyphs[row, cell], pens[row, cell] = markers[pen], pen
-    styles = (DIM, *(colour for _, colour in PENS))
-    texts = glyphs.astype("<u4").view(f"<U{size.width}")[:, 0].tolist()
-    return [_runs(text, row, styles) for text, row in zip(texts, pens.tolist(), strict=True)]
+            styles.append(style(series))
+            pens[:, : cell + 1][is_drawn] = len(styles) - 1
+            ends.append((series.name, float(series.y[count - 1]), cell + 1, styles[-1]))
+    is_taken, here = dots > 0, across.cell(min(max(cursor, 1), plot.length)) + 1
+    if plot.level is not None:
+        height = int(scale.dots(plot.level)) % DOTS
+        dots[scale.row(plot.level), : across.cells : 2] |= DOT_BITS[height]
+        ends.insert(0, (_LEVEL, plot.level, across.cells, DIM))
+    glyphs = np.full(shape, ord(" "))
+    glyphs[:, [across.cell(end + 0.5) for end, _ in plot.stages[:-1] if end]] = ord(
+        ":" if ascii_only.get() else "┊"
+    )
+    marks = np.array([ord("*" if BOLD in each else "-" if each == DIM else ".") for each in styles])
+    glyphs = np.where(dots, marks[pens] if ascii_only.get() else BRAILLE + dots, glyphs)
+    labels = [*_labels(ends[::-1], is_taken, scale, here)]
+    texts = glyphs.astype("<u4").view(f"<U{shape[1]}")[:, 0].tolist()
+    for row, (text, own) in enumerate(zip(texts, pens.tolist(), strict=True)):
+        spans, at = Line(), 0
+        for label in sorted(each for each in labels if each.row == row):
+            spans += _runs(text[at : label.start], own[at:], styles) + label.spans
+            at = label.start + width_of(label.spans)
+        yield spans + _runs(text[at:].rstrip(), own[at:], styles)
 
 
-def _runs(text: str, pens: list[int], styles: Sequence[str]) -> Line:
-    cells = groupby(zip(pens, text, strict=True), itemgetter(0))
-    return line(*(("".join([glyph for _, glyph in run]), styles[pen]) for pen, run in cells))
+def _labels(
+    ends: list[tuple[str, float, int, str]], is_taken: Array, scale: Scale, here: int
+) -> Iterator[_Label]:
+    """Each at its line's end if that is clear, or else after the cursor, in the nearest free row."""
+    placed: list[tuple[float, _Label]] = []
+    for name, value, end, style in ends:
+        number, own = line((f" {figure(value)}", style)), scale.row(value)
+        nearest = sorted(range(scale.rows), key=lambda row: abs(row - own - 0.1))
+        later = max(end, here)
+        for row, start in [(own, end), *((row, later) for row in nearest)]:
+            room = is_taken.shape[1] - start - width_of(number)
+            spans = line(clipped((name, style), room), number)
+            cells = is_taken[row, start : start + width_of(spans) + 1]
+            if room > 0 and not cells.any():
+                cells[:] = True
+                placed.append((value, _Label(row, start, spans)))
+                break
+    # Those that stand one above another do so in the order of their values.
+    for _, stack in groupby(
+        sorted(placed, key=lambda each: (each[1].start, -each[0])), lambda each: each[1].start
+    ):
+        labels = [label for _, label in stack]
+        for row, label in zip(sorted(label.row for label in labels), labels, strict=True):
+            yield label._replace(row=row)
 
 
-def _drawn(plot: Plot, outline: Outline, size: Size) -> Array:
-    key = (size, plot.limits, plot.length)
-    if key not in outline.drawn:
-        outline.drawn = dict(list(outline.drawn.items())[-3:])
-        x, y = _dots(plot, outline.x, size.width), _heights(plot.limits, outline.y, size.height)
-        # A line across a long gap, such as a rest, would show values that are not there.
-        gaps = np.diff(outline.x, prepend=outline.x[0])
-        breaks = np.flatnonzero(gaps > max(4 * np.median(gaps), plot.length / 8, 2))
+def _runs(text: str, pens: list[int], styles: list[str]) -> Line:
+    """A blank takes its neighbour's style, which makes fewer spans to send."""
+    spans: Line = []
+    start, pen = 0, None
+    for at, (glyph, own) in enumerate(zip(text, pens, strict=False)):
+        if glyph != " " and own != pen:
+            spans += [Span(text[start:at], "" if pen is None else styles[pen])] if at else []
+            start, pen = at, own
+    return [*spans, Span(text[start:], "" if pen is None else styles[pen])] if text else []
+
+
+def _raster(series: Series, scale: Scale, across: Across) -> Array:
+    drawn = _rasters.setdefault(series, {})
+    if (scale, across) not in drawn:
+        x, y = across.dots(series.x), scale.dots(series.y)
+        breaks = series.breaks(across.length)
         pieces = zip(np.split(x, breaks), np.split(y, breaks), strict=True)
-        outline.drawn[key] = raster([thinned(x, y, x) for x, y in pieces], *size)
-    return outline.drawn[key]
-
-
-def _y_labels(limits: tuple[float, float], height: int) -> dict[int, str]:
-    low, high = limits
-    middle = [(low + high) / 2] * (height > 6 and low == 0)
-    rows = {height - 1 - int(_heights(limits, y, height)) // 4: y for y in (*middle, low, 0, high)}
-    return {row: format(y, "z.3g" if abs(y) < 1e3 else ".0e") for row, y in rows.items()}
-
-
-def _x_axis(plot: Plot, cursor: int, width: int) -> list[Line]:
-    here = int(_dots(plot, cursor, width)) // 2
-    pointer = ("▲", ACCENT) if cursor <= plot.length else ("─", DIM)
-    axis = line(" " * _GUTTER, ("└" + "─" * here, DIM), pointer, ("─" * (width - here - 1), DIM))
-    labels = " " * (width + 1)
-    for x, label in plot.ticks:  # an earlier one keeps its place
-        start = min(int(_dots(plot, x, width)) // 2 + 1, width + 1 - len(label))
-        if start >= 0 and not labels[max(start - 1, 0) : start + len(label) + 1].strip():
-            labels = labels[:start] + label + labels[start + len(label) :]
-    return [axis, line(" " * _GUTTER, (labels, DIM))]
+        if len(drawn) > 3:
+            drawn.clear()
+        drawn[scale, across] = raster(pieces, across.cells, scale.rows, joined=not series.is_points)
+    return drawn[scale, across]

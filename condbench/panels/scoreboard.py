@@ -1,85 +1,62 @@
 """Every machine against every table."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from condbench.design.text import counted
 from condbench.panels.figures import tick
-from condbench.panels.text import (
-    ACCENT,
-    BAD,
-    BOLD,
-    CURSOR,
-    DIM,
-    GOOD,
-    Line,
-    Span,
-    fit,
-    line,
-    restyled,
-    width_of,
-)
-from condbench.results.score import Score, Scores
+from condbench.panels.text import BAD, BOLD, DIM, GOOD, Line, fit, line, width_of
+from condbench.results.score import Score
 
-Board = Mapping[str, Mapping[str, Scores]]  # by theme, then by table
+Section = Mapping[str, Mapping[str, Sequence[Score]]]  # by theme, then by table; totalled together
 
 
-class Scoreboard:
-    def __init__(self, board: Board, width: int) -> None:
-        self.board = board
-        self.rows = {name: row for tables in board.values() for name, row in tables.items()}
-        self.machines = list(next(iter(self.rows.values())))
-        names = max(width_of(line(name)) for name in [*self.rows, "tables that hold"]) + 1
-        self.cell = max(2, min((width - names) // len(self.machines), 17), min(width // 16, 5))
-        self.names = max(4, min(names, width - self.cell * len(self.machines)))
-
-    def head(self, chosen: str | None = None) -> list[Line]:
-        """The machines' names over their columns, on alternate lines if they need it."""
-        tiers = 1 if max(map(len, self.machines)) < self.cell else 2
-        lines: list[Line] = [[] for _ in range(tiers)]
-        for at, machine in enumerate(self.machines):
-            name, room = machine, tiers * self.cell
-            if len(name) > room and "-" in name:
-                name = "–".join(word[0].upper() for word in name.split("-"))
-            name = name[: room - (room < 10)]
-            start = self.names + at * self.cell + self.cell // 2 - len(name) // 2
-            style = ACCENT if machine == chosen else BOLD
-            lines[at % tiers] += line(
-                " " * max(start - width_of(lines[at % tiers]), 1), (name, style)
-            )
-        return lines
-
-    def body(self, chosen: tuple[str, str] | None = None) -> list[tuple[str | None, Line]]:
-        """Each line, with the table that it is for."""
-        lines: list[tuple[str | None, Line]] = []
-        for theme, tables in self.board.items():
-            lines += [(None, line((theme, DIM)))] * (len(self.board) > 1)
-            for name, row in tables.items():
-                spans = fit(
-                    (f" {name}", ACCENT if chosen and name == chosen[0] else ""), self.names
-                )
-                for machine, score in row.items():
-                    cell = self._centred(_mark(score))
-                    spans += restyled(cell, CURSOR) if chosen == (name, machine) else cell
-                lines.append((name, spans))
-        return lines
-
-    def totals(self) -> Line:
-        """How many tables hold; with a grid, how many hold anywhere on it."""
-        held = (sum(row[each].held > 0 for row in self.rows.values()) for each in self.machines)
-        label = fit(("of " + counted(len(self.rows), "table"), BOLD), self.names)
-        return line(label, *(self._centred((str(count), BOLD)) for count in held))
-
-    def _centred(self, span: Span) -> Line:
-        left = max(self.cell // 2 - len(span[0]) // 2, 0)
-        return fit(line(" " * left, span), self.cell)
-
-
-def _mark(score: Score) -> Span:
+def mark(score: Score) -> tuple[str, str]:
     if score.holds is None:
         return ("!", BAD) if score.diverged else ("·", DIM)
     if score.tried == 1:
-        return tick(score.holds)
+        met = score.claims - len(score.failed)
+        return (f"{met}/{score.claims}", "") if met and score.failed else tick(score.holds)
     percent = round(100 * score.held / score.tried)
     if 0 < score.held < score.tried:
         percent = min(max(percent, 1), 99)
-    return f"{percent}{'!' * bool(score.diverged)}", GOOD if score.held else DIM
+    return f"{percent}!" if score.diverged else str(percent), GOOD if score.held else DIM
+
+
+def total_label(count: int) -> str:
+    return f"held, of {counted(count, 'table')}"
+
+
+def scoreboard(sections: Sequence[Section], machines: Sequence[str], width: int) -> Iterator[Line]:
+    """Where the machines' names do not fit over their columns, they stand in a staircase."""
+    tables = [name for section in sections for theme in section.values() for name in theme]
+    names = max(width_of(line(name)) + 1 for name in (*tables, total_label(len(tables))))
+    is_flat = names + sum(len(machine) + 2 for machine in machines) <= width
+    narrow = 4 if names // 2 + 4 * len(machines) <= width else 3
+    cells = [max(len(machine) + 2, 5) if is_flat else narrow for machine in machines]
+    names = max(min(names, width - sum(cells)), 8)
+
+    def row(name: tuple[str, str], marks: Sequence[tuple[str, str]]) -> Line:
+        centred = (
+            (text.center(cell - 1).rjust(cell), style)
+            for (text, style), cell in zip(marks, cells, strict=False)
+        )
+        return line(fit(name, names), *centred)
+
+    if is_flat:
+        yield row(("", ""), [(machine, BOLD) for machine in machines])
+    for at, machine in enumerate(() if is_flat else machines):
+        stairs = row(("", ""), [("│", DIM)] * at + [("┌", DIM)])
+        stairs[-1] = stairs[-1]._replace(text=stairs[-1].text.rstrip())
+        over = width_of(stairs) + len(machine) + 1 > width
+        yield (
+            line(fit((machine, BOLD), names), stairs[2 if len(stairs) > 1 else 1 :])
+            if over
+            else line(stairs, (f" {machine}", BOLD))
+        )
+    for section in sections:
+        rows = [scores for theme in section.values() for scores in theme.values()]
+        for theme, own in section.items():
+            yield from [line((theme, DIM))] if theme else []
+            yield from (row((f" {name}", ""), [*map(mark, scores)]) for name, scores in own.items())
+        held = (sum(score.held > 0 for score in column) for column in zip(*rows, strict=True))
+        yield row((total_label(len(rows)), BOLD), [(str(count), BOLD) for count in held])

@@ -2,40 +2,40 @@
 
 from collections.abc import Iterable, Iterator
 
-from condbench.design.text import listed
-from condbench.engine.run import Run
-from condbench.panels.figures import figure, fraction, lamp, tally, unit_name
-from condbench.panels.text import BOLD, DIM, Line, fit, line, width_of
+from condbench.design.text import cell_width, listed
+from condbench.engine.frame import Unit
+from condbench.panels.figures import lamp, unit_name
+from condbench.panels.glyphs import as_shown
+from condbench.panels.text import BOLD, DIM, Line, line
+from condbench.panels.units import cells_of, headings
+from condbench.results.standing import Standing
 
-_HEAD = ("unit", "count", "rarity", "p(F/·)", "", "w", "p̂", "credit", "lamp")
+
+def summary(standings: Iterable[Standing]) -> Iterator[Line]:
+    for at, (history, column, figures, w) in enumerate(standings):
+        columns, threshold = history.columns, history.settings.value(history.machine.threshold)
+        context = listed(columns.channels.members(columns.context)) or "none"
+        where = f"context {context} · after column {column:,} of {len(columns):,}"
+        yield from [[]] if at else []
+        yield line((history.name, BOLD), f" · {history.machine.name} · {where}")
+        if columns.order_count > 1:
+            yield line((f"w, p̂ and credit are means of {columns.order_count:,} orders.", DIM))
+        units = [*map(Unit._make, zip(*(each.tolist() for each in figures.values()), strict=True))]
+        *titles, lamp_title = headings(history.table.reinforcer).items()
+        keys = [key for key, _ in titles if key != "w" or history.machine.keeps_w]
+        cells = [dict(titles), *map(cells_of, units, w.tolist(), [threshold] * len(units))]
+        names = ["unit", *(unit_name(columns.channels, unit) for unit in history.lattice.units)]
+        head, *rows = _aligned(names, [[row[key] for row in cells] for key in keys])
+        yield line((f"{head}  {lamp_title[1]}", DIM))
+        yield from (line(f"{row}    ", lamp(u.lamp)) for row, u in zip(rows, units, strict=True))
 
 
-def summary(runs: Iterable[Run], column: int | None) -> Iterator[Line]:
-    for place, run in enumerate(runs):
-        length = len(run.columns)
-        frame = run.at(length if column is None else min(column, length))
-        first = f", in the first of {run.orders:,} orders" * (run.orders > 1)
-        context = listed(run.columns.channels.members(run.columns.context)) or "none"
-        where = f" · {run.machine.name} · context {context}"
-        where += f" · after column {frame.column:,} of {length:,}{first}"
-        yield from [[]] * bool(place)
-        yield line((run.name, BOLD), where)
-        has_w = run.machine.keeps_w
-        rows = [[line((title, DIM)) if has_w or title != "w" else [] for title in _HEAD]]
-        for members, unit in zip(run.lattice.units, frame.read(run.lattice.units), strict=True):
-            learner = run.learners.index.get(members)
-            cells = (
-                unit_name(run.columns.channels, members),
-                tally(unit.count),
-                figure(unit.rarity),
-                fraction(unit.count_f, unit.count),
-                figure(unit.p),
-                "" if learner is None or not has_w else figure(frame.w[learner]),
-                figure(unit.p_hat),
-                figure(unit.credit),
-                lamp(unit.lamp),
-            )
-            rows.append([line(cell) for cell in cells])
-        widths = [max(map(width_of, cells)) for cells in zip(*rows, strict=True)]
-        for row in rows:
-            yield line(*(line("  ", fit(cell, widths[at], at > 0)) for at, cell in enumerate(row)))
+def _aligned(names: list[str], figures: list[list[str]]) -> list[str]:
+    """Rich's table would take a minute over the widest lattice."""
+    columns: list[list[str]] = []
+    for cells in (names, *figures):
+        cells = [*map(as_shown, cells)]
+        widths = [*map(cell_width, cells)]
+        widest, pad = max(widths), str.ljust if not columns else str.rjust
+        columns.append([pad(c, widest + len(c) - w) for c, w in zip(cells, widths, strict=True)])
+    return ["  " + "  ".join(row) for row in zip(*columns, strict=True)]

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
+from rich.cells import split_graphemes
 from rich.terminal_theme import SVG_EXPORT_THEME as THEME
 
-from condbench.panels.output import style_of
 from condbench.panels.raster import BRAILLE
-from condbench.panels.text import Line, cells_of
+from condbench.panels.styled import rich_style
+from condbench.panels.text import Line
 
 _WIDE, _TALL = 12, 24  # a cell, in pixels
 _DOTS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))  # of braille, by bit
@@ -18,7 +19,7 @@ def as_svg(lines: Sequence[Line], width: int) -> str:
     shapes = (
         shape
         for row, spans in enumerate(lines)
-        for column, (text, style) in enumerate(cells_of(spans))
+        for column, (text, style) in enumerate(_cells(spans))
         for shape in _cell(text, style, (column + 1) * _WIDE, row * _TALL + _TALL // 2)
     )
     return (
@@ -31,17 +32,24 @@ def as_svg(lines: Sequence[Line], width: int) -> str:
     )
 
 
+def _cells(spans: Line) -> Iterator[tuple[str, str]]:
+    """The right half of a wide character is empty."""
+    for text, style, _ in spans:
+        for start, stop, width in split_graphemes(text)[0]:
+            yield from [(text[start:stop], style), ("", style)][:width]
+
+
 def _cell(text: str, name: str, x: int, y: int) -> Iterator[str]:
-    style = style_of(name)
+    style = rich_style(name)
     ink = style.color.get_truecolor(THEME) if style.color else THEME.foreground_color
     if style.reverse:
         yield f'<rect x="{x}" y="{y}" width="{_WIDE}" height="{_TALL}" fill="{ink.hex}"/>'
         ink = THEME.background_color
-    paint = f'fill="{ink.hex}"' + ' opacity="0.6"' * bool(style.dim)
+    paint = f'fill="{ink.hex}"' + (' opacity="0.6"' if style.dim else "")
     if len(text) == 1 and 0 <= (dots := ord(text) - BRAILLE) < 256:
         for bit, (i, j) in enumerate(_DOTS):
             if dots >> bit & 1:
                 yield f'<circle cx="{x + 3 + 6 * i}" cy="{y + 3 + 6 * j}" r="2" {paint}/>'
     elif text.strip():
-        weight = ' font-weight="bold"' * bool(style.bold)
+        weight = ' font-weight="bold"' if style.bold else ""
         yield f'<text x="{x}" y="{y + 19}" {paint}{weight}>{escape(text)}</text>'

@@ -6,24 +6,29 @@ import numpy as np
 
 from condbench.design.settings import Array
 from condbench.design.text import listed
-from condbench.panels.plot import PENS, Outline, Plot, chart, limits_of
-from condbench.panels.text import BAD, BOLD, GOOD, Line, Size, line, wrap
+from condbench.panels.plot import chart
+from condbench.panels.text import BAD, BOLD, UNIT_COLOURS, Line, Size, line, wrap
 from condbench.results.claims import Verdict
+from condbench.scenes.plots import Plot, Series, spanning
+
+_SIDES = dict(zip(("first", "second"), UNIT_COLOURS, strict=False))
 
 
 def sweep(name: str, values: Array, verdicts: Sequence[Verdict], size: Size) -> list[Line]:
     count, lines = len(values), []
     labels = _told_apart(values)
-    ticks = [(at, labels[at - 1]) for at in (count, 1, (count + 1) // 2)]
+    ticks = [(at, labels[at - 1]) for at in (1, (count + 1) // 2, count)]
     for verdict in verdicts:
-        series = [(reading.label, Outline(reading.value)) for reading in verdict.readings]
-        limits = limits_of((outline for _, outline in series), 0.1)
-        marks = Outline(np.where(verdict.holds, 1, np.nan))
-        plot = Plot("", series, limits, count, ticks, (), marks, "holds", GOOD)
         lines += wrap((verdict.claim, BOLD), size.width)
-        for (label, _), (marker, colour) in zip(series, PENS, strict=False):
-            lines.append(line((f"  {marker} {label}", colour)))
-        lines += chart(plot, count + 1, size)
+        series = []
+        for (side, colour), reading in zip(_SIDES.items(), verdict.readings, strict=False):
+            series.append(Series.of(side, reading.value))
+            lines.append(line((f"  {side}: {reading.label}", colour)))
+        limits = spanning(each.limits for each in series)
+        plot = Plot(
+            name, "", series, count, limits, (), verdict.holds.astype(int), "holds", labels=ticks
+        )
+        lines += chart(plot, count + 1, size, lambda each: _SIDES[each.name])
         held = _stretches(labels, verdict.holds)
         lines += wrap(
             f"holds at {name} {held}" if held else f"holds at no {name} tried", size.width

@@ -1,23 +1,34 @@
 """Lines of styled text, measured in terminal cells. No text here meets a markup parser."""
 
-import re
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import chain, repeat
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
-from rich.cells import cell_len, chop_cells, set_cell_size, split_graphemes
+from rich.cells import cached_cell_len, set_cell_size
 
 from condbench.design.text import harmless
-from condbench.panels.glyphs import ascii_only, to_ascii
+from condbench.panels.glyphs import as_shown, ascii_only
 
-Span = tuple[str, str]  # text, and the Rich style to show it in
+if TYPE_CHECKING:
+    from rich.console import Console
+
+# What a click does: one of the bench's actions, or a function from the cell clicked to one.
+Action = str | Callable[[int], str]
+
+
+class Span(NamedTuple):
+    text: str
+    style: str = ""  # as Rich writes it
+    action: Action | None = None
+
+
 Line = list[Span]
-Part = str | Span | Line
+Part = str | tuple[str, str] | Line
 
-# Only the terminal's own colours, which read on light and dark alike.
-BOLD, DIM, CURSOR = "bold", "dim", "reverse"
-ACCENT, GOOD, BAD, REINFORCER = "bold cyan", "bold green", "bold red", "red"
+# Only the terminal's own colours, which read on light and dark alike. Each means one thing.
+BOLD, DIM, CURSOR, TITLE = "bold", "dim", "reverse", "bold not dim"
+GOOD, BAD, REINFORCER = "bold green", "bold red", "red"
+UNIT_COLOURS = ("blue", "magenta", "cyan")
 
 
 class Size(NamedTuple):
@@ -30,41 +41,25 @@ def line(*parts: Part) -> Line:
     for part in parts:
         if isinstance(part, list):
             spans += part
-        else:
-            text, style = (part, "") if isinstance(part, str) else part
-            if not text.isprintable():
-                text = harmless(text).replace("\t", " ")
-            if ascii_only.get() and not text.isascii():
-                text = to_ascii(text)
-            spans += [(text, style)] if text else []
+            continue
+        text, style = (part, "") if isinstance(part, str) else part
+        if not text.isprintable():
+            text = harmless(text).replace("\t", " ")
+        if text:
+            spans.append(Span(as_shown(text), style))
     return spans
 
 
-@lru_cache(4096)
-def _cells(text: str) -> int:
-    return cell_len(text)
-
-
 def width_of(spans: Line) -> int:
-    return sum([len(text) if text.isascii() else _cells(text) for text, _ in spans])
-
-
-def cells_of(spans: Line) -> list[Span]:
-    """A span for each cell. The right half of a wide character is empty."""
-    return [*chain.from_iterable(map(_split, spans))]
-
-
-@lru_cache(2_048)
-def _split(span: Span) -> list[Span]:
-    text, style = span
-    if text.isascii() or all(cell_len(character) == 1 for character in set(text)):
-        return [*zip(text, repeat(style))]
-    graphemes = ((text[start:stop], width) for start, stop, width in split_graphemes(text)[0])
-    return [cell for each, width in graphemes for cell in [(each, style), ("", style)][:width]]
+    return sum([len(s.text) if s.text.isascii() else cached_cell_len(s.text) for s in spans])
 
 
 def plain(spans: Line) -> str:
-    return "".join(text for text, _ in spans).rstrip()
+    return "".join([span.text for span in spans]).rstrip()
+
+
+def as_text(lines: Iterable[Line]) -> str:
+    return "".join(plain(spans) + "\n" for spans in lines)
 
 
 def fit(part: Part, width: int, right: bool = False) -> Line:
@@ -72,19 +67,39 @@ def fit(part: Part, width: int, right: bool = False) -> Line:
     spans = part if isinstance(part, list) else line(part)
     spare = width - width_of(spans)
     if spare >= 0:
-        padding = [(" " * spare, "")] if spare else []
+        padding = [Span(" " * spare)] if spare else []
         return padding + spans if right else spans + padding
-    more = ("~" if ascii_only.get() else "…") * (cell_len(plain(spans)) > width > 0)
+    more = ("~" if ascii_only.get() else "…") if width_of([Span(plain(spans))]) > width > 0 else ""
     cut, left = [], width - len(more)
-    for text, style in spans:
+    for span in spans:
         if left > 0:
-            cut.append((set_cell_size(text, min(left, _cells(text))), style))
-        left -= _cells(text)
+            cut.append(span._replace(text=set_cell_size(span.text, min(left, width_of([span])))))
+        left -= width_of([span])
     return line(cut, (more, DIM))
 
 
+def clipped(part: Part, width: int) -> Line:
+    """At most `width` cells."""
+    return fit(part, min(width_of(line(part)), max(width, 0)))
+
+
 def restyled(spans: Line, style: str) -> Line:
-    return [(text, style) for text, _ in spans]
+    return [Span(text, style, action) for text, _, action in spans]
+
+
+def clickable(part: Part, action: Action) -> Line:
+    return [Span(text, style, action) for text, style, _ in line(part)]
+
+
+def action_at(spans: Line, x: int) -> str | None:
+    """What a click on a cell does. A function counts cells from the first span that has it."""
+    starts: dict[Action | None, int] = {}
+    left = 0
+    for span in spans:
+        start = starts.setdefault(span.action, left)
+        if left <= x < (left := left + width_of([span])):
+            return span.action(x - start) if callable(span.action) else span.action
+    return None
 
 
 def ends(left: Line, right: Line, width: int) -> Line:
@@ -93,28 +108,43 @@ def ends(left: Line, right: Line, width: int) -> Line:
     return fit(left, room - 1) + line(" ", right) if room > 0 else fit(right, width)
 
 
-def wrap(part: Part, width: int, indent: int = 0) -> list[Line]:
-    """Break at spaces. Lines after the first hang by `indent`."""
-    width = max(width, 2)
-    indent = indent if indent < width // 2 else 0
-    spans = line(part)
-    if width_of(spans) <= width:
-        return [spans]
-    lines: list[Line] = [[]]
-    used = 0
-    for text, style in spans:
-        for word in re.findall(r"[^ ]+ *| +", text):
-            long = _cells(word) > width - indent
-            for piece in chop_cells(word, width - indent) if long else (word,):
-                if used + _cells(piece.rstrip()) > width and piece.strip():
-                    lines.append(line(" " * indent))
-                    used = indent
-                if lines[-1] and lines[-1][-1][1] == style:
-                    lines[-1][-1] = (lines[-1][-1][0] + piece, style)
-                else:
-                    lines[-1].append((piece, style))
-                used += _cells(piece)
-    return [[*spans[:-1], (spans[-1][0].rstrip(), spans[-1][1])] for spans in lines]
+def titled(title: Part, width: int, right: Part = "") -> Line:
+    """A panel's first line. What stands at its right is dropped if there is no room."""
+    head, tail = line((title, TITLE)) if isinstance(title, str) else line(title), line(right)
+    if tail and width_of(head) + width_of(tail) + 1 > width:
+        tail = []
+    tail = line(" ", tail) if tail else []
+    rule = "─" * (width - width_of(head) - width_of(tail) - 1)
+    return fit(line(head, (f" {rule}" if rule else "", DIM), tail), width)
+
+
+def wrap(part: Part, width: int, label: Part = "") -> list[Line]:
+    """Broken at spaces. A label stands before the first line, and the rest hang under its end."""
+    spans, head = line(part), line(label)
+    if width_of(head) > width // 2:
+        spans, head = head + spans, []
+    indent = width_of(head)
+    if indent + width_of(spans) <= width:
+        return [head + spans]
+    first, *rest = _wrapped(tuple(spans), max(width - indent, 2))
+    return [head + first, *(line(" " * indent, each) for each in rest)]
+
+
+@lru_cache(256)
+def _wrapped(spans: tuple[Span, ...], width: int) -> list[Line]:
+    from rich.text import Text  # most commands never wrap a line
+
+    rows = Text.assemble(*((s.text, s.style or "none") for s in spans)).wrap(_console(), width)
+    for row in rows:
+        row.rstrip()
+    return [[Span(row.plain[a:b], str(style)) for a, b, style in row.spans] for row in rows]
+
+
+@cache
+def _console() -> "Console":
+    from rich.console import Console
+
+    return Console()
 
 
 def block(lines: Sequence[Line], height: int) -> list[Line]:
@@ -128,24 +158,13 @@ def beside(blocks: Iterable[tuple[Sequence[Line], int]], gap: int = 2) -> list[L
     rows: list[Line] = [[] for _ in range(max((len(lines) for lines, _ in blocks), default=0))]
     for at, (lines, width) in enumerate(blocks):
         for row, spans in zip(rows, block(lines, len(rows)), strict=True):
-            row += line(" " * gap * bool(at), fit(spans, width))
+            row += line(" " * gap if at else "", fit(spans, width))
     return rows
-
-
-def rule(title: Part, width: int) -> Line:
-    head = line(("── ", DIM), title, " ")
-    return fit(line(head, ("─" * (width - width_of(head)), DIM)), width)
-
-
-def window(count: int, room: int, at: int) -> range:
-    """The page of a list that holds item `at`. Turning whole pages keeps the screen still."""
-    room = max(room, 1)
-    start = max(0, min(at // room * room, count - room))
-    return range(start, min(start + room, count))
 
 
 def scrolled(lines: Sequence[Line], height: int, top: int) -> list[Line]:
     """Lines from `top`, with a word on what lies below."""
+    top = max(min(top, len(lines) - height), 0)
     below = len(lines) - top - height
     more = [line((f"↓ {below + 1:,} more lines", DIM))] if below > 0 and height > 1 else []
     return block(lines[top:], height - len(more)) + more

@@ -1,138 +1,160 @@
 """The selected unit's arithmetic at this column, with the numbers put in."""
 
 import math
-import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from condbench.design.channels import bits
-from condbench.engine.frame import Frame
-from condbench.machines.machine import Learners
-from condbench.panels.figures import fraction, precise, tally, term, unit_name
-from condbench.panels.scene import Scene
-from condbench.panels.text import DIM, Line, fit, line, width_of, wrap
+from condbench.machines.column import Learners
+from condbench.machines.machine import ROUNDING
+from condbench.panels.figures import (
+    against,
+    figure,
+    fraction,
+    is_lit,
+    precise,
+    tally,
+    term,
+    unit_name,
+)
+from condbench.panels.templates import filled
+from condbench.panels.text import DIM, Line, fit, line, wrap
+from condbench.scenes.scene import Scene
 
-_LABEL = 9
+_LABEL = 10
 _MOST_TERMS = 8
 
 
-def headline(scene: Scene, width: int) -> Line:
-    """The one line that is always in view: the update and, room allowing, the credit."""
-    frame, unit = scene.frame, scene.unit
-    update, credit = next(_updates(frame, unit), ""), _credit(frame, unit)
-    value = precise(frame.read([unit])[0].credit)
-    for text in (f"{update};  credit = {credit}", f"{update};  credit {value}"):
-        if width_of(line(text)) <= width:
-            return line(text)
-    return fit(update, width)
+def headline(scene: Scene) -> Line:
+    """The one line that is always in view."""
+    return line(next(_updates(scene), ""))
 
 
 def working(scene: Scene, width: int) -> list[Line]:
     lines, last = [], ""
-    for label, text in _steps(scene.frame, scene.unit):
-        lines += wrap(line(fit((label * (label != last), DIM), _LABEL), text), width, _LABEL + 2)
+    for label, text in _steps(scene) if scene.unit else ():
+        lines += wrap(text, width, fit((label if label != last else "", DIM), _LABEL))
         last = label
     return lines
 
 
-def _steps(frame: Frame, members: int) -> Iterator[tuple[str, str]]:
-    name = frame.run.columns.channels.name
-    u, uf = name(members), name(members, "F")
-    beneath = [members ^ 1 << place for place in reversed(list(bits(members)))][:_MOST_TERMS]
-    unit, whole, *parts = frame.read([members, 0, *beneath])
-    yield from (("update", text) for text in _updates(frame, members))
-    yield "p̂", f"p̂[{u}] = {_p_hat(frame, members)}{precise(unit.p_hat)}"
-    threshold = precise(float(frame.machine.threshold))
-    verdict = f"reaches {threshold}: lamp on" if unit.lamp else f"is short of {threshold}: lamp off"
-    if precise(unit.credit) == threshold:
-        verdict = verdict.replace("short", "just short")
-    yield "credit", f"{_credit(frame, members)}, which {verdict}"
-    counts = fraction(unit.count_f, unit.count)
-    yield "fraction", f"p(F/{u}) = N({uf}) / N({u}) = {counts} = {precise(unit.p)}"
+def _steps(scene: Scene) -> Iterator[tuple[str, str]]:
+    """What this machine uses comes first. The counts are kept under every machine."""
+    members, machine = scene.unit, scene.frame.after.machine
+    name, f = scene.columns.channels.name, scene.table.reinforcer
+    u, uf = name(members), name(members, f)
+    unit, whole = scene.frame.units.of([members, 0])
+    counts = (
+        f"p({f}/{u}) = N({uf}) / N({u}) = {fraction(unit.count_f, unit.count)} = {precise(unit.p)}"
+    )
+    yield from (("update", text) for text in _updates(scene))
+    yield (
+        "p̂",
+        f"p̂[{u}] = {_p_hat(scene)}{precise(unit.p_hat)}"
+        if machine.keeps_w
+        else f"p̂[{u}] = {counts}",
+    )
+    threshold = float(machine.threshold)
+    verdict = (
+        f"reaches {threshold:g}: lamp on" if unit.lamp else f"is short of {threshold:g}: lamp off"
+    )
+    yield "credit", f"{_credit(scene)} = {against(unit.credit, threshold)}, which {verdict}"
+    yield from (("against", text) for text in _comparisons(scene) if machine.weighs_subunits)
+    if machine.keeps_w:
+        yield "counts", counts
     rarity = f"R({u}) = ln({fraction(whole.count, unit.count)}) = {precise(unit.rarity)}"
-    gap = f"{precise(unit.rarity_f)} − {precise(unit.rarity)}"
-    gap += f" = {precise(unit.rarity_f - unit.rarity)}"
+    gap = f"{precise(unit.rarity_f)} − {precise(unit.rarity)} = {precise(unit.rarity_f - unit.rarity)}"
     yield "rarity", f"{rarity};  −ln p = R({uf}) − R({u}) = {gap}"
-    for part, under in zip(beneath, parts, strict=True):
-        label = unit_name(frame.run.columns.channels, part) if part else "all columns"
-        ratio = f"ln(({counts}) / ({fraction(under.count_f, under.count)}))"
-        data = f"it has a count of {tally(under.count)} to this unit's {tally(unit.count)}"
-        yield "against", f"{label}: {ratio} = {precise(_log_ratio(unit.p, under.p))}; {data}"
 
 
-def _log_ratio(top: float, bottom: float) -> float:
-    with np.errstate(all="ignore"):
-        return float(np.log(np.divide(top, bottom)))
+def _comparisons(scene: Scene) -> Iterator[str]:
+    beneath = [scene.unit ^ 1 << place for place in reversed(list(bits(scene.unit)))][:_MOST_TERMS]
+    unit, *parts = scene.frame.units.of([scene.unit, *beneath])
+    for members, under in zip(beneath, parts, strict=True):
+        label = unit_name(scene.columns.channels, members) if members else "all columns"
+        ratio = (
+            f"ln(({fraction(unit.count_f, unit.count)}) / ({fraction(under.count_f, under.count)}))"
+        )
+        with np.errstate(all="ignore"):
+            value = precise(float(np.log(np.divide(unit.p, under.p))))
+        yield f"{label}: {ratio} = {value}; its count is {tally(under.count)} to this unit's {tally(unit.count)}"
 
 
-def _credit(frame: Frame, members: int) -> str:
-    columns = frame.run.columns
-    unit, base = frame.read([members, columns.base(members)])
-    steps = frame.machine.credit_working.format(
+def _credit(scene: Scene) -> str:
+    columns, members = scene.columns, scene.unit
+    unit, base = scene.frame.units.of([members, columns.base(members)])
+    return scene.machine.credit_working.format(
         unit=f"[{columns.channels.name(members)}]",
         base=f"[{columns.channels.name(columns.base(members)) or '∅'}]",
         p_hat=precise(unit.p_hat),
         base_p_hat=term(base.p_hat),
     )
-    return f"{steps} = {precise(unit.credit)}"
 
 
-def _p_hat(frame: Frame, members: int) -> str:
+def _p_hat(scene: Scene) -> str:
     """The steps that lead up to p̂'s value."""
-    run = frame.run
-    if not run.machine.keeps_w:
-        return f"p(F/{run.columns.channels.name(members)}) = "
-    shares = frame.shares(members)
+    after, (unit,) = scene.frame.after, scene.frame.units.of([scene.unit])
+    reach = after.reach(scene.unit)
+    strengths = after.trace("w", list(reach))
     names, values = [], []
-    for learner, share in list(shares.items())[:_MOST_TERMS]:
+    for (learner, share), w in zip(
+        list(reach.items())[:_MOST_TERMS], strengths.tolist(), strict=False
+    ):
         scale = "" if share == 1 else f"{precise(share)} × "
-        names.append(f"{scale}w[{run.columns.channels.name(run.learners.sets[learner])}]")
-        values.append(scale + term(frame.w[learner]))
-    more = [f"{len(shares) - _MOST_TERMS:,} more"] * (len(shares) > _MOST_TERMS)
-    steps = [names + more, values + more] if len(shares) > 1 else [names] * len(shares)
-    return "".join(" + ".join(step) + " = " for step in steps)
+        names.append(f"{scale}w[{scene.columns.channels.name(learner)}]")
+        values.append(scale + term(w))
+    more = [f"{len(reach) - _MOST_TERMS:,} more"] if len(reach) > _MOST_TERMS else []
+    steps = [names + more, values + more] if len(reach) > 1 else [names] * len(reach)
+    text = "".join(" + ".join(step) + " = " for step in steps)
+    if abs((total := float(strengths @ list(reach.values()))) - unit.p_hat) > 1e-9:
+        text = f"{scene.machine.beyond_the_sum}; here {text}{precise(total)}, so p̂ = "
+    return text
 
 
-def _updates(frame: Frame, members: int) -> Iterator[str]:
+def _updates(scene: Scene) -> Iterator[str]:
     """The machine's own templates, for each learner that bears on the unit."""
-    run, trial = frame.run, frame.trial
-    if not trial or not frame.learns:
-        what = "Nothing has happened yet" if not trial else "No strength or count changes"
-        fading = trial and trial.is_rest and run.machine.working_at_rest
-        yield _filled(run.machine.working_at_rest, frame, 0) if fading and run.w else what
+    frame, members = scene.frame, scene.unit
+    machine, event = frame.after.machine, frame.event
+    if not event:
         return
     learners = {
         Learners.CHANNELS: [1 << place for place in reversed(list(bits(members)))][:_MOST_TERMS],
-        Learners.PATTERNS: [trial.cues],
-    }.get(run.machine.learners, [members])
-    gain = frame.terms.get("gain", 0)
-    for learner in learners:
-        index = run.learners.index.get(learner)
-        moved = index is not None and np.ndim(gain) and frame.terms["gain"][index]
-        if index is not None and (moved or not learner & ~trial.cues):
-            yield from (_filled(template, frame, index) for template in run.machine.working)
-        else:
-            yield f"{_learner_name(frame, learner)} is not lit, so it does not change"
+        Learners.PATTERNS: [event.cues],
+    }.get(machine.learners, [members])
+    if not (frame.learns and machine.keeps_w) or not machine.working:
+        yield _outcome(scene)
+        learners = learners if machine.learns_at_rest and not math.isnan(frame.delta) else []
+    before, after = (moment.trace("w", learners) for moment in (frame.before, frame.after))
+    has_moved = (abs(after - before) >= ROUNDING) & (not machine.is_local)
+    moving = [
+        each
+        for each, moved in zip(learners, has_moved, strict=True)
+        if each in machine.sets.index and (moved or is_lit(scene, each))
+    ]
+    if learners and learners[0] not in moving and frame.learns:
+        yield _outcome(scene)
+    for learner in moving:
+        yield from (filled(template, scene, learner) for template in machine.working)
 
 
-def _learner_name(frame: Frame, members: int) -> str:
-    channels = frame.run.columns.channels
-    if frame.run.machine.learners in (Learners.CHANNELS, Learners.PATTERNS):
-        return channels.name(members) or "No pattern"
-    return unit_name(channels, members)
-
-
-def _filled(template: str, frame: Frame, learner: int) -> str:
-    def fill(field: re.Match[str]) -> str:
-        name, primed, form = field.groups()
-        if name == "learner":
-            return _learner_name(frame, frame.run.learners.sets[learner])
-        sources = frame.after if primed else vars(frame.machine) | frame.before | frame.terms
-        value = float(sources[name][learner] if np.ndim(sources[name]) else sources[name])
-        if form:
-            return tally(value) if value == math.floor(value) else format(value, ".3g")
-        follows_operator = template[: field.start()].endswith(("× ", "+ ", "− "))
-        return term(value) if follows_operator else precise(value)
-
-    return re.sub(r"\{(\w+)('?)(:g)?\}", fill, template)
+def _outcome(scene: Scene) -> str:
+    """What became of the selected unit, where the machine's templates have nothing to say."""
+    frame, name = scene.frame, unit_name(scene.columns.channels, scene.unit)
+    (was,), (now,) = frame.earlier.of([scene.unit]), frame.units.of([scene.unit])
+    moves = figure(was.p_hat) != figure(now.p_hat)
+    change = f"{figure(was.p_hat)} → {figure(now.p_hat)}"
+    if frame.learns and is_lit(scene, scene.unit):
+        counts = f"{fraction(was.count_f, was.count)} → {fraction(now.count_f, now.count)}"
+        return (
+            f"{name} is lit: its p̂ goes {change}"
+            if scene.machine.keeps_w
+            else f"{name} is lit, and counts: {counts}"
+        )
+    if not frame.learns:
+        return (
+            f"{name} learns nothing, but its p̂ goes {change}" if moves else f"{name} learns nothing"
+        )
+    return (
+        f"{name} is not lit; its p̂ follows its parts, {change}" if moves else f"{name} is not lit"
+    )

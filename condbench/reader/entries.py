@@ -1,7 +1,7 @@
 """Lays settings over a table, whether from its file, the command line, the bench or Python."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,10 +12,7 @@ from condbench.design.settings import General, plainly
 from condbench.design.table import Entry, Head, Source, Table
 from condbench.design.text import counted, fold, listed
 from condbench.machines import SETTINGS
-from condbench.reader.heads import Vocabulary, split
 from condbench.reader.names import find_channels, find_group, find_machine, find_stages, split_group
-
-BUILT_IN = Vocabulary(SETTINGS)
 
 
 class Given(NamedTuple):
@@ -24,28 +21,6 @@ class Given(NamedTuple):
     head: Head
     value: object  # text, or a value of the setting's own type
     place: Place
-
-
-def written(text: str, place: Place, vocabulary: Vocabulary = BUILT_IN) -> Given:
-    """As in `alpha A=0.3`."""
-    if not (parts := split(text)):
-        mend = "Write name=value, as in rate=0.2."
-        raise InputError("a setting needs = or a colon before its value", place, mend)
-    return Given(vocabulary.read_head(parts[0], place), parts[1], place)
-
-
-def keywords(settings: Mapping[str, object], vocabulary: Vocabulary = BUILT_IN) -> Iterator[Given]:
-    """Python's keywords. A mapping gives values by channel or, for beta and lambda, by stage."""
-    for key, value in settings.items():
-        shown = f"{key}={value}" if isinstance(value, str | int | float) else key
-        place = Place("<keyword>", 1, 1, shown)
-        head = vocabulary.read_head(key, place)
-        if not isinstance(value, Mapping):
-            yield Given(head, value, place)
-            continue
-        for scope, each in value.items():
-            narrowed = {head.setting.scope or "channel": str(scope)}
-            yield Given(head._replace(**narrowed), each, place)  # type: ignore[arg-type]
 
 
 def with_settings(
@@ -82,8 +57,8 @@ def entry_of(table: Table, head: Head, given: object, source: Source, place: Pla
     except ValueError as error:
         raise InputError(str(error), at_value) from None
     entry = scope_of(table, head, source, place)
-    if setting is General.machine:
-        value = find_machine(" ".join(value), at_value)
+    if setting is General.machine:  # the caller's may be a class
+        value = given if isinstance(given, type) else find_machine(str(given), at_value)
     if setting is General.context:
         value = _context(table, value, at_value)
     if setting is General.stages:
@@ -109,7 +84,12 @@ def scope_of(table: Table, head: Head, source: Source, place: Place) -> Entry:
         raise InputError(f"the {setting.name} is chosen for the whole table", place.of(group))
     group = group and find_group(table, group, place)
     stages = find_stages(table, stage, group, place) if stage else None
-    channel = channel and _channel(table, channel, group, after_name)
+    if setting is General.label and not channel:
+        raise InputError("a label is for one channel", place, "Write label A: noise.")
+    if setting is General.label and fold(channel or "") == fold(table.reinforcer):
+        channel = table.reinforcer
+    else:
+        channel = channel and _channel(table, channel, group, after_name)
     return Entry(setting.name, None, source, place, channel, group, stages)
 
 

@@ -116,7 +116,8 @@ class Grammar:
     def _accepts(self, head: Head, value: str) -> bool:
         if head.setting is General.reinforcer and "f" in self._row_names:
             return fold(value) in self._row_names
-        return bool(head.setting.accepts(value))
+        is_whole = head.channel is not None or head.setting is not General.label
+        return is_whole and bool(head.setting.accepts(value))
 
     def _is_channel(self, name: str) -> bool:
         return bool(re.fullmatch(CUE, name)) or fold(name) in self._names

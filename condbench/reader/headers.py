@@ -37,7 +37,8 @@ def over_trials(line: Line, first: Line) -> tuple[str, ...]:
     if fold(corner) in _CORNERS or (
         is_alike and sum(map(bool, labels)) > 1 and not any(like_trials)
     ):
-        return tuple(label or str(number) for number, label in enumerate(labels, 1))
+        names = (" ".join(re.split(r"[\s,;]+", label)).strip() for label in labels)
+        return tuple(name or str(number) for number, name in enumerate(names, 1))
     return ()
 
 

@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from condbench.design import limits
-from condbench.design.errors import Place
+from condbench.design.errors import InputError, Place
 from condbench.design.text import harmless
-from condbench.reader import files
 
 LONGEST_TITLE = 80
 
@@ -78,10 +77,14 @@ def words_of(text: str) -> str:
     return re.sub(r"(?<!\*)\*\*++([^*]++)\*\*+", r"\1", text).strip()
 
 
+def not_utf8(place: Place) -> InputError:
+    return InputError("this is not UTF-8 text", place, "Save the file as plain text, in UTF-8.")
+
+
 def places_of(text: str, file: str) -> Iterator[Place]:
     """Every line, with nothing in it that a terminal would obey or that a reader cannot see."""
     if "\0" in text:
-        raise files.not_utf8(Place(file))
+        raise not_utf8(Place(file))
     for end in ("\r\r\n", "\r\n", "\r", "\u2028", "\u2029"):
         text = text.replace(end, "\n")
     limits.LINES.check(text.count("\n"), Place(file))

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from condbench.design import limits
 from condbench.design.channels import spelled
 from condbench.design.errors import InputError, Place, Problems
 from condbench.design.settings import General
 from condbench.design.table import Source, Table
 from condbench.reader.blocks import Layout
 from condbench.reader.doubts import settle_doubts
-from condbench.reader.entries import BUILT_IN, Given, with_settings
+from condbench.reader.entries import Given, with_settings
 from condbench.reader.grammar import Classified, Grammar, Kind
 from condbench.reader.groups import read_groups
 from condbench.reader.heads import Vocabulary
@@ -29,11 +28,8 @@ or a list of trials:
   Extinction | 10XA+ | 10XA-"""
 
 
-def parse(
-    text: str, file: str = "<text>", given: Sequence[Given] = (), vocabulary: Vocabulary = BUILT_IN
-) -> Table:
+def parse(text: str, file: str, given: Sequence[Given], vocabulary: Vocabulary) -> Table:
     """Of the caller's settings, only `reinforcer` bears on how a table is read."""
-    limits.BYTES.check(len(text), Place(file))
     grammar, problems = Grammar(lines_of(text, file), vocabulary), Problems()
     every = grammar.classified()
     reinforcer = _reinforcer([*_settings(every, grammar), *given])

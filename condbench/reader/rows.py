@@ -7,7 +7,7 @@ import numpy as np
 
 from condbench.design.errors import InputError, Problems
 from condbench.design.settings import Array
-from condbench.design.table import Group, Outcome, Trial
+from condbench.design.table import Event, Group, Outcome, Trial
 from condbench.design.text import counted, quoted
 from condbench.reader.blocks import Block
 from condbench.reader.marks import Row
@@ -68,7 +68,7 @@ def kinds_of(cues: Sequence[Array], f: Array, probe: Array) -> tuple[tuple[Trial
     kinds, _, sequence = np.unique(keys, return_index=True, return_inverse=True)  # a radix sort
     data, outcomes = kinds.tobytes(), list(Outcome)
     numbers = (int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size))
-    return tuple(Trial(number >> 2, outcomes[number & 3]) for number in numbers), sequence
+    return tuple((Event(number >> 2, outcomes[number & 3]),) for number in numbers), sequence
 
 
 def _squared(rows: Sequence[Row]) -> list[Row]:

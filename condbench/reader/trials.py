@@ -9,7 +9,7 @@ from condbench.design import limits
 from condbench.design.channels import CUE, LETTER
 from condbench.design.errors import InputError, Place, Problems
 from condbench.design.settings import Array
-from condbench.design.table import Group, Outcome, Shuffle, Trial
+from condbench.design.table import Event, Group, Outcome, Shuffle, Trial
 from condbench.design.text import quoted
 from condbench.reader.cues import Cues
 from condbench.reader.lines import LONGEST_TITLE, Line, words_of
@@ -143,7 +143,7 @@ class _Reader:
         digits = head[1].replace(",", "")
         count, at, cues = int((digits.lstrip("0") or "0")[:12]) if digits else 1, head.end(), 0
         if text[at:].lower() == "rest":
-            return count, Trial(0, Outcome.NOTHING)
+            return count, (Event(0, Outcome.NOTHING),)
         for pattern, (cause, mend) in _SLIPS.items():
             if slip := re.search(pattern, text):
                 where = place.after(slip.start(1))
@@ -167,4 +167,4 @@ class _Reader:
             cause = f"{quoted(rest)} follows the end of a trial"
             mend = "Split trials by /, and put each one's count first: 10A+/10B-."
             raise InputError(cause, place.after(text.rfind(rest)), mend)
-        return count, Trial(cues, _SIGNS[sign])
+        return count, (Event(cues, _SIGNS[sign]),)

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from condbench.design.columns import Columns
 from condbench.design.settings import Array, General
 from condbench.design.table import Claim, Reading, Table
 from condbench.engine import progress
-from condbench.engine.batch import quietly
-from condbench.engine.question import ask
-from condbench.engine.run import Run
-from condbench.machines.machine import ROUNDING
+from condbench.engine.history import History
+from condbench.engine.scan import quietly
+from condbench.machines.machine import ROUNDING, reaches
 
 
 class Measure(NamedTuple):
@@ -20,6 +20,9 @@ class Measure(NamedTuple):
     label: str  # as in "credit of ◊[XB] in Control"
     value: Array
     spread: Array  # across the orders
+
+    def __repr__(self) -> str:
+        return f"<{self.label}: {np.round(self.value, 4)}>"
 
 
 class Verdict(NamedTuple):
@@ -34,47 +37,44 @@ class Verdict(NamedTuple):
     def __bool__(self) -> bool:
         return bool(np.all(self.holds))
 
-
-def verdicts(table: Table, runs: Mapping[str, Run]) -> list[Verdict]:
-    return [_verdict(claim, runs) for claim in progress.track(table.claims)]
-
-
-@quietly
-def _verdict(claim: Claim, runs: Mapping[str, Run]) -> Verdict:
-    measures = tuple(_measure(runs[r.group], r) for r in progress.track(claim.readings))
-    run, values = runs[claim.readings[0].group], [measure.value for measure in measures]
-    values += [] if claim.number is None else [np.array(claim.number)]
-    if len(values) == 1:
-        bound = run.settings.value(run.machine.threshold)
-        holds = (values[0] >= bound - ROUNDING) == (claim.relation == "on")
-    else:
-        bound, gap = run.settings.value(General.margin), values[0] - values[1]
-        if claim.relation == "=":
-            holds = abs(gap) < bound - ROUNDING
-        else:
-            holds = (gap if claim.relation == ">" else -gap) >= bound - ROUNDING
-    diverged = np.any([runs[reading.group].diverged for reading in claim.readings], axis=0)
-    return Verdict(
-        claim.text, holds & ~diverged, measures, claim.relation, bound, diverged, claim.number
-    )
+    def __repr__(self) -> str:
+        return f"<Verdict on {self.claim!r}: holds={self.holds}, readings={self.readings}>"
 
 
-def with_context(run: Run, channels: tuple[str, ...]) -> int:
+def verdicts(table: Table, histories: Mapping[str, History]) -> list[Verdict]:
+    return [_verdict(claim, histories) for claim in progress.track(table.claims)]
+
+
+def with_context(columns: Columns, channels: tuple[str, ...]) -> int:
     """The unit that a claim would mean by these channels, at the end of the first order."""
-    units, meant = run.columns.units_meant(Reading(False, channels, run.name, None))
+    units, meant = columns.units_meant(Reading(False, channels, "", None))
     return units[int(meant[0])]
 
 
-def _measure(run: Run, reading: Reading) -> Measure:
-    units, meant = run.columns.units_meant(reading)
-    p_hat, credit = ask(run.driver, run.columns.column_of(reading), units)
-    figures = p_hat if reading.response else credit
-    if run.driver.batch.shape:
-        raw = figures[np.tile(meant, max(run.values, 1)), np.arange(*run.driver.batch.shape)]
+@quietly
+def _verdict(claim: Claim, histories: Mapping[str, History]) -> Verdict:
+    read = [histories[reading.group] for reading in claim.readings]
+    measures = tuple(map(_measure, read, progress.track(claim.readings)))
+    if claim.relation in ("on", "off"):
+        bound = read[0].settings.value(read[0].machine.threshold)
+        holds = reaches(measures[0].value, bound) == (claim.relation == "on")
     else:
-        raw = figures[meant[0]]
-    names = " or ".join(f"◊[{run.columns.channels.name(units[at])}]" for at in sorted(set(meant)))
-    label = f"{'p̂' if reading.response else 'credit'} of {names} in {run.name}"
+        bound = read[0].settings.value(General.margin)
+        gap = measures[0].value - (measures[1].value if claim.number is None else claim.number)
+        if claim.relation == "=":
+            holds = abs(gap) < bound - ROUNDING
+        else:
+            holds = reaches(gap if claim.relation == ">" else -gap, bound)
+    diverged = read[0].diverged | read[-1].diverged
+    holds = holds & ~diverged
+    return Verdict(claim.text, holds, measures, claim.relation, bound, diverged, claim.number)
+
+
+def _measure(history: History, reading: Reading) -> Measure:
+    columns, figure = history.columns, "p_hat" if reading.response else "credit"
+    units, meant = columns.units_meant(reading)
+    names = " or ".join(f"◊[{columns.channels.name(unit)}]" for unit in units)
+    label = f"{'p̂' if reading.response else 'credit'} of {names} in {history.name}"
     if reading.stage is not None:
-        label += f" after {run.columns.stage_label(reading.stage)}"
-    return Measure(label, run.mean(raw)[()], run.deviation(raw)[()])
+        label += f" after {columns.stage_label(reading.stage)}"
+    return Measure(label, *history.reading(figure, units, meant, columns.column_of(reading)))

@@ -1,29 +1,32 @@
-"""Every machine against a table: at its settings, or across a grid of them."""
+"""A machine against many tables: at its settings, or across a grid of them."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from condbench.design.errors import InputError
-from condbench.design.settings import Array, Number
-from condbench.design.table import Source, Table
+from condbench.design.errors import Place
+from condbench.design.limits import LimitError
+from condbench.design.settings import Number
+from condbench.design.table import Head, Source, Table
 from condbench.engine import progress
-from condbench.engine.run import runs_of
-from condbench.machines import MACHINES
-from condbench.reader.entries import keywords, with_settings
+from condbench.engine.cohort import Member
+from condbench.engine.history import History, histories
+from condbench.machines.machine import Machine
+from condbench.reader.entries import Given, with_settings
 from condbench.results.claims import verdicts
-
-Scores = dict[str, "Score"]  # by machine
 
 
 class Score(NamedTuple):
     """Over the runs tried: one, or one for each point of the grid."""
 
-    held: int = 0
+    held: int = 0  # runs in which every claim holds
     diverged: int = 0
     tried: int = 0  # none if the table has no claims, or the run is past a limit
+    failed: tuple[str, ...] = ()  # the claims that fail in some run
+    claims: int = 0
 
     @property
     def holds(self) -> bool | None:
@@ -34,30 +37,36 @@ class Score(NamedTuple):
         return self.held / self.tried if self.diverged < self.tried else None
 
 
-def grid_of(machine: str) -> dict[str, tuple[float, ...]]:
+def grid_of(machine: type[Machine]) -> dict[Number, tuple[float, ...]]:
     """The values that `--grid` tries of each setting, in every combination."""
-    settings = MACHINES[machine].settings.items()
-    return {name: each.grid for name, each in settings if isinstance(each, Number) and each.grid}
+    numbers = (each for each in machine.settings.values() if isinstance(each, Number))
+    return {each: each.grid for each in numbers if each.grid}
 
 
-def score(table: Table, machine: str, grid: bool = False) -> Score:
-    """A table holds when all its claims do."""
-    if not table.claims:
-        return Score()
-    if grid:
-        axes = grid_of(machine)
-        points: Mapping[str, Array] = dict(
-            zip(axes, np.array(list(product(*axes.values()))).T, strict=True)
-        )
-        table = with_settings(table, keywords(points), Source.CALLER)
+def scores(tables: Sequence[Table], machine: type[Machine], grid: bool = False) -> list[Score]:
+    """Alike groups of all the tables run together. One past a limit leaves the others scored."""
+    if grid and (axes := grid_of(machine)):
+        points = zip(axes, np.array([*product(*axes.values())]).T, strict=True)
+        given = [Given(Head(setting), values, Place("--grid")) for setting, values in points]
+        tables = [with_settings(table, given, Source.CALLER) for table in tables]
+    members = []
+    for table in filter(lambda table: table.claims, tables):
+        with suppress(LimitError):
+            members += [Member(table, group, machine) for group in table.groups]
+    by_table: dict[Table, dict[str, History]] = {table: {} for table in tables}
+    for history in histories(members):
+        by_table[history.table][history.name] = history
+    return [_score(table, by_table[table]) for table in progress.track(tables)]
+
+
+def _score(table: Table, found: dict[str, History]) -> Score:
     try:
-        runs = runs_of(table, machine)
-    except InputError:  # past a limit under this machine, which leaves the others to be scored
+        judged = verdicts(table, found) if found else []
+        diverged = np.any([history.diverged for history in found.values()], axis=0)
+    except LimitError:
+        judged = []
+    if not judged:
         return Score()
-    diverged = np.any([run.diverged for run in progress.track(runs.values())], axis=0)
-    holds = np.all([verdict.holds for verdict in verdicts(table, runs)], axis=0) & ~diverged
-    return Score(int(holds.sum()), int(diverged.sum()), holds.size)
-
-
-def scores(table: Table, machines: list[str], grid: bool = False) -> Scores:
-    return {machine: score(table, machine, grid) for machine in progress.track(machines)}
+    holds = np.all([verdict.holds for verdict in judged], axis=0) & ~diverged
+    failed = tuple(verdict.claim for verdict in judged if not verdict)
+    return Score(int(holds.sum()), int(diverged.sum()), holds.size, failed, len(judged))

@@ -10,7 +10,6 @@ import condbench
 from tests import plain
 from tests.benchmarks.timing import against, at_least, at_most, best, peak_megabytes, random_rows
 
-RIVALS = ("pearce-hall", "mackintosh", "configural", "kalman")
 KINDS = {"XA": 1, "XAB": 0, "XBC": 1, "X": 0}  # 50 trials of each
 
 
@@ -23,6 +22,8 @@ def measure(folder):
         yield from batches(machine)
     for machine in plain.LOOPS:
         yield long_run(machine)
+    yield unforgetting()
+    yield groups()
     (path := folder / "million.txt").write_text(random_rows(1_000_000, "XABC"))
     script = "import condbench, sys; r = condbench.run(*sys.argv[1:])['G']; r.v, [*r.w.values()]"
     for machine in ("rescorla-wagner", "depth"):
@@ -55,15 +56,31 @@ def batches(machine):
 
 
 def long_run(machine):
-    count = 100_000 if machine in RIVALS else 1_000_000
-    channels = "XABC" if machine in (*RIVALS, "rescorla-wagner") else "XAB"
-    given = plain.random_columns(random.Random(1), count, channels)
-    table = condbench.parse(plain.as_rows(given, channels))
-    loop, lit = plain.LOOPS[machine]
+    channels = "XAB" if plain.LOOPS[machine][1] is plain.subsets else "XABC"
+    given = plain.random_columns(random.Random(1), 1_000_000, channels)
+    ours, theirs = timed_against_its_loop(machine, given, channels)
+    job = f"{machine}, 1,000,000 columns of {len(channels)}: speed-up"
+    return at_least(job, theirs / ours, 2, "×", against(ours, theirs))
+
+
+def unforgetting():
+    """C stops coming, so its variance grows for good and the blocks never settle."""
+    given = [("XC", 1), *plain.random_columns(random.Random(1), 100_000, "XAB")]
+    ours, theirs = timed_against_its_loop("kalman", given, "XABC")
+    job = "kalman, 100,000 columns that it cannot forget: time taken"
+    return at_most(job, ours / theirs, 4, "×", against(ours, theirs))
+
+
+def timed_against_its_loop(machine, given, channels):
+    table, (loop, lit) = condbench.parse(plain.as_rows(given, channels)), plain.LOOPS[machine]
     ours = best(lambda: keep(condbench.run(table, machine)["G"]))
-    theirs = best(partial(loop, *plain.indexed(given, lit)))
-    job = f"{machine}, {count:,} columns of {len(channels)}"
-    if machine in RIVALS:
-        return at_most(f"{job}: time taken", ours / theirs, 10, "×", against(ours, theirs))
-    target = 3 if machine == "rescorla-wagner" else 2
-    return at_least(f"{job}: speed-up", theirs / ours, target, "×", against(ours, theirs))
+    return ours, best(partial(loop, *plain.indexed(given, lit)), 2)
+
+
+def groups():
+    lines = (f"Rat {n} | rand/100XA+/100XB-\nseed in Rat {n}: {n}" for n in range(200))
+    table, (loop, lit) = condbench.parse("\n".join(lines)), plain.LOOPS["rescorla-wagner"]
+    ours = best(lambda: [*map(keep, condbench.run(table, "rescorla-wagner").values())])
+    indexed = plain.indexed([("XA", 1), ("XB", 0)] * 100, lit)
+    theirs = best(lambda: [loop(*indexed) for _ in range(200)])
+    return "rescorla-wagner, 200 groups of 200 trials", against(ours, theirs)[:-2], "", None

@@ -3,11 +3,12 @@
 import random
 from functools import partial
 
+from condbench.panels.scene import Page, Scene, Study, View
+from condbench.results.export import as_csv
+
 import condbench
 from condbench.panels.bench import Bench
-from condbench.panels.scene import Page, Scene, Study, View
 from condbench.panels.text import Size
-from condbench.results.export import as_csv
 from condbench.results.score import score
 from tests.benchmarks.timing import against, at_most, best, random_rows
 

@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 
 import condbench
 from condbench.design.columns import lay_out
-from condbench.engine.run import runs_of
-from condbench.reader import files
-from condbench.reader.writer import as_rows
-from condbench.results.export import settings_used
+from condbench.engine.history import histories_of
+from condbench.files import paths
+from condbench.files.writer import as_rows
+from condbench.machines import MACHINES
+from condbench.results.json_export import settings_used
 
 WORDS = [
     *"XABF1·.0?|:,;#+-/()'=<\"\t \n\n",
@@ -25,10 +26,10 @@ def meaning(table):
     groups = {}
     for name in table.groups:
         columns = lay_out(table, name)
-        trials = [columns.trial(at + 1) for at in range(len(columns))]
+        trials = [columns.event(at + 1) for at in range(len(columns))]
         sets = [(columns.channels.members(cues), outcome) for cues, outcome in trials]
         groups[name] = columns.channels.own, sets, columns.ends.tolist()
-    used = [settings_used(run) for run in runs_of(table, "rescorla-wagner").values()]
+    used = [settings_used(run) for run in histories_of(table, MACHINES["rescorla-wagner"]).values()]
     kept = [{k: v for k, v in each.items() if k not in ("idle", "seed", "orders")} for each in used]
     notes = {
         (n.text, g, at) for n in table.notes for g, stages in n.stages.items() for at in stages
@@ -70,7 +71,7 @@ def test_any_text(text):
     assert_table_or_located_error(text)
 
 
-@pytest.mark.parametrize("name", files.bundled_names())
+@pytest.mark.parametrize("name", paths.bundled_names())
 def test_a_bundled_table_reads_back(name):
     assert_reads_back(condbench.load(name))
 

@@ -150,7 +150,7 @@ def refusal(text):
         ("G | " + "/".join(f"(c{n})+" for n in range(1_025)), "1:1", "1,024 channels"),
         ('"One\ntwo",5A+', "2:1", "broken over two lines"),
         ("A 11 | 1\nF 11 | 1 | | 1", "2:14", "F is 1 mark too long"),
-        ("lambda during 1\nnote 1", "1:1", "needs a colon"),
+        ("lambda during 1 2", "1:1", "needs a colon"),
         ("G | 5rest", "1:1", "no trial with a cue"),
         ("Blocking: 10A+ | 10AB+", "1:11", "a | belong before this trial"),
         ("G | A+\nControl: 10AB+/10C-", "2:10", "a | belong before this trial"),

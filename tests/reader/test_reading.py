@@ -14,7 +14,7 @@ TRIALS = "XA+ X- XA+ X- XAB+ X- XAB- X-"
 
 def trials(table, group=None):
     columns = lay_out(table, group or next(iter(table.groups)))
-    return " ".join(columns.trial_name(columns.trial(at + 1)) for at in range(len(columns)))
+    return " ".join(columns.event_name(columns.event(at + 1)) for at in range(len(columns)))
 
 
 def cells(splitter, off="0", rows=ROWS):

@@ -1,0 +1,1 @@
+"""What `import condbench` offers."""

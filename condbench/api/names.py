@@ -1,0 +1,38 @@
+"""Every public name."""
+
+from condbench.api.functions import check, load, parse, run, sweep
+from condbench.api.run import Run, tidy
+from condbench.api.screen import bench, render
+from condbench.design.errors import InputError
+from condbench.design.settings import Number, Switch, Whole
+from condbench.design.table import Table
+from condbench.engine.frame import Frame
+from condbench.machines.column import Column, Learners
+from condbench.machines.machine import LEARNER, ChannelMachine, Machine, State, Terms
+from condbench.results.claims import Verdict
+
+__all__ = [
+    "LEARNER",
+    "ChannelMachine",
+    "Column",
+    "Frame",
+    "InputError",
+    "Learners",
+    "Machine",
+    "Number",
+    "Run",
+    "State",
+    "Switch",
+    "Table",
+    "Terms",
+    "Verdict",
+    "Whole",
+    "bench",
+    "check",
+    "load",
+    "parse",
+    "render",
+    "run",
+    "sweep",
+    "tidy",
+]

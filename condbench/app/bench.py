@@ -1,0 +1,190 @@
+"""The bench's screen: a widget for each panel, the keys, and what each key and click does."""
+
+from contextlib import suppress
+
+from textual.app import ComposeResult, SuspendNotSupported
+from textual.containers import Horizontal
+from textual.timer import Timer
+
+from condbench.app import editor, pickers
+from condbench.app.base import BaseScreen
+from condbench.app.desk import Desk
+from condbench.app.document import Document
+from condbench.app.export import export
+from condbench.app.keys import BINDINGS
+from condbench.app.painter import Painter
+from condbench.app.panel import Panel
+from condbench.app.settings import settings
+from condbench.design.errors import InputError
+from condbench.design.settings import General
+from condbench.design.table import Head
+from condbench.design.text import listed
+from condbench.engine.lattice import lattice_of
+from condbench.panels.bench import ROWS
+from condbench.panels.pages import page_lines
+from condbench.panels.text import BAD, DIM, Line
+from condbench.scenes import moves
+from condbench.scenes.view import Page, View
+
+SPEEDS = (1, 2, 4, 8, 15, 30, 120, 600, 3_000, 30_000)  # columns a second
+_TICKS_A_SECOND = 30
+_POLL = 0.05  # seconds between looks at the file
+
+
+class BenchScreen(BaseScreen):
+    BINDINGS = BINDINGS
+    AUTO_FOCUS = None
+
+    def __init__(self, document: Document, view: View) -> None:
+        super().__init__()
+        self.desk = Desk(document, view, lambda: self.painter.request())
+        self.painter = Painter(self, self.desk)
+        self._player: Timer | None = None
+        self._speed = SPEEDS.index(4)
+
+    def compose(self) -> ComposeResult:
+        for row in ROWS:
+            yield Horizontal(*map(Panel, row), classes="row")
+        yield from super().compose()
+
+    def on_mount(self) -> None:
+        self.set_interval(_POLL, self._follow_the_file)
+
+    def on_resize(self) -> None:
+        self.painter.request()
+
+    def lines(self) -> list[Line]:
+        return self.painter.lines()
+
+    # Moving
+
+    def action_move(self, name: str, way: int = 1) -> None:
+        with self.reporting():
+            self.desk.see(getattr(moves, name)(self.desk.subject, way))
+
+    def action_go(self, column: int) -> None:
+        self.desk.see(moves.go(self.desk.subject, column))
+
+    def action_turn_to(self, page: str) -> None:
+        self.desk.turn(page=Page(page), scroll=0)
+
+    def action_next_plot(self) -> None:
+        with self.reporting():
+            self.desk.see(moves.next_plot(self.desk.subject, self.painter.room))
+
+    def action_select(self, unit: int) -> None:
+        channels = lattice_of(self.desk.subject.table, self.desk.subject.group).columns.channels
+        self.desk.turn(unit=channels.members(unit))
+
+    def action_down(self, way: int) -> None:
+        is_text = self.desk.document.error or self.desk.view.page in (Page.CLAIMS, Page.ABOUT)
+        self.action_wheel("page" if is_text else "units", way)
+
+    def action_wheel(self, panel: str, way: int) -> None:
+        page = self.query_one("#page", Panel)
+        if panel in ("units", "lattice"):
+            with suppress(InputError, ValueError):  # there may be no units
+                unit, units = self.desk.document.study.selection(
+                    self.desk.subject, self.painter.room
+                )
+                self.action_select(moves.turned(units, unit, way))
+        elif panel in ("about", "working", "claims"):
+            self.action_turn_to(panel)
+        elif panel != "page":
+            self.action_move("step", way)
+        elif self.desk.view.page == Page.MACHINES and not self.desk.document.error:
+            self.action_machine(way)
+        elif self.desk.view.page == Page.GROUPS and not self.desk.document.error:
+            self.action_move("group", way)
+        elif self.painter.scene:
+            most = len(page_lines(self.painter.scene, self.size.width)) - page.size.height + 1
+            self.desk.turn(scroll=max(min(self.desk.view.scroll + way, most), 0))
+
+    def action_use_group(self, number: int) -> None:
+        self.desk.turn(group=self.desk.subject.table.group_names[number])
+
+    def action_use_machine(self, number: int) -> None:
+        machine = [*self.desk.document.study.machines.values()][
+            number % len(self.desk.document.study.machines)
+        ]
+        self.desk.turn(machine=machine.name)
+        self.say(f"{machine.name}: {machine.about}", "")
+
+    def action_machine(self, way: int) -> None:
+        self.action_use_machine(
+            [*self.desk.document.study.machines].index(self.desk.subject.machine.name) + way
+        )
+
+    def action_running_mean(self) -> None:
+        is_shown = self.desk.subject.table.settings[self.desk.subject.group].value(
+            General.running_mean
+        )
+        self.desk.change(Head(General.running_mean), not is_shown)
+
+    # Playing
+
+    def action_play(self) -> None:
+        if self._player:
+            self._stop_playing()
+            return
+        if self.desk.subject.column == self.desk.subject.length:
+            self.action_go(0)
+        self._player = self.set_interval(1 / min(SPEEDS[self._speed], _TICKS_A_SECOND), self._tick)
+
+    def action_speed(self, way: int) -> None:
+        self._speed = min(max(self._speed + way, 0), len(SPEEDS) - 1)
+        self.say(f"Play goes at {SPEEDS[self._speed]:,} a second.", DIM)
+        if self._player:
+            self._stop_playing()
+            self.action_play()
+
+    def _tick(self) -> None:
+        self.action_go(self.desk.subject.column + max(SPEEDS[self._speed] // _TICKS_A_SECOND, 1))
+        if self.desk.subject.column == self.desk.subject.length:
+            self._stop_playing()
+
+    def _stop_playing(self) -> None:
+        if self._player:
+            self._player.stop()
+        self._player = None
+
+    # Prompts and other screens
+
+    async def action_ask(self, name: str) -> None:
+        with self.reporting():
+            others = {"settings": settings, "export": lambda desk: export(desk, self)}
+            await self.ask((others.get(name) or getattr(pickers, name))(self.desk))
+
+    async def action_show(self, name: str) -> None:
+        from condbench.app import manual, scoreboard  # their widgets are slow to import
+
+        if name == "scoreboard":
+            await self.app.push_screen(scoreboard.ScoreScreen(self.desk))
+            return
+        if not self.app.is_screen_installed(name):  # so that it keeps its place
+            self.app.install_screen(manual.ManualScreen(), name)
+        await self.app.push_screen(name)
+
+    # The file
+
+    def action_edit(self) -> None:
+        self._stop_playing()
+        failure = None
+        with self.reporting():
+            was, path = self.desk.document.path, self.desk.document.make_own()
+            self.say("" if path == was else f"This is now your own copy, {path}")
+            try:
+                with self.app.suspend():
+                    failure = editor.edit(path)
+            except SuspendNotSupported:
+                failure = "This terminal cannot hand over to an editor."
+        if failure:
+            self.say(failure, BAD)
+        self.painter.request()
+
+    def _follow_the_file(self) -> None:
+        if self.desk.document.is_stale():
+            dropped = listed(self.desk.reload())
+            self.say(
+                f"Your change to {dropped} no longer fits, and is undone." if dropped else "", BAD
+            )

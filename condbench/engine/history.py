@@ -1,0 +1,284 @@
+"""All that one group goes through under one machine: the engine's face to the later layers."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from math import nan
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+from condbench.design.settings import Array
+from condbench.design.table import Outcome, Table
+from condbench.design.text import listed, quoted
+from condbench.engine import divergence, progress
+from condbench.engine.cohort import Cohort, Member, cohorts
+from condbench.engine.frame import Frame, Moment, Units
+from condbench.engine.simulation import Simulation, deviation_of, mean_of
+from condbench.engine.timeline import Timeline, Watch, watching
+from condbench.machines import machine_of
+from condbench.machines.counts import Counts
+from condbench.machines.machine import Machine, State, Terms
+
+_PAGE_CELLS = 2**23  # the most numbers that one pass keeps of a trace by learner
+_ALL = slice(None)
+_TERMS, _ASKED = ("v", "delta"), ("p_hat", "credit")
+
+
+class History:
+    """Traces have an entry for each column. In a sweep every array gains a leading axis."""
+
+    def __init__(self, member: Member, simulation: Simulation, variants: slice) -> None:
+        self.table, self.name, self.machine = member.table, member.name, member.kind
+        self.settings, self.lattice, self.columns = member.settings, member.lattice, member.columns
+        self.learners = [members for members in member.learners if members]
+        self._member, self._simulation, self._variants = member, simulation, variants
+        self._encoder = simulation.cohort.encoder
+
+    @property
+    def is_swept(self) -> bool:
+        return self._member.values > 0
+
+    @property
+    def trace_names(self) -> list[str]:
+        return [*_TERMS, "w", *self.machine.traces]
+
+    def learner_name(self, members: int) -> str:
+        return self.columns.channels.name(members)
+
+    def is_by_unit(self, name: str) -> bool:
+        return name not in _TERMS and self.machine.is_by_learner(name)
+
+    @cached_property
+    def diverged(self) -> Array:
+        marked = self._simulation.diverged[self._variants]
+        return marked if self.is_swept else marked[0]
+
+    def refuse_divergence(self) -> None:
+        """A sweep marks its values instead."""
+        if not self.is_swept and self.diverged:
+            alone = Simulation(Cohort([self._member], self.columns.order_count)).timelines
+            failing = (t for t in alone if divergence.diverges(t))
+            name = f"{quoted(self.name)} under {self.machine.name}"
+            raise divergence.refusal(next(failing, alone[0]), name, self.lattice.place)
+
+    # Traces
+
+    def trace(self, name: str, unit: int = 0) -> Array:
+        """The mean of the orders."""
+        if name in ("v", "w") and len(self._encoder.sets) <= self._page:  # one pass has them all
+            row = 0 if name == "v" else 1 + self._row(name, unit)
+            return self._own(self._simulation.kept("usual", self._usual)[row])
+        if name in _ASKED or not self.is_by_unit(name):
+            (mean,) = self._kept((name, unit), self._watch(name, unit), 1, [self._blank(name)])
+            return self._own(mean)
+        page, row = divmod(self._row(name, unit), self._page)
+        own = slice(page * self._page, min((page + 1) * self._page, len(self._encoder.sets)))
+        rows = self._kept((name, page), _by_learner(name, own), own.stop - own.start)
+        return self._own(rows[row] if len(self._encoder.sets) <= self._page else rows[row].copy())
+
+    def traces(self, name: str, units: Sequence[int]) -> list[Array]:
+        """A trace of some learners, in one pass however far apart they lie."""
+        if len(self._encoder.sets) <= self._page or name in _ASKED:
+            return [self.trace(name, unit) for unit in units]
+        rows = np.array([self._row(name, unit) for unit in units], int)
+        return [*map(self._own, self._simulation.mean(_by_learner(name, rows), len(rows)))]
+
+    def summed(self, name: str, unit: int) -> Array:
+        """A trace by learner, summed over those within a unit as p̂ is."""
+        rows = self._encoder.within(unit)
+        (mean,) = self._simulation.mean(
+            watching(lambda m, s, _: m.trace(name, s, rows).sum(axis=0)), 1
+        )
+        return self._own(mean)
+
+    def each(self, name: str, unit: int = 0) -> Array:
+        """A trace in every order, as orders × columns."""
+        return self._presented(self._raw(name, unit).transpose(2, 0, 1))
+
+    def spread(self, name: str, unit: int = 0) -> Array:
+        return self._presented(deviation_of(self._raw(name, unit)))
+
+    def v_by_trial(self, spread: bool = False) -> Array:
+        """v along the first order: over the n-th columns of a kind, wherever they fall in each.
+
+        A column holds different events in different orders, so its plain mean mixes them.
+        """
+        if self.columns.order_count == 1 and not spread:
+            return self.trace("v")
+        raw, orders = self._raw("v"), self.columns.orders
+        ranks, at_once = orders[:, 0].argsort(kind="stable").argsort(), 2**20 // len(orders) + 1
+        for at in range(0, orders.shape[1], at_once):
+            places = orders[:, at : at + at_once].argsort(axis=0, kind="stable")[ranks, np.newaxis]
+            raw[..., at : at + at_once] = np.take_along_axis(raw[..., at : at + at_once], places, 0)
+        return self._presented((deviation_of if spread else mean_of)(raw))
+
+    # Figures at one column
+
+    def reading(self, figure: str, units: Sequence[int], meant: Array, column: int) -> list[Array]:
+        """The mean and the spread of p̂ or credit, where each order means one of some units."""
+        figures = self._simulation.ask(figure, units, column)[:, self._variants]
+        chosen = figures[meant, :, np.arange(len(meant))].T
+        return [self._presented(average(chosen))[()] for average in (mean_of, deviation_of)]
+
+    def means(self, name: str, units: Sequence[int], column: int) -> Array:
+        """p̂, credit or w of some units, over the orders."""
+        at_once = 2**22 // self.columns.order_count + 1
+        pieces = (units[at : at + at_once] for at in range(0, len(units), at_once))
+        return self._presented(np.concatenate([self._means(name, each, column) for each in pieces]))
+
+    def frame(self, column: int) -> Frame:
+        done = (max(column - 1, 0), column)
+        before, after = (self._moment(self._first, each) for each in done)
+        counted = [self._moment(self._counts, each) for each in done]
+        earlier, units = (
+            Units(self.lattice, *each) for each in zip((before, after), counted, strict=True)
+        )
+        event = self.columns.event(column) if column else None
+        terms: dict[str, Any] = dict.fromkeys(_TERMS, np.full(self.diverged.shape, nan))
+        inferred: Any = np.zeros(self.diverged.shape, bool)
+        if event:
+            given = self._first.terms(column)
+            terms |= {name: given[name] for name in self.machine.terms}
+            for name in _TERMS:
+                if not self._is_blank(name, event.is_rest, event.outcome == Outcome.PROBE):
+                    terms[name] = np.where(self.diverged, nan, given[name])
+            inferred = inferred if event.is_rest else np.asarray(earlier.of([event.cues])[0].lamp)
+        v, delta, inferred = (
+            a if self.is_swept else a.item() for a in (terms["v"], terms["delta"], inferred)
+        )
+        return Frame(
+            column,
+            v,
+            delta,
+            inferred,
+            units,
+            earlier,
+            event,
+            MappingProxyType(terms),
+            before,
+            after,
+        )
+
+    def prepare_frames(self) -> None:
+        """Lay every checkpoint now, so that no later jump has to wait."""
+        for timeline in (self._counts, self._first):
+            timeline.state(len(self.columns))
+
+    @cached_property
+    def _first(self) -> Timeline:
+        cohort = self._simulation.cohort
+        is_alone = cohort.orders == len(cohort.members) == 1
+        return (self._simulation if is_alone else Simulation(Cohort([self._member], 1))).timelines[
+            0
+        ]
+
+    @cached_property
+    def _counts(self) -> Timeline:
+        """A counting machine's counts are its own."""
+        if issubclass(self.machine, Counts):
+            return self._first
+        return Simulation(Cohort([Member(self.table, self.name, Counts)], 1)).timelines[0]
+
+    def _moment(self, timeline: Timeline, done: int) -> Moment:
+        machine = timeline.batch.machine(max(done - 1, 0))
+        return Moment(machine, timeline.batch.encoder, timeline.state(done), self.diverged)
+
+    def _means(self, name: str, units: Sequence[int], column: int) -> Array:
+        if name in _ASKED:
+            return mean_of(self._simulation.ask(name, units, column)[:, self._variants])
+        rows = np.array([self._row(name, unit) for unit in units], int)
+        read = self._simulation.read(
+            lambda t: t.batch.machine(0).trace(name, t.state(column), rows)
+        )
+        return mean_of(read[:, self._variants])
+
+    @cached_property
+    def _page(self) -> int:
+        """How many learners one pass follows. A wide lattice never holds columns × units."""
+        cohort = self._simulation.cohort
+        cells = len(cohort) * cohort.variants
+        return max(1, min(max(64, 2**20 // cells), _PAGE_CELLS // cells))
+
+    def _usual(self) -> Array:
+        def watch(machine: Machine, state: State, terms: Terms, rows: Array) -> None:
+            rows[0], rows[1:] = terms["v"], machine.trace("w", state, _ALL)
+
+        return self._simulation.mean(watch, 1 + len(self._encoder.sets), [self._blank("v")])
+
+    def _kept(self, key: Any, watch: Watch, rows: int, blanks: Sequence[Any] = ()) -> Array:
+        return self._simulation.kept(key, lambda: self._simulation.mean(watch, rows, blanks))
+
+    def _raw(self, name: str, unit: int = 0) -> Array:
+        raw = self._simulation.each(self._watch(name, unit), self._blank(name))
+        return raw[: len(self.columns), self._variants]
+
+    def _watch(self, name: str, unit: int) -> Watch:
+        if name in _TERMS:
+            return watching(lambda machine, state, terms: terms[name])
+        if name not in _ASKED:
+            own = np.array([self._row(name, unit)]) if self.is_by_unit(name) else slice(0)
+            return _by_learner(name, own)
+        return self._simulation.asking(name, unit)
+
+    def _blank(self, name: str) -> Array:
+        return np.asarray(self._is_blank(name, self._encoder.is_rest, self._encoder.is_probe))
+
+    def _is_blank(self, name: str, is_rest: Any, is_probe: Any) -> Any:
+        """Rest has no prediction, and a probe has no outcome."""
+        has_no_error = is_probe | (is_rest & (not self.machine.learns_at_rest))
+        return is_rest if name == "v" else has_no_error & (name == "delta")
+
+    def _row(self, name: str, unit: int) -> int:
+        if name not in self.trace_names:
+            raise KeyError(f"no trace {name}; there are {listed([*self.trace_names, *_ASKED])}")
+        if unit not in self._has:
+            unit_name = self.columns.channels.name(unit) or "no unit"
+            raise KeyError(f"this machine keeps no {name} for {unit_name} in this group")
+        return self._encoder.sets.index[unit]
+
+    @cached_property
+    def _has(self) -> frozenset[int]:
+        return frozenset(self.learners)
+
+    def _own(self, by_column: Array) -> Array:
+        return self._presented(by_column[: len(self.columns), self._variants])
+
+    def _presented(self, by_variant: Array) -> Array:
+        """The values of a sweep come first, and those that diverge are NaN."""
+        if not self.is_swept:
+            return by_variant[..., 0]
+        if self.diverged.any():
+            by_variant = np.where(self.diverged, nan, by_variant)
+        return np.moveaxis(by_variant, -1, 0)
+
+
+def _by_learner(name: str, own: Array | slice) -> Watch:
+    return watching(lambda machine, state, terms: machine.trace(name, state, own))
+
+
+def histories_of(table: Table, machine: type[Machine] | None = None) -> dict[str, History]:
+    """Every group of a table, in its order. Nothing is worked out until it is asked for."""
+    members = [Member(table, group, machine or machine_of(table)) for group in table.groups]
+    return {history.name: history for history in histories(members)}
+
+
+def sound_histories(
+    table: Table, machine: type[Machine] | None = None, trace: bool = False
+) -> dict[str, History]:
+    """Refuses a run that diverges. If traces will be wanted, the same pass can `trace` them."""
+    found = histories_of(table, machine)
+    for history in progress.track(found.values()):
+        if trace:
+            history.trace("v")
+        history.refuse_divergence()
+    return found
+
+
+def histories(members: Sequence[Member]) -> Iterable[History]:
+    """Of groups under one machine, from any tables."""
+    found: dict[Member, History] = {}
+    for alike in cohorts(members):
+        simulation = Simulation(cohort := Cohort(alike, alike[0].columns.order_count))
+        found |= {m: History(m, simulation, cohort.variants_of(at)) for at, m in enumerate(alike)}
+    return map(found.__getitem__, members)

@@ -1,0 +1,1 @@
+"""Tables and rules, from files and back to them."""

@@ -1,0 +1,90 @@
+"""Opens a table with the caller's machine and settings laid over it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from condbench.design import limits
+from condbench.design.errors import InputError, Place
+from condbench.design.settings import General
+from condbench.design.table import Head, Source, Table
+from condbench.files import paths
+from condbench.files.rule import MachineSpec, machine_from
+from condbench.machines import SETTINGS, machine_of
+from condbench.machines.machine import Machine
+from condbench.reader.entries import Given, with_settings
+from condbench.reader.heads import Vocabulary, split
+from condbench.reader.parse import parse
+
+Written = tuple[str, object, Place]  # a setting's head, its value, and where it stands
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a caller asks of any table. A rule's file is read once for each of these."""
+
+    machine: MachineSpec | None = None
+    settings: Sequence[Written] = ()
+
+    @classmethod
+    def of_text(cls, machine: MachineSpec | None, texts: Sequence[str]) -> Self:
+        """As in `alpha A=0.3`."""
+        places = (Place("--set", line, 1, text) for line, text in enumerate(texts, 1))
+        return cls(machine, [written(place) for place in places])
+
+    @classmethod
+    def of_keywords(cls, machine: MachineSpec | None, settings: Mapping[str, object]) -> Self:
+        shown = {
+            k: f"{k}={v}" if isinstance(v, str | int | float) else k for k, v in settings.items()
+        }
+        return cls(
+            machine, [(k, v, Place("<keyword>", 1, 1, shown[k])) for k, v in settings.items()]
+        )
+
+    @cached_property
+    def kind(self) -> type[Machine] | None:
+        return None if self.machine is None else machine_from(self.machine)
+
+    def given(self, fallback: type[Machine] | None = None) -> list[Given]:
+        """A mapping gives values by channel or, for a setting that has them, by stage."""
+        vocabulary, given = vocabulary_of(self.kind or fallback), []
+        for name, value, place in self.settings:
+            head = vocabulary.read_head(name, place)
+            if not isinstance(value, Mapping):
+                given.append(Given(head, value, place))
+            elif head.setting.scope == "stage":
+                given += (Given(head._replace(stage=str(s)), v, place) for s, v in value.items())
+            else:
+                given += (Given(head._replace(channel=str(c)), v, place) for c, v in value.items())
+        return given + (
+            [Given(Head(General.machine), self.kind, Place("--machine"))] if self.kind else []
+        )
+
+
+def written(place: Place) -> Written:
+    if not (parts := split(place.text)):
+        mend = "Write name=value, as in rate=0.2."
+        raise InputError("a setting needs = or a colon before its value", place, mend)
+    return *parts, place
+
+
+def vocabulary_of(machine: type[Machine] | None) -> Vocabulary:
+    """A machine's own settings beat those of the same name."""
+    return Vocabulary(SETTINGS | (machine.settings if machine else {}))
+
+
+def open_table(path: Path | None, options: Options) -> Table:
+    """With no path, from standard input."""
+    return laid_over(read_table(*paths.read_text(path), options), options)
+
+
+def read_table(text: str, file: str, options: Options) -> Table:
+    """Only as far as the options bear on how it is read."""
+    limits.BYTES.check(len(text), Place(file))
+    return parse(text, file, options.given(), vocabulary_of(options.kind))
+
+
+def laid_over(table: Table, options: Options) -> Table:
+    return with_settings(table, options.given(machine_of(table)), Source.CALLER)

@@ -1,0 +1,119 @@
+"""Finds a table, by path or by bundled name, and reads its text."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from condbench.design import limits
+from condbench.design.errors import InputError, Place
+from condbench.design.text import nearest
+from condbench.reader.lines import not_utf8
+
+STANDARD_INPUT = "-"
+
+# A wheel carries the tables inside the package; a checkout has them beside it.
+_PACKAGE = Path(__file__).resolve().parents[1]
+BUNDLED = _PACKAGE / "tables" if (_PACKAGE / "tables").is_dir() else _PACKAGE.parent / "tables"
+
+
+def sections() -> list[dict[str, list[str]]]:
+    """The bundled tables' names by theme, the paper's three first. Each section has its total."""
+    import tomllib  # opening one table does not pay for the import
+
+    return list(tomllib.loads((BUNDLED / "themes.toml").read_text(encoding="utf-8")).values())
+
+
+def themes() -> dict[str, list[str]]:
+    return {theme: names for section in sections() for theme, names in section.items()}
+
+
+def bundled_names() -> list[str]:
+    return [name for names in themes().values() for name in names]
+
+
+def locate(table: str | os.PathLike[str]) -> Path:
+    """A file of the user's wins over a bundled table of the same name."""
+    name = os.fspath(table)
+    mine = os.path.exists(name) and not os.path.isdir(name)  # noqa: PTH110, PTH112 (never raise)
+    if not mine and name.lower() in (path.stem for path in BUNDLED.glob("*.txt")):
+        return bundled_path(name.lower())
+    return Path(name)
+
+
+def typed(text: str, bundled: bool = True) -> Path:
+    """A path as it is typed where no shell reads it."""
+    name = os.path.expanduser(text)  # noqa: PTH111 (never raises)
+    return locate(name) if bundled else Path(name)
+
+
+def in_this_folder(suffix: str) -> list[Path]:
+    return sorted(filter(os.path.isfile, Path().glob(f"*.{suffix}")))
+
+
+def bundled_path(name: str) -> Path:
+    return BUNDLED / f"{name}.txt"
+
+
+def is_bundled(path: Path) -> bool:
+    """Whether this is the bundled table itself, which is shown by name and never edited."""
+    return path.parent == BUNDLED
+
+
+def shown_as(path: Path) -> str:
+    return path.stem if is_bundled(path) else str(path)
+
+
+def read_text(path: Path | None) -> tuple[str, str]:
+    """The text of a file or of standard input, and the name that errors give it."""
+    place = Place(shown_as(path) if path else "<stdin>")
+    try:
+        with path.open("rb") if path else sys.stdin.buffer as stream:
+            data = stream.read(limits.BYTES.most + 1)
+    except FileNotFoundError:
+        raise InputError("no such file or bundled table", place, _other_name(place.file)) from None
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        raise InputError(f"cannot read this: {cause.lower()}", place) from None
+    limits.BYTES.check(len(data), place)
+    try:
+        return data.decode("utf-8-sig"), place.file
+    except UnicodeDecodeError as error:
+        lines = (error.object[: error.start] + b"?").splitlines()
+        place = Place(place.file, len(lines), len(lines[-1].decode()))
+        raise not_utf8(place) from None
+
+
+def write_new(path: Path, pieces: Iterable[bytes], over: bool = False) -> None:
+    """Never leaves half of a file, and writes over one only if told to."""
+    data = [b"".join(pieces)] if over else pieces  # what is there stays until the new is whole
+    try:
+        with path.open("wb" if over else "xb") as stream:
+            try:
+                stream.writelines(data)
+                stream.flush()
+            except BaseException:
+                if not over:
+                    path.unlink()
+                raise
+    except FileExistsError:
+        raise InputError(f"{path} is already there, and is left as it is") from None
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        raise InputError(f"cannot write {path}: {cause.lower()}") from None
+
+
+def free_path(stem: str, suffix: str) -> Path:
+    """A name in the current folder that no file has."""
+    number = 1
+    while os.path.lexists(
+        path := Path(f"{stem}-{number}{suffix}" if number > 1 else stem + suffix)
+    ):
+        number += 1
+    return path
+
+
+def _other_name(name: str) -> str:
+    known = [*bundled_names(), *(path.name for path in in_this_folder("txt"))]
+    guess = f"{name}.txt" if f"{name}.txt" in known else nearest(name.removesuffix(".txt"), known)
+    return f"Did you mean {guess}?" if guess else "condbench list names the bundled tables."

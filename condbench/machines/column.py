@@ -1,0 +1,111 @@
+"""What a rule is shown: the learners that it keeps numbers for, and one column at a time.
+
+An array with a value for each learner has the learners on its first axis. Any axes after its
+declared ones are the batch, so a rule reads the same for one run as for thousands.
+"""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import cached_property
+
+import numpy as np
+
+from condbench.design.channels import base_of
+from condbench.design.settings import Array
+
+
+class Learners(Enum):
+    """The sets of channels for which a machine keeps numbers."""
+
+    CHANNELS = auto()
+    UNITS = auto()  # each set within some column's
+    PATTERNS = auto()  # each whole set that some column holds
+    COUNTERS = auto()  # the units, and first the empty set, which every counted column lights
+
+    @property
+    def is_by_unit(self) -> bool:
+        return self in (Learners.UNITS, Learners.COUNTERS)
+
+
+class Column:
+    """A column as the learners see it. S is its set of active channels."""
+
+    # By learner
+    lit: Array  # 1 if it lies within S, and the column is no rest
+    exact: Array  # 1 if it is S
+    overlap: Array  # how many of its channels are in S
+    sizes: Array  # how many channels it has
+    context: Array  # 1 if it holds no cue
+
+    # One number
+    f: Array  # 1 if F comes
+    size: Array  # of S
+    k: Array  # how many learners are lit, or 1 if none is
+    counted: Array  # 0 at rest, and otherwise 1
+    probe: Array  # the engine undoes what a rule learns from these
+    any_probe: bool
+
+    def total(self, values: Array) -> Array:
+        """The sum of some values by learner, over those that are lit."""
+        return weighted_sum(self.lit, values)
+
+    def own(self, values: Array) -> Array:
+        """The value of the learner that is S, or 0 if there is none."""
+        return weighted_sum(self.exact, values)
+
+
+class Sets:
+    """The learners as sets of channels, for a rule in which one bears on its neighbours."""
+
+    def __init__(self, members: Sequence[int], context: int) -> None:
+        self.members, self.context = members, context
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    @cached_property
+    def index(self) -> dict[int, int]:
+        return {members: index for index, members in enumerate(self.members)}
+
+    @cached_property
+    def bases(self) -> Array:
+        """The index of each learner's base, or 0 where that is no learner."""
+        bases = (base_of(members, self.context) for members in self.members)
+        return np.array([self.index.get(base, 0) for base in bases], dtype=int)
+
+    @cached_property
+    def edges(self) -> list[tuple[bool, Array, Array]]:
+        """For each channel: whether it is a cue, the learners with it, and the same without it."""
+        edges = []
+        for place in range(max(self.members, default=0).bit_length()):
+            channel, find = 1 << place, self.index.get
+            lower = [find(each ^ channel, -1) if each & channel else -1 for each in self.members]
+            (upper,) = np.nonzero((below := np.array(lower)) >= 0)
+            edges.append((not self.context & channel, upper, below[upper]))
+        return edges
+
+    def summed(self, values: Array) -> Array:
+        """For each unit, the sum of some values over it and the units within it."""
+        sums = np.array(values)
+        for _, upper, lower in self.edges:
+            sums[upper] += sums[lower]
+        return sums
+
+
+def weighted_sum(weights: Array, values: Array) -> Array:
+    """Σ weights · values, over the learners."""
+    if weights.ndim == 1 and values.ndim < 3:
+        return weights.dot(values)  # type: ignore[no-any-return]
+    return np.einsum("i...,i...->...", weights, values)  # type: ignore[no-any-return]
+
+
+def either(flag: Array, yes: Array, no: Array) -> Array:
+    """`np.where`, without its cost for a single run or for equal choices."""
+    if yes is no:
+        return yes
+    return np.where(flag, yes, no) if isinstance(flag, np.ndarray) else yes if flag else no
+
+
+def held(values: Array, low: float, high: float) -> Array:
+    """`np.clip`, without its cost for a single run."""
+    return np.minimum(np.maximum(values, low), high)

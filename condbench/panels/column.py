@@ -1,0 +1,166 @@
+"""The account of one column: what came, where the prediction came from, and the surprise's fate."""
+
+import math
+from collections.abc import Iterator
+
+from condbench.design.table import Event, Outcome
+from condbench.design.text import counted, listed
+from condbench.machines.machine import ROUNDING
+from condbench.panels.figures import against, figure, fraction, lamp, lit, style_of, unit_name
+from condbench.panels.templates import filled, lit_count
+from condbench.panels.text import (
+    BOLD,
+    DIM,
+    REINFORCER,
+    Line,
+    Size,
+    block,
+    ends,
+    fit,
+    line,
+    titled,
+    width_of,
+    wrap,
+)
+from condbench.scenes.scene import Scene
+
+_LABEL = 10
+_MOST_TERMS = 8
+
+
+def column_panel(scene: Scene, size: Size) -> list[Line]:
+    frame, event, width = scene.frame, scene.frame.event, size.width
+    lamps: Line = []
+    if event and not event.is_rest:
+        came = (
+            ("?", REINFORCER)
+            if event.outcome == Outcome.PROBE
+            else lit(bool(event.outcome), REINFORCER)
+        )
+        lamps = line(f"{scene.table.reinforcer} came ", came, "  inferred ", lamp(frame.inferred))
+    lines = [titled("this column", width, lamps), fit((_happened(scene), BOLD), width)]
+    for label, text in _account(scene, width - _LABEL, size.height):
+        lines += wrap(text, width, fit((label, DIM), _LABEL))
+    room = size.height - len(lines)
+    note = wrap(scene.note[: 2 * width * max(room, 1)], width) if scene.note else []
+    if len(note) > room > 0:
+        note[room - 1] = ends(
+            line(note[room - 1], " ", note[room]), line(("tab: about", DIM)), width
+        )
+    return block(lines + note, size.height)
+
+
+def _happened(scene: Scene) -> str:
+    if not (event := scene.frame.event):
+        return "Nothing has happened yet. Press → to step."
+    if event.is_rest:
+        return "Rest: time passes, and nothing is there."
+    columns, labels = scene.columns, scene.labels
+    reinforcer = labels.get(scene.table.reinforcer, scene.table.reinforcer)
+    names = columns.channels.members(event.cues & ~columns.context or event.cues) or (
+        scene.table.reinforcer,
+    )
+    cues = listed([labels.get(name, name) for name in names], most=5)
+    cues = cues[0].upper() + cues[1:] if names[0] in labels else cues
+    if event.outcome == Outcome.PROBE:
+        return f"{cues}, as a test. Nothing is learned." if event.cues else "A test of nothing."
+    if not event.cues:
+        return f"{cues} alone, with no cue to learn from it."
+    cues += "" if event.cues & ~columns.context else " alone"
+    return f"{cues}, then {reinforcer}." if event.outcome else f"{cues}, and no {reinforcer}."
+
+
+def _account(scene: Scene, width: int, height: int) -> Iterator[tuple[str, Line]]:
+    frame, event, machine = scene.frame, scene.frame.event, scene.frame.after.machine
+    if not event:
+        return
+    if event.is_rest and machine.working_at_rest and len(machine.sets):
+        yield "at rest", line(filled(machine.working_at_rest, scene, brief=True))
+    if not event.is_rest:
+        yield from zip(("expected", ""), _expected(scene, event, width), strict=False)
+    if machine.keeps_w and not math.isnan(frame.delta):
+        fate = f", {machine.fate}" if machine.fate and event.cues else ""
+        aside = machine.aside(frame.terms)
+        yield (
+            "surprise",
+            line(filled(machine.error + fate, scene, brief=True), f"; {aside}" if aside else ""),
+        )
+    elif frame.learns:
+        how = "with" if frame.terms.get("came") else "without"
+        inferred = ", as it was inferred" if frame.terms.get("came", 0) > event.outcome else ""
+        yield (
+            "counted",
+            line(
+                f"by {counted(lit_count(scene), 'lit unit')}, {how} {scene.table.reinforcer}{inferred}"
+            ),
+        )
+    if event.cues and (height > 7 or not machine.keeps_w):
+        yield "inferred", _inference(scene, event)
+
+
+def _expected(scene: Scene, event: Event, width: int) -> list[Line]:
+    frame, machine, name = scene.frame, scene.frame.before.machine, scene.columns.channels.name
+    v = line((figure(frame.v), BOLD))
+    if not machine.keeps_w:
+        (unit,) = frame.earlier.of([event.cues])
+        if math.isnan(frame.v):
+            return [
+                line(f"nothing: {unit_name(scene.columns.channels, event.cues)} has no count yet")
+            ]
+        return [
+            line(
+                f"p({scene.table.reinforcer}/{name(event.cues)}) = {fraction(unit.count_f, unit.count)} = ",
+                v,
+            )
+        ]
+    if machine.expectation and (frame.learns or not machine.learns_at_rest):
+        first, plus, rest = filled(machine.expectation, scene, brief=True).partition(" + ")
+        whole = line(first, plus, rest, " = ", v)
+        return (
+            [whole]
+            if width_of(whole) <= width or not plus
+            else [line(first, " +"), line(rest, " = ", v)]
+        )
+    reach = frame.before.reach(event.cues)
+    shares = zip(reach, frame.before.trace("w", list(reach)).tolist(), reach.values(), strict=True)
+    terms = {members: w * share for members, w, share in shares if abs(w * share) >= ROUNDING}
+    if not terms:
+        return [line(v, ": nothing lit has strength yet")]
+    if abs(sum(terms.values()) - frame.v) > 1e-9:  # the machine's prediction is no plain sum
+        return [v]
+    largest = sorted(terms, key=lambda members: -abs(terms[members]))
+    for count in range(min(len(terms), _MOST_TERMS), 0, -1):
+        shown = line(_sum(scene, terms, set(largest[:count])), " = ", v)
+        if width_of(shown) <= width:
+            break
+    return [shown]
+
+
+def _sum(scene: Scene, terms: dict[int, float], named: set[int]) -> Line:
+    channels, parts = scene.columns.channels, []
+    for members, value in terms.items():
+        if members in named:
+            parts.append(
+                line(
+                    (channels.name(members), style_of(scene, channels.members(members))),
+                    f" {figure(value)}",
+                )
+            )
+    if rest := [value for members, value in terms.items() if members not in named]:
+        parts.append(line(f"{len(rest):,} more {figure(sum(rest))}"))
+    return line(*(line(" + " if at else "", part) for at, part in enumerate(parts)))
+
+
+def _inference(scene: Scene, event: Event) -> Line:
+    """By the lamp as it stood before the column."""
+    (unit,) = scene.frame.earlier.of([event.cues])
+    threshold, name = (
+        float(scene.frame.before.machine.threshold),
+        scene.columns.channels.name(event.cues),
+    )
+    if math.isnan(unit.credit):
+        return line(f"no: {name} had no credit yet")
+    verdict, sign = ("yes", "≥") if unit.lamp else ("no", "<")
+    return line(
+        f"{verdict}: {name}'s credit was {against(unit.credit, threshold)} {sign} {threshold:g}"
+    )

@@ -1,0 +1,188 @@
+"""The plots as a figure for a slide or a paper: real lines on white, by matplotlib."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from io import BytesIO
+from itertools import cycle
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from condbench.design.errors import InputError
+from condbench.design.settings import Array
+from condbench.design.table import Outcome, Table
+from condbench.design.text import listed, quoted
+from condbench.engine import progress
+from condbench.engine.history import History
+from condbench.scenes import plots
+from condbench.scenes.plots import Plot, Series
+from condbench.scenes.study import Study
+from condbench.scenes.view import Room, View
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+FORMATS = (".svg", ".pdf", ".png")
+
+_INSTALL = "In a clone of condbench: pip install '.[figures]'. Or else: pip install matplotlib"
+_MOST_GROUPS, _ACROSS, _PANEL_INCHES = 24, 4, (3.6, 2.5)
+_MOST_POINTS = 4_000  # of a line; more than a printed panel can tell apart
+# Okabe and Ito's colours, which most colour-blind readers can tell apart.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
+_DASHES = ("-", "--", "-.", ":")
+_STYLE = {
+    "text.parse_math": False,  # a $ in a name is a dollar
+    "svg.fonttype": "none",
+    "svg.hashsalt": "condbench",
+    "pdf.fonttype": 42,
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+}
+
+
+def figure_file(
+    table: Table, view: View, groups: Sequence[str], names: Sequence[str], suffix: str
+) -> Iterator[bytes]:
+    """A row for each plot and a panel for each group. Nothing is drawn until it is asked for."""
+    if suffix.lower() not in FORMATS:
+        raise InputError(f"a figure's file ends in {listed(FORMATS, word='or')}")
+    if len(groups) > _MOST_GROUPS:
+        raise InputError(
+            f"a figure holds up to {_MOST_GROUPS} groups", mend="Choose one with --group."
+        )
+    try:
+        import matplotlib.style
+    except ImportError:
+        raise InputError(
+            "figures need matplotlib, which is an optional extra", mend=_INSTALL
+        ) from None
+
+    def drawn() -> Iterator[bytes]:
+        rows = _plots(Study(table), view, groups, names)
+        # The caller's own style is set aside, and a glyph that the font lacks is no error.
+        with (
+            matplotlib.style.context(["default", _STYLE]),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            yield _drawn(
+                rows, groups, f"{table.name} under {view.machine or table.machine}", suffix
+            )
+
+    return drawn()
+
+
+def _plots(
+    study: Study, view: View, groups: Sequence[str], names: Sequence[str]
+) -> list[list[Plot]]:
+    histories: list[History] = []
+    for group in groups:
+        if isinstance(found := study.history(group, study.subject(view).machine.name), InputError):
+            raise found
+        histories.append(found)
+    known = plots.plot_names(histories[0].machine, histories[0].columns)
+    for name in set(names) - set(known):
+        raise InputError(f"no plot {quoted(name)}; this machine has {listed(known)}")
+    subjects = (study.subject(replace(view, group=group)) for group in groups)
+    units = {
+        h: study.selection(each, Room(0, 0, 0))[0]
+        for h, each in zip(histories, subjects, strict=True)
+    }
+    return [
+        [
+            plots.plot_of(h, name, plots.subjects(h, name, units[h]), spread=True)
+            for h in progress.track(histories)
+        ]
+        for name in progress.track(names)
+    ]
+
+
+def _drawn(rows: list[list[Plot]], groups: Sequence[str], title: str, suffix: str) -> bytes:
+    from matplotlib.figure import Figure
+
+    across = min(len(groups), _ACROSS)
+    down = -(-len(groups) // across) * len(rows)
+    figure = Figure(
+        figsize=(max(_PANEL_INCHES[0] * across, 5), _PANEL_INCHES[1] * down + 0.4),
+        layout="constrained",
+    )
+    figure.suptitle(title)
+    names = dict.fromkeys(series.name for row in rows for plot in row for series in plot.series)
+    pens = dict(zip(names, zip(cycle(_COLOURS), cycle(_DASHES)), strict=False))
+    first: Axes | None = None
+    for level, row in enumerate(rows):
+        leftmost: Axes | None = None
+        for at, (plot, group) in enumerate(zip(row, groups, strict=True)):
+            place = (at // across * len(rows) + level) * across + at % across + 1
+            axes = figure.add_subplot(down, across, place, sharex=first, sharey=leftmost)
+            first, leftmost = first or axes, leftmost or axes
+            _panel(axes, plot, pens, with_stages=level == 0)
+            axes.set_title(group if level == 0 else "", fontweight="bold", pad=16)
+            axes.set(
+                ylabel=plot.title if at % across == 0 else "",
+                xlabel="column" if row is rows[-1] else "",
+            )
+    undated = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}.get(suffix.lower())
+    figure.savefig(data := BytesIO(), format=suffix[1:].lower(), dpi=200, metadata=undated)
+    return data.getvalue()
+
+
+def _panel(axes: "Axes", plot: Plot, pens: dict[str, tuple[str, str]], with_stages: bool) -> None:
+    from matplotlib.ticker import MaxNLocator
+
+    handles = []
+    for series in plot.series:
+        colour, dashes = pens[series.name]
+        x, y, spread = _points(series, plot.length)
+        marker = "o" if series.is_points or plot.length <= 40 else ""
+        style = "none" if series.is_points else dashes
+        handles += axes.plot(
+            x, y, color=colour, linestyle=style, marker=marker, markersize=2.5, linewidth=1.4
+        )
+        if series.spread is not None:
+            axes.fill_between(x, y - spread, y + spread, color=colour, alpha=0.18, linewidth=0)
+    labels = [each.name if each.spread is None else f"{each.name} ± sd" for each in plot.series]
+    if plot.level is not None:
+        handles.append(axes.axhline(plot.level, color="grey", linestyle=":", linewidth=1))
+        labels.append("threshold")
+    along = axes.get_xaxis_transform()
+    if plot.marks is not None and plot.length <= _MOST_POINTS // 10:
+        x = np.flatnonzero(plot.marks == Outcome.F) + 1
+        handles += axes.plot(
+            x, np.full(len(x), 0.015), "|", color="black", markersize=5, transform=along
+        )
+        labels.append(plot.marks_name)
+    for (start, _), (end, name) in zip([(0, ""), *plot.stages], plot.stages, strict=False):
+        if start:
+            axes.axvline(start + 0.5, color="lightgrey", linewidth=0.8, zorder=0)
+        if with_stages and end > start:
+            axes.text(
+                (start + end + 1) / 2,
+                1.02,
+                name,
+                transform=along,
+                ha="center",
+                color="dimgrey",
+                fontsize=7,
+            )
+    axes.update_datalim([(1, limit) for limit in plot.limits])
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    axes.legend(handles, labels, fontsize=7, framealpha=0.7, edgecolor="none")
+
+
+def _points(series: Series, length: int) -> tuple[Array, Array, Array]:
+    """A long line keeps the highest and the lowest point of each stretch, and breaks at a rest."""
+    kept = np.arange(len(series.x))
+    if len(kept) > _MOST_POINTS:
+        stretches = np.array_split(kept, _MOST_POINTS // 2)
+        kept = np.unique(
+            [at[pick(series.y[at])] for at in stretches for pick in (np.argmin, np.argmax)]
+        )
+    spread = np.zeros(len(kept)) if series.spread is None else series.spread[kept]
+    breaks = np.searchsorted(kept, series.breaks(length))
+    return (
+        np.insert(series.x[kept], breaks, series.x[kept][breaks]),
+        np.insert(series.y[kept], breaks, np.nan),
+        np.insert(spread, breaks, 0),
+    )

@@ -1,0 +1,70 @@
+"""One panel by its name, as `condbench.render` and `condbench show` give it."""
+
+from dataclasses import replace
+
+from condbench.design.errors import InputError, Place
+from condbench.design.table import Table
+from condbench.design.text import listed, quoted
+from condbench.engine.lattice import lattice_of
+from condbench.panels import bench, lattice, table, units
+from condbench.panels.column import column_panel
+from condbench.panels.pages import side_panel, text_of
+from condbench.panels.plot import plot_panel
+from condbench.panels.text import Line, Size
+from condbench.reader.names import find_channels, find_group
+from condbench.results.claims import with_context
+from condbench.scenes.scene import Scene
+from condbench.scenes.study import Study
+from condbench.scenes.view import Page, Room, View
+
+PANELS = ("table", "column", "units", "lattice", "working", "v", "w", "claims", "bench")
+
+_PLOT_ROWS, _COLUMN_ROWS = 14, 9
+
+
+def view_of(table: Table, group: str | None, column: int, unit: str | None) -> View:
+    """By the names that a caller gives."""
+    group = find_group(table, group, None) if group else table.group_names[0]
+    if not unit:
+        return View(group=group, column=column)
+    place, own = Place("unit", text=unit), lattice_of(table, group)
+    members = with_context(own.columns, find_channels(table, unit, place))
+    if members not in own:
+        raise InputError(f"{group} never lights {own.columns.channels.name(members)}", place)
+    return View(group=group, column=column, unit=own.columns.channels.members(members))
+
+
+def panel_named(name: str, study: Study, view: View, size: Size) -> list[Line]:
+    """The bench fills the size. Any other panel takes what it needs of the height."""
+    if name not in PANELS:
+        raise InputError(f"no panel {quoted(name)}; the panels are {listed(PANELS)}")
+    if name == "bench":
+        size = Size(size.width, max(size.height - 1, 1))  # the last line is the footer's
+        scene = study.scene(view, bench.room_for(view, size))
+    else:
+        room = Room(size.height - 2, 2 if name in ("v", "w") else 0, 0)
+        scene = study.scene(replace(view, page=Page.PLOTS), room)
+    if not isinstance(scene, Scene):
+        assert scene.error
+        raise scene.error
+
+    def rows(count: int) -> Size:
+        return Size(size.width, min(count, size.height))
+
+    match name:
+        case "table":
+            natural, _ = table.natural_size(scene.columns, scene.labels, scene.table.reinforcer)
+            return table.table_panel(scene, rows(natural.height))
+        case "column":
+            return column_panel(scene, rows(_COLUMN_ROWS))
+        case "units":
+            return units.units_panel(scene, rows(units.rows_needed(scene) + 2))
+        case "lattice":
+            return lattice.lattice_panel(scene, rows(2 * lattice.natural_size(scene).height + 1))
+        case "working" | "claims":
+            return side_panel(
+                scene, Page(name), rows(len(text_of(scene, Page(name), size.width)) + 1)
+            )
+        case "v" | "w":
+            return plot_panel(scene, scene.plots[name == "w"], rows(_PLOT_ROWS))
+    return bench.bench(scene, size)

@@ -1,0 +1,117 @@
+"""The pages of text: the working, the claims, what the table is about, and errors."""
+
+from condbench.design.errors import MOST_SHOWN, InputError
+from condbench.design.text import counted, listed
+from condbench.panels.claims import claims
+from condbench.panels.figures import style_of, unit_name
+from condbench.panels.text import (
+    BAD,
+    BOLD,
+    DIM,
+    TITLE,
+    Line,
+    Size,
+    clickable,
+    line,
+    scrolled,
+    titled,
+    wrap,
+)
+from condbench.panels.working import working
+from condbench.scenes.scene import Scene, Subject
+from condbench.scenes.view import TABS, Page
+
+_WHEN = "A claim is read at the end of its group or stage, wherever the cursor is."
+_SYMBOLS = (
+    "◊[XB] is the unit for X and B together. It is lit ■ when the world shows both. Its p̂ is "
+    "how far it expects F, its credit is what it says beyond the context, and its lamp ● is on "
+    "when that reaches the threshold. Press ? for the manual."
+)
+_WIDEST = 100  # that prose is read at
+
+
+def text_of(subject: Subject, page: Page, width: int) -> list[Line]:
+    if not isinstance(subject, Scene):
+        return []
+    if page == Page.WORKING:
+        return working(subject, width)
+    if page == Page.CLAIMS:
+        return claims(subject.verdicts, width) + (
+            wrap((_WHEN, DIM), width) if subject.verdicts else []
+        )
+    return _about(subject, min(width, _WIDEST))
+
+
+def page_lines(subject: Subject, width: int) -> list[Line]:
+    """All of the page that is open, or of the errors that stand in its place."""
+    return (
+        errors(subject.error, width)
+        if subject.error
+        else text_of(subject, subject.view.page, width)
+    )
+
+
+def page_panel(subject: Subject, size: Size) -> list[Line]:
+    if subject.error:
+        is_stale = isinstance(subject, Scene)
+        title = titled(
+            "the saved file has errors" if is_stale else "this cannot run",
+            size.width,
+            ("the last good table is above", DIM) if is_stale else "",
+        )
+    else:
+        tabs = (
+            clickable((each.value, DIM), f"turn_to('{each.value}')")
+            for each in TABS
+            if each != subject.view.page
+        )
+        title = titled(
+            _title(subject, subject.view.page),
+            size.width,
+            line("tab:", *(line(" ", tab) for tab in tabs)),
+        )
+    return [title, *scrolled(page_lines(subject, size.width), size.height - 1, subject.view.scroll)]
+
+
+def side_panel(scene: Scene, page: Page, size: Size) -> list[Line]:
+    """A page beside the others, where the screen has room. Its title opens the whole of it."""
+    title = clickable(titled(_title(scene, page), size.width), f"turn_to('{page.value}')")
+    return [title, *scrolled(text_of(scene, page, size.width), size.height - 1, 0)]
+
+
+def errors(error: InputError, width: int) -> list[Line]:
+    """Each cause and mend is wrapped; a quoted line and its caret must stay lined up."""
+    lines = []
+    for problem in error.problems[:MOST_SHOWN]:
+        cause, *details = problem.lines()
+        quoted = 2 if problem.place and problem.place.text else 0
+        lines += wrap((cause, BAD), width)
+        lines += [line(text) for text in details[:quoted]]
+        lines += [row for text in details[quoted:] for row in wrap(text.lstrip(), width, "  ")]
+    more = len(error.problems) - MOST_SHOWN
+    return lines + ([line(f"and {counted(more, 'more mistake')}")] if more > 0 else [])
+
+
+def _title(subject: Subject, page: Page) -> Line:
+    title = line((page.value, TITLE))
+    if page == Page.WORKING and isinstance(subject, Scene) and subject.unit:
+        name = unit_name(subject.columns.channels, subject.unit)
+        title += line(" for ", (name, style_of(subject, subject.unit_names)))
+    return title
+
+
+def _about(scene: Scene, width: int) -> list[Line]:
+    columns, table = scene.columns, scene.table
+    paragraphs = [line(text) for text in (*table.description, *table.remarks)]
+    paragraphs.append(line((f"{scene.machine.name}: ", BOLD), f"{scene.machine.about}."))
+    for note in table.notes:
+        for stage in note.stages.get(scene.group, ())[:1]:
+            paragraphs.append(line((f"{columns.stage_label(stage)}: ", BOLD), note.text))
+    context = listed(columns.channels.members(columns.context))
+    paragraphs.append(
+        line(
+            (f"The context is {context}. " if context else "There is no context. ", DIM),
+            (_SYMBOLS, DIM),
+        )
+    )
+    return [row for text in paragraphs for row in ([], *wrap(text, width))][1:]

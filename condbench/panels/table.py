@@ -1,0 +1,163 @@
+"""The table itself around the cursor, with each stage's name over its block."""
+
+from collections.abc import Mapping
+from itertools import groupby
+from typing import NamedTuple
+
+from condbench.design.channels import bits
+from condbench.design.columns import Columns
+from condbench.panels.figures import style_of
+from condbench.panels.text import (
+    BOLD,
+    CURSOR,
+    DIM,
+    REINFORCER,
+    TITLE,
+    Line,
+    Size,
+    clickable,
+    clipped,
+    fit,
+    line,
+    width_of,
+)
+from condbench.scenes.scene import Scene
+
+_LONGEST_NAME, _LONGEST_LABEL, _LONGEST_STAGE = 10, 12, 14
+_TITLE = "table"
+
+
+class _Block(NamedTuple):
+    """The part of a stage that is in view."""
+
+    stage: int
+    columns: range
+    width: int
+
+
+def natural_size(columns: Columns, labels: Mapping[str, str], reinforcer: str) -> tuple[Size, int]:
+    """The size that shows every column, and the width that also spells out every stage."""
+    heads, blocks = (
+        _head_width(columns, labels, reinforcer),
+        _blocks(columns, range(1, min(len(columns), 500) + 1)),
+    )
+    tight = (
+        heads
+        + sum(block.width + 1 for block in blocks)
+        + max(_name_width(columns, blocks[-1]) - blocks[-1].width, 0)
+    )
+    spelt = heads + sum(max(block.width, _name_width(columns, block)) + 1 for block in blocks)
+    return Size(tight - 1, len(columns.channels.own) + 3), spelt - 1
+
+
+def table_panel(scene: Scene, size: Size) -> list[Line]:
+    return strip(scene, scene.columns, size, line((_TITLE, TITLE)))
+
+
+def strip(scene: Scene, columns: Columns, size: Size, title: Line) -> list[Line]:
+    """The stages, a row for each channel that fits, the reinforcer's, and the cursor."""
+    column, reinforcer = min(scene.column, len(columns)), scene.table.reinforcer
+    heads = min(_head_width(columns, scene.labels, reinforcer), size.width // 2)
+    blocks = _in_view(columns, column, max(size.width - heads, 1))
+    cells = [
+        at for each in blocks for at in (*each.columns, *[0] * (each.width + 1 - len(each.columns)))
+    ][:-1]
+    events = [columns.event(at) if at else None for at in cells]
+    here = cells.index(column) if column else -1
+
+    def go(x: int) -> str:
+        return f"go({next(filter(None, cells[x::-1]))})"
+
+    def row(name: str, marks: str, style: str, mark_style: str = "") -> Line:
+        past, now, future = marks[: max(here, 0)], marks[max(here, 0) : here + 1], marks[here + 1 :]
+        own = clipped((name, style), _LONGEST_NAME)
+        label = fit((scene.labels.get(name, ""), style), max(heads - width_of(own) - 1, 0))
+        shown = line((past, mark_style), (now, f"{CURSOR} {mark_style}"), (future, DIM))
+        return line(fit(label + own, heads - 1), " ", clickable(shown, go))
+
+    own, places = columns.channels.own, range(len(columns.channels.own))
+    if len(own) > (room := max(size.height - 3, 0)):  # those active now, then those nearest
+        nearest = sorted(range(len(cells)), key=lambda at: abs(at - here))
+        active = (place for at in nearest if (event := events[at]) for place in bits(event.cues))
+        places = sorted([*dict.fromkeys([*active, *places[:room]])][:room])  # type: ignore[assignment]
+    lines = [
+        _stage_line(
+            columns, blocks, fit(title, heads) if width_of(title) < heads else [], heads, size.width
+        )
+    ]
+    for at in places:
+        marks = "".join(["·1"[event.cues >> at & 1] if event else " " for event in events])
+        lines.append(row(own[at], marks, style_of(scene, (own[at],))))
+    marks = "".join(["·1?"[event.outcome] if event else " " for event in events])
+    lines.append(row(reinforcer, marks, REINFORCER, REINFORCER))
+    cursor = [
+        "‹" if cells[0] > 1 else " ",
+        *" " * (len(cells) - 2),
+        "›" if max(cells) < len(columns) else " ",
+    ]
+    cursor[here] = "▲" if column else cursor[here]
+    hidden = f"+{len(own) - len(places)}" if len(places) < len(own) else ""
+    lines.append(
+        line(fit((hidden, DIM), heads), clickable(("".join(cursor[: len(cells)]), BOLD), go))
+    )
+    return lines[-size.height :] if size.height > 0 else []
+
+
+def _stage_line(
+    columns: Columns, blocks: list[_Block], title: Line, heads: int, width: int
+) -> Line:
+    spans = fit(title, heads)
+    for block in blocks if len(columns.ends) > 1 else ():
+        room = width - width_of(spans) if block is blocks[-1] else block.width
+        name = clipped(
+            columns.stage_name(block.stage), room if room > 2 or not columns.stage_names else 0
+        )
+        rule = "─" * (block.width - width_of(name) - 1)
+        spans += line(
+            fit(line(name, (f" {rule}" if rule else "", DIM)), max(block.width, width_of(name))),
+            " ",
+        )
+    rule = "─" * (width - width_of(spans))
+    return fit(line(spans, (rule, DIM)), width)
+
+
+def _head_width(columns: Columns, labels: Mapping[str, str], reinforcer: str) -> int:
+    def widest(texts: list[str], most: int) -> int:
+        return min(most, max(width_of(line(text)) for text in texts))
+
+    names = [*columns.channels.own, reinforcer]
+    label = widest([labels.get(name, "") for name in names], _LONGEST_LABEL)
+    return max(widest(names, _LONGEST_NAME) + 1 + (label and label + 1), len(_TITLE) + 1)
+
+
+def _name_width(columns: Columns, block: _Block) -> int:
+    return min(width_of(line(columns.stage_name(block.stage))), _LONGEST_STAGE)
+
+
+def _blocks(columns: Columns, span: range) -> list[_Block]:
+    stages = groupby(
+        zip(columns.ends.searchsorted(span).tolist(), span, strict=True), lambda pair: pair[0]
+    )
+    found = [(stage, [column for _, column in pairs]) for stage, pairs in stages]
+    return [_Block(stage, range(own[0], own[-1] + 1), len(own)) for stage, own in found]
+
+
+def _in_view(columns: Columns, column: int, room: int) -> list[_Block]:
+    """It scrolls by a third of its width. Where all is in view, a stage widens to its name."""
+
+    def width(blocks: list[_Block]) -> int:
+        return sum(block.width + 1 for block in blocks) - 1
+
+    stride = max(room // 3, 1)
+    start = max(column - stride // 2 - 1, 0) // stride * stride + 1
+    last = _blocks(columns, range(max(len(columns) - room, 0) + 1, len(columns) + 1))
+    while width(last) > room:
+        last = _blocks(columns, range(last[0].columns.start + 1, len(columns) + 1))
+    start = min(start, last[0].columns.start)
+    blocks = _blocks(columns, range(start, min(start + room, len(columns) + 1)))
+    while width(blocks) > room:
+        blocks = _blocks(columns, range(start, blocks[-1].columns.stop - 1))
+    if column >= blocks[-1].columns.stop:  # the stages are so short that gaps fill the view
+        return _blocks(columns, range(column, min(column + (room + 1) // 2, len(columns) + 1)))
+    spelt = [each._replace(width=max(each.width, _name_width(columns, each))) for each in blocks]
+    return spelt if width(spelt) <= room else blocks

@@ -1,0 +1,94 @@
+"""Results as JSON, written piece by piece. Undefined and infinite values are null."""
+
+import json
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from condbench.design.settings import Array, General
+from condbench.design.version import VERSION
+from condbench.engine import progress
+from condbench.engine.history import History
+from condbench.machines import settings_of
+from condbench.results.claims import Verdict
+from condbench.results.series import check_size
+
+Lazy = Iterator[tuple[str, Any]]  # the items of an object, made only as they are written
+
+
+def runs_as_json(histories: Mapping[str, History], column: int | None = None) -> Iterator[str]:
+    """Whole traces, and the units after `column`."""
+    check_size(histories, None)
+    machine = json.dumps(next(iter(histories.values())).machine.name)
+    yield f'{{"version": "{VERSION}", "machine": {machine}, "groups": ['
+    for at, history in enumerate(progress.track(histories.values())):
+        yield ",\n" if at else "\n"
+        yield from _pieces(_group(history, column))
+    yield "]}\n"
+
+
+def checks_as_json(checks: Iterable[tuple[str, str, list[Verdict]]]) -> Iterator[str]:
+    """Given each table's name, machine and verdicts."""
+
+    def claim(verdict: Verdict) -> dict[str, Any]:
+        readings = [
+            {"label": label, "value": _finite(value), "sd": _finite(spread)}
+            for label, value, spread in verdict.readings
+        ]
+        return {"claim": verdict.claim, "holds": bool(verdict), "readings": readings}
+
+    tables = [{"table": t, "machine": m, "claims": [*map(claim, found)]} for t, m, found in checks]
+    yield json.dumps({"version": VERSION, "tables": tables}, indent=1) + "\n"
+
+
+def settings_used(history: History) -> dict[str, Any]:
+    """Every setting that bears on a run, under the name that a table would give it."""
+    columns, settings, used = history.columns, history.settings, {}
+    for name, setting in settings_of(history.machine).items():
+        for scope in (None, *settings.scopes(name)):
+            used[str(history.table.head(setting, scope, history.name))] = settings.value(
+                setting, scope
+            )
+    del used[General.machine.name]
+    return used | {
+        General.context.name: columns.channels.members(columns.context),
+        General.stages.name: columns.stage_names,
+    }
+
+
+def _group(history: History, column: int | None) -> Lazy:
+    def traced(read: Callable[[str, int], Array], name: str) -> Lazy | Array:
+        if not history.is_by_unit(name):
+            return read(name, 0)
+        return ((history.learner_name(u), read(name, u)) for u in progress.track(history.learners))
+
+    length = len(history.columns)
+    yield from {"name": history.name, "settings": settings_used(history), "columns": length}.items()
+    yield from ((name, traced(history.trace, name)) for name in history.trace_names)
+    if history.columns.order_count > 1:
+        yield "v_trial", history.v_by_trial()
+        yield from ((f"{name}_sd", traced(history.spread, name)) for name in ("v", "w"))
+        yield "units_order", 1
+    units = history.frame(length if column is None else min(column, length)).units
+    figures = ({key: _finite(each) for key, each in u._asdict().items()} for u in units.values())
+    yield "units", zip(units, figures, strict=True)
+
+
+def _pieces(value: Any) -> Iterable[str]:
+    if isinstance(value, Iterator):
+        yield "{"
+        for at, (key, item) in enumerate(value):
+            yield f"{', ' if at else ''}{json.dumps(key)}: "
+            yield from _pieces(item)
+        yield "}"
+    elif isinstance(value, np.ndarray):
+        finite = np.where(np.isfinite(value), value, np.nan)
+        yield json.dumps(finite.tolist()).replace("NaN", "null")
+    else:
+        yield json.dumps(value)
+
+
+def _finite(figure: Any) -> Any:
+    return figure if math.isfinite(figure) else None

@@ -1,0 +1,71 @@
+"""Where each key takes the view. `way` is 1 or −1."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from condbench.engine.lattice import lattice_of
+from condbench.scenes import plots
+from condbench.scenes.scene import Subject
+from condbench.scenes.view import TABS, Page, Room, View
+
+T = TypeVar("T")
+
+
+def go(at: Subject, column: int) -> View:
+    return replace(at.view, column=min(max(column, 0), at.length))
+
+
+def step(at: Subject, way: int) -> View:
+    return go(at, at.column + way)
+
+
+def page(at: Subject, way: int) -> View:
+    return go(at, at.column + way * max(at.length // 20, 10))
+
+
+def end(at: Subject, way: int) -> View:
+    return go(at, at.length if way > 0 else 1)
+
+
+def stage(at: Subject, way: int) -> View:
+    ends = np.append(lattice_of(at.table, at.group).columns.ends, at.length)
+    found = int(ends.searchsorted(at.column, "right" if way > 0 else "left")) - (way < 0)
+    return go(at, int(ends[min(found, len(ends) - 1)]) if found >= 0 else min(at.column, 1))
+
+
+def group(at: Subject, way: int) -> View:
+    return replace(at.view, group=turned(at.table.group_names, at.group, way))
+
+
+def tab(at: Subject, way: int) -> View:
+    now = at.view.page
+    return replace(at.view, page=turned(TABS, now, way) if now in TABS else Page.PLOTS, scroll=0)
+
+
+def compare(at: Subject, way: int) -> View:
+    first = Page.GROUPS if len(at.table.groups) > 1 else Page.MACHINES
+    following = {Page.GROUPS: Page.MACHINES, Page.MACHINES: Page.PLOTS}
+    return replace(at.view, page=following.get(at.view.page, first))
+
+
+def back(at: Subject, way: int) -> View:
+    return replace(at.view, page=Page.PLOTS, every_unit=False, plot=None)
+
+
+def every_unit(at: Subject, way: int) -> View:
+    return replace(at.view, every_unit=not at.view.every_unit)
+
+
+def next_plot(at: Subject, room: Room) -> View:
+    """The last plot in view gives way to the next that is not."""
+    columns = lattice_of(at.table, at.group).columns
+    *fixed, last = plots.shown(at.machine, columns, at.view.plot, room.plots)
+    names = [name for name in plots.plot_names(at.machine, columns) if name not in fixed]
+    return replace(at.view, page=Page.PLOTS, plot=turned(names, last, 1))
+
+
+def turned(items: Sequence[T], item: T, way: int) -> T:
+    return items[(items.index(item) + way) % len(items)]

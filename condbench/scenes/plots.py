@@ -1,0 +1,199 @@
+"""The series that the plots show, in the terminal and in figures alike."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
+from operator import or_
+
+import numpy as np
+
+from condbench.design.columns import Columns
+from condbench.design.settings import Array, General
+from condbench.engine.history import History
+from condbench.machines.machine import Machine
+
+Names = tuple[str, ...]  # a set of channels, as any group can read it
+
+MOST_LINES = 6  # in a plot, past which their labels crowd one another
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Only its finite points. x counts from 1."""
+
+    name: str
+    x: Array
+    y: Array
+    unit: Names = ()  # gives it its colour
+    spread: Array | None = None  # across the orders
+    is_faint: bool = False  # there to be compared with
+    is_points: bool = False
+    is_whole: bool = False  # shown past the cursor too
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        y: Array,
+        at: Array | bool = True,
+        spread: Array | None = None,
+        **how: object,
+    ) -> "Series":
+        """From a figure for each column, at the columns that `at` marks."""
+        (kept,) = np.nonzero(np.isfinite(y) & at)
+        spread = None if spread is None else spread[kept]
+        return cls(name, kept + 1, y if len(kept) == len(y) else y[kept], spread=spread, **how)  # type: ignore[arg-type]
+
+    def breaks(self, length: int) -> Array:
+        """The points after a long gap, such as a rest. A line across one would show what is not."""
+        gaps = np.diff(self.x, prepend=self.x[:1])
+        return np.flatnonzero(gaps > max(4 * np.median(gaps) if len(gaps) else 0, length / 8, 2))
+
+    @cached_property
+    def limits(self) -> tuple[float, float]:
+        return float(self.y.min(initial=0)), float(self.y.max(initial=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    name: str
+    title: str
+    series: Sequence[Series]
+    length: int
+    limits: tuple[float, float]  # that the axis must hold
+    stages: Sequence[tuple[int, str]] = ()  # the last column of each, and its name
+    marks: Array | None = None  # an outcome for each column
+    marks_name: str = ""
+    level: float | None = None  # the lamp's threshold
+    offset: int = 0  # how many of the group's columns come before its first
+    labels: Sequence[tuple[int, str]] = field(default=())  # along x, if not the columns' numbers
+
+
+def framed(history: History, name: str, title: str, series: Sequence[Series], least: float) -> Plot:
+    """With the run's stages, on an axis that holds 0, `least` and every point."""
+    columns = history.columns
+    stages = [(end, columns.stage_label(at)) for at, end in enumerate(columns.ends[:13].tolist())]
+    title += f", mean of {columns.order_count:,} orders" if columns.order_count > 1 else ""
+    limits = spanning([(0, least), *(each.limits for each in series)])
+    return Plot(name, title, series, len(columns), limits, stages if 1 < len(stages) < 13 else ())
+
+
+def spanning(limits: Iterable[tuple[float, float]]) -> tuple[float, float]:
+    lows, highs = zip(*limits, strict=True)
+    return min(lows), max(highs)
+
+
+def on_shared_axes(plot: Plot, others: Sequence[Plot]) -> Plot:
+    limits = spanning(each.limits for each in (plot, *others))
+    return replace(plot, limits=limits, length=max(each.length for each in (plot, *others)))
+
+
+def plot_names(machine: type[Machine], columns: Columns) -> list[str]:
+    """Those that a run has, in the order in which a screen finds room for them."""
+    own = ["stores"] if machine.traces and machine.learners.is_by_unit else list(machine.traces)
+    return ["v", "w", *own, *(["credit"] if machine.keeps_w else []), "delta"]
+
+
+def shown(machine: type[Machine], columns: Columns, chosen: str | None, count: int) -> list[str]:
+    """The first few, of which the last gives way to one that is chosen."""
+    names = plot_names(machine, columns)
+    if chosen in names[count:]:
+        names.insert(max(count - 1, 0), chosen)
+    return names[:count]
+
+
+def subjects(history: History, name: str, unit: int) -> tuple[Names, ...]:
+    """The units or the learners that a plot follows, with one unit selected."""
+    columns, sets = history.columns, history.lattice.units if name == "credit" else history.learners
+    if name in ("v", "delta"):
+        return ()
+    if name == "stores":
+        return (columns.channels.members(unit),)
+    if len(sets) > MOST_LINES - 2 and (name == "credit" or history.machine.learners.is_by_unit):
+        sets = history.lattice.holding_context(unit)
+    if len(sets) > MOST_LINES:  # the selected one first, and then its parts
+        sets = sorted(sets, key=lambda each: (each != unit, bool(each & ~unit)))[:MOST_LINES]
+    return tuple(map(columns.channels.members, sets))
+
+
+def plot_of(history: History, name: str, wanted: Sequence[Names], spread: bool = False) -> Plot:
+    """`spread` also gives each series its standard deviation across the orders."""
+    channels, machine = history.columns.channels, history.machine
+    spread = spread and history.columns.order_count > 1
+    if name == "v":
+        return _v(history, spread)
+    if name == "delta":
+        sd = history.spread(name) if spread else None
+        return framed(
+            history, name, "δ, surprise", [Series.of("δ", history.trace(name), spread=sd)], 1
+        )
+    if name == "stores":
+        return _stores(history, wanted[0])
+    if not history.is_by_unit(name):
+        return framed(
+            history, name, machine.traces[name], [Series.of(name, history.trace(name))], 0
+        )
+    has = history.lattice.__contains__ if name == "credit" else set(history.learners).__contains__
+    sets = [members for members in map(channels.set_of, wanted) if has(members)]
+    series = [
+        Series.of(
+            history.learner_name(members),
+            trace,
+            spread=history.spread(name, members) if spread else None,
+            unit=channels.members(members),
+        )
+        for members, trace in zip(sets, history.traces(name, sets), strict=True)
+    ]
+    titles = {"w": "w, strength" if machine.keeps_w else "w, here the credit", "credit": "credit"}
+    plot = framed(history, name, (titles | dict(machine.traces))[name], series, 0)
+    return with_threshold(plot, history) if name == "credit" or not machine.keeps_w else plot
+
+
+def with_threshold(plot: Plot, history: History) -> Plot:
+    level = float(history.settings.value(history.machine.threshold))
+    return replace(plot, level=level, limits=spanning([plot.limits, (level, level)]))
+
+
+def outcomes_of(columns: Columns) -> Array:
+    return np.array([event.outcome for event in columns.events], np.int8)[columns.order]
+
+
+def _v(history: History, spread: bool) -> Plot:
+    """A line for each set of cues, since one through trials and idle columns is a sawtooth."""
+    columns, v = history.columns, history.v_by_trial()
+    sd, is_averaged = (
+        history.v_by_trial(True) if spread else None,
+        history.settings.value(General.running_mean),
+    )
+    places = {cues: at for at, cues in enumerate(dict.fromkeys(e.cues for e in columns.events))}
+    kinds = np.array([places[event.cues] for event in columns.events], np.int32)[columns.order]
+    uses, room = np.bincount(kinds, minlength=len(places)), MOST_LINES - 1 - is_averaged
+    sets = sorted(filter(None, places), key=lambda cues: -uses[places[cues]])
+    own = sorted(sets[: room - (len(sets) > room)], key=lambda cues: (cues.bit_count(), cues))
+    chosen = [kinds == places[cues] for cues in own]
+
+    series = [
+        Series.of(columns.channels.name(cues), v, at, sd, unit=columns.channels.members(cues))
+        for cues, at in zip(own, chosen, strict=True)
+    ]
+    if len(own) < len(sets):
+        series.insert(0, Series.of("others", v, ~reduce(or_, chosen), sd))
+    if is_averaged:
+        counts = np.isfinite(v := history.trace("v")).cumsum()
+        series.append(Series.of("mean", np.nancumsum(v) / np.where(counts, counts, np.nan)))
+    plot = framed(history, "v", "v, prediction", series, 1)
+    return replace(plot, marks=outcomes_of(columns), marks_name=history.table.reinforcer)
+
+
+def _stores(history: History, unit: Names) -> Plot:
+    """Each of the machine's own traces, summed over the parts of a unit as p̂ is."""
+    members = history.columns.channels.set_of(unit)
+    series = [
+        Series.of(label, history.summed(name, members), unit=unit)
+        if history.is_by_unit(name)
+        else Series.of(label, history.trace(name))
+        for name, label in history.machine.traces.items()
+    ]
+    return framed(
+        history, "stores", f"p̂[{history.columns.channels.name(members)}] by store", series, 1
+    )

@@ -1,0 +1,67 @@
+"""One frozen picture of the bench, which goes down to every panel."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from condbench.design.columns import Columns
+from condbench.design.errors import InputError
+from condbench.design.table import Table
+from condbench.engine.frame import Frame, Unit
+from condbench.engine.lattice import Lattice
+from condbench.machines.machine import Machine
+from condbench.results.claims import Verdict
+from condbench.scenes.plots import Names, Plot
+from condbench.scenes.view import View
+
+
+@dataclass(frozen=True, eq=False)
+class Card:
+    """A group or a machine in a comparison."""
+
+    name: str
+    number: int  # its place among them all, from 0
+    is_chosen: bool
+    plot: Plot | None = None
+    columns: Columns | None = None  # of a group
+    unit: Unit | None = None
+    verdicts: Sequence[Verdict] = ()  # under a machine
+    refusal: InputError | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """What can be said even when there is no run to show."""
+
+    table: Table
+    view: View
+    group: str
+    machine: type[Machine]
+    length: int  # the last column that the cursor can reach
+    remarks: Sequence[str]  # on settings that are changed, or have no effect
+    error: InputError | None  # in the saved file, or else why there is no run
+
+    @property
+    def column(self) -> int:
+        return min(self.view.column, self.length)
+
+
+@dataclass(frozen=True, eq=False)
+class Scene(Subject):
+    lattice: Lattice
+    frame: Frame
+    unit: int  # the selected one
+    listed: Sequence[int]  # the units that the selection moves through
+    labels: Mapping[str, str]  # of the channels and the reinforcer
+    note: str
+    verdicts: Sequence[Verdict]
+    plots: Sequence[Plot]
+    cards: Sequence[Card] = ()
+    card_count: int = 0
+
+    @property
+    def columns(self) -> Columns:
+        return self.lattice.columns
+
+    @property
+    def unit_names(self) -> Names:
+        return self.columns.channels.members(self.unit)

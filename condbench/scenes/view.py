@@ -1,0 +1,46 @@
+"""The user's choices. Those that a table cannot honour are kept for one that can."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+
+class Page(Enum):
+    """The first four fill the lower part of the bench, and the last two the whole of it."""
+
+    PLOTS = "plots"
+    WORKING = "working"
+    CLAIMS = "claims"
+    ABOUT = "about"
+    GROUPS = "groups"
+    MACHINES = "machines"
+
+
+TABS = (Page.PLOTS, Page.WORKING, Page.CLAIMS, Page.ABOUT)
+
+
+@dataclass(frozen=True)
+class View:
+    machine: str | None = None
+    group: str | None = None
+    column: int = 1
+    unit: tuple[str, ...] = ()  # its channels
+    every_unit: bool = False
+    plot: str | None = None  # one to show besides v and w, or in a small screen in place of w
+    page: Page = Page.PLOTS
+    scroll: int = 0  # of a page of text
+
+
+class Room(NamedTuple):
+    """How many of each a screen can show. No more are worked out."""
+
+    units: int
+    plots: int
+    cards: int  # of a comparison
+
+
+def window(count: int, room: int, at: int) -> range:
+    """The page of a list that holds item `at`. Turning whole pages keeps the screen still."""
+    room = max(room, 1)
+    start = max(0, min(at // room * room, count - room))
+    return range(start, min(start + room, count))
