@@ -11,6 +11,10 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--every-column", action="store_true", help="leave no column of a table out")
+
+
 @pytest.fixture(autouse=True)
 def clean_surroundings(monkeypatch, tmp_path):
     """Each test works in an empty folder, on a colour terminal of 80×24."""

@@ -9,7 +9,7 @@ import numpy as np
 from condbench.design.errors import InputError
 from condbench.design.settings import Array
 from condbench.design.table import Table
-from condbench.design.text import quoted
+from condbench.design.text import counted, quoted
 from condbench.engine.frame import Frame
 from condbench.engine.history import History, histories_of
 from condbench.machines.machine import Machine
@@ -29,7 +29,8 @@ class Run:
 
     def __repr__(self) -> str:
         history = self._history
-        about = f"{history.name!r} under {history.machine.name}, {len(history.columns):,} columns"
+        length = counted(len(history.columns), "column")
+        about = f"{history.name!r} under {history.machine.name}, {length}"
         return f"<Run of {about}; {self.w!r}>"
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -72,7 +72,7 @@ class BenchApp(App[None]):
         self.theme = _THEME.name
         self.bench = BenchScreen(document, view)
         self._ascii = [_Ascii()] if ascii_only.get() else []
-        self._typed: asyncio.Queue[events.Event] = asyncio.Queue()
+        self.typed: asyncio.Queue[events.Event] = asyncio.Queue()
 
     def get_default_screen(self) -> BenchScreen:
         return self.bench
@@ -82,6 +82,7 @@ class BenchApp(App[None]):
 
     def on_mount(self) -> None:
         self.run_worker(self._deliver_keys())
+        self.app_resume_signal.subscribe(self, lambda _: self.action_repaint())
 
     def action_repaint(self) -> None:
         self.screen.refresh()
@@ -94,7 +95,7 @@ class BenchApp(App[None]):
         elif self.is_headless:  # a test waits for each key itself
             await self._deliver(event)
         else:
-            self._typed.put_nowait(event)
+            self.typed.put_nowait(event)
 
     async def _deliver(self, event: events.Event) -> None:
         if isinstance(self.screen, BaseScreen):
@@ -104,11 +105,12 @@ class BenchApp(App[None]):
     async def _deliver_keys(self) -> None:
         """One at a time, or those typed ahead would miss the prompt that an earlier one opens."""
         while True:
-            event = await self._typed.get()
+            event = await self.typed.get()
             route = (self.focused or self.screen).ancestors_with_self
             await self._deliver(event)
-            for node in route:
+            for node in route if event.is_forwarded else ():
                 await _caught_up(node)
+            self.typed.task_done()
 
 
 async def _caught_up(node: MessagePump) -> None:
@@ -117,4 +119,5 @@ async def _caught_up(node: MessagePump) -> None:
     is_sent = node.call_later(done.set)
     while is_sent and node.is_running and not done.is_set():
         with suppress(TimeoutError):
-            await asyncio.wait_for(done.wait(), 0.05)
+            async with asyncio.timeout(0.05):
+                await done.wait()

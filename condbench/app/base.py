@@ -1,18 +1,18 @@
 """What every screen has at its foot: the keys, a message, and a prompt when one is asked for."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from rich.text import Text
 from textual.app import ComposeResult
+from textual.containers import Vertical
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
+from condbench.app.question import Question, as_rich
 from condbench.app.work import Work
 from condbench.design.errors import InputError
-from condbench.panels.text import BAD, DIM, GOOD, Line, Part, line
+from condbench.panels.text import BAD, DIM, GOOD, Line
 
 if TYPE_CHECKING:
     from condbench.app.prompt import Prompt
@@ -20,55 +20,39 @@ if TYPE_CHECKING:
 _PROGRESS_EVERY = 0.1  # seconds
 
 
-class Choice(NamedTuple):
-    name: str
-    detail: Part
-    take: Callable[[], "Question | None"]  # gives the question to go on with, if any
-
-
-@dataclass
-class Question:
-    title: str
-    choices: Callable[[], Sequence[Choice]] = tuple
-    typed: "Callable[[str], Question | None] | None" = None  # for text that matches no choice
-    text: str = ""
-    current: str = ""  # the choice that the cursor starts on
-    nudge: Callable[[str, int], None] | None = None
-
-
-def as_rich(part: Part) -> Text:
-    """Text that no widget will take for markup."""
-    return Text.assemble(*(span[:2] for span in line(part)), end="")
-
-
 class BaseScreen(Screen[None], inherit_bindings=False):
-    prompt: "Prompt | None" = None
+    def __init__(self) -> None:
+        super().__init__()
+        self.prompt: Prompt | None = None
+        self._message, self._footer = (
+            Static(id="message"),
+            Footer(compact=True, show_command_palette=False),
+        )
 
     def compose(self) -> ComposeResult:
-        yield Footer(compact=True, show_command_palette=False)
-        yield Static(id="message")
+        # Changes within it do not repaint the screen.
+        yield Vertical(self._message, self._footer, id="foot")
 
     def lines(self) -> list[Line]:
         """What an export of the screen holds."""
         return []
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return not (self.prompt and self.prompt.has_focus_within)
+        return not (self.prompt and self.prompt.display)
 
     async def ask(self, question: Question) -> None:
         if not self.prompt:
             from condbench.app.prompt import Prompt  # the first frame does not wait for its widgets
 
             self.prompt = Prompt(self.reporting)
-            await self.mount(self.prompt)
+            await self.query_one("#foot").mount(self.prompt, before=0)
         self.prompt.put(question)
 
     def say(self, text: str, style: str = GOOD) -> None:
         """It stands in for the footer until the next key."""
-        message = self.query_one("#message", Static)
-        if text or message.display:
-            message.update(as_rich((text, style)))
-            message.display = bool(text)
+        if text or self._message.display:
+            self._message.update(as_rich((text, style)))
+            self._message.display, self._footer.display = bool(text), not text
 
     def start(self, job: Callable[[], object], then: Callable[[], object]) -> Work:
         """Long work, with its progress at the foot. `then` follows unless it ends in an error."""

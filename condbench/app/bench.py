@@ -31,9 +31,13 @@ _TICKS_A_SECOND = 30
 _POLL = 0.05  # seconds between looks at the file
 
 
+class Row(Horizontal):
+    BLANK = True  # only its panels are drawn
+
+
 class BenchScreen(BaseScreen):
     BINDINGS = BINDINGS
-    AUTO_FOCUS = None
+    AUTO_FOCUS = ""
 
     def __init__(self, document: Document, view: View) -> None:
         super().__init__()
@@ -44,7 +48,7 @@ class BenchScreen(BaseScreen):
 
     def compose(self) -> ComposeResult:
         for row in ROWS:
-            yield Horizontal(*map(Panel, row), classes="row")
+            yield Row(*map(Panel, row))
         yield from super().compose()
 
     def on_mount(self) -> None:

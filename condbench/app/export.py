@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from condbench.app.base import BaseScreen, Choice, Question
+from condbench.app.base import BaseScreen
 from condbench.app.desk import Desk
+from condbench.app.question import Choice, Question
 from condbench.design.errors import InputError
 from condbench.engine.history import sound_histories
 from condbench.files import paths

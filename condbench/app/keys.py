@@ -6,7 +6,7 @@ from textual.keys import format_key
 
 def _key(keys: str, action: str, does: str, word: str = "", shown: str | None = None) -> Binding:
     """One with a `word` is in the footer."""
-    return Binding(keys, action, word or does, show=bool(word), key_display=shown, tooltip=does)
+    return Binding(keys, action, word or does, bool(word), shown, priority=True, tooltip=does)
 
 
 KEYS = [

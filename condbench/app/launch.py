@@ -19,6 +19,7 @@ def launch(document: Document, view: View) -> int:
     sys.__stderr__ = sys.__stdout__  # type: ignore[misc]  # it draws there, which may be a log
     import_module("plotext")  # now, or the first frame would take it for slow work
     gc.freeze()  # or a full collection, over all of Textual, would now and then delay a step
+    sys.setswitchinterval(0.001)  # so that keys do not wait long behind a worker
     app = BenchApp(document, view, Terminal)
     asyncio.run(_run(app))
     return 1 if Terminal.has_failed else app.return_code or 0

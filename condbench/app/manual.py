@@ -12,8 +12,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import RichLog, Tab, Tabs
 
-from condbench.app.base import BaseScreen, Choice, Question
+from condbench.app.base import BaseScreen
 from condbench.app.keys import KEYS, shown
+from condbench.app.question import Choice, Question
 from condbench.panels.glyphs import as_shown
 
 FOLDER = Path(__file__).resolve().parents[1] / "manual"

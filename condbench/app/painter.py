@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Hashable
-from functools import partial
+from functools import cached_property, partial
 
 from condbench.app.base import BaseScreen
 from condbench.app.desk import Desk
@@ -16,7 +16,7 @@ from condbench.scenes.view import Page, Room
 
 _QUICK, _SLOW = 0.05, 1  # seconds before a scene is left to a worker: at first, and after one
 # The link cannot be measured from here, so frames are spaced to fit one of 256 kbit/s.
-_SECONDS_A_CELL, _LONGEST_WAIT = 1 / 6_000, 0.1
+_SECONDS_A_CELL, _LONGEST_WAIT = 1 / 15_000, 0.075
 
 
 class Painter:
@@ -26,6 +26,10 @@ class Painter:
         self._work: tuple[Work, Hashable] | None = None
         self.scene: Subject | None = None  # the one in view
 
+    @cached_property
+    def _panels(self) -> dict[str, Panel]:
+        return {panel.id or "": panel for panel in self._screen.query(Panel)}
+
     @property
     def size(self) -> Size:
         """All of the screen but its footer."""
@@ -33,21 +37,22 @@ class Painter:
 
     @property
     def room(self) -> Room:
-        return room_for(self._desk.view, self.size)
+        return room_for(self._desk.subject, self.size)
 
     def lines(self) -> list[Line]:
         return bench(self._job()(), self.size)
 
     def request(self) -> None:
-        """However often it is called, one frame follows."""
+        """Paints now or, if a frame has just been sent, once for all the requests until it has gone."""
         if self._work and self._work[1] != self._runs():
             self._work[0].stop()
-        if not (self._is_due or self._work):
-            self._is_due, wait = True, self._not_before - time.monotonic()
-            if wait > 0 and not self._screen.app.is_headless:
-                self._screen.set_timer(wait, self._paint)
-            else:
-                self._screen.call_later(self._paint)
+        if self._is_due or self._work:
+            return
+        if (wait := self._not_before - time.monotonic()) > 0 and not self._screen.app.is_headless:
+            self._is_due = True
+            self._screen.set_timer(wait, self._paint)
+        else:
+            self._paint()
 
     def _job(self) -> partial[Subject]:
         document = self._desk.document
@@ -72,8 +77,8 @@ class Painter:
             self._work = self._screen.start(self._job(), self._worked), self._runs()
             return
         slots, was, self.scene = arranged(scene, self.size), self.scene, scene
-        panels = {panel.id: panel for panel in self._screen.query(Panel)}
-        cells = sum(panel.show(slots.get(name or "")) for name, panel in panels.items())
+        panels = self._panels
+        cells = sum(panel.show(slots.get(name)) for name, panel in panels.items())
         self._not_before = time.monotonic() + min(cells * _SECONDS_A_CELL, _LONGEST_WAIT)
         focused = self._screen.focused
         if not focused or (isinstance(focused, Panel) and was and was.view.page != scene.view.page):

@@ -7,9 +7,9 @@ from textual.command import DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 
 from condbench.app import pickers
-from condbench.app.base import Choice
 from condbench.app.bench import BenchScreen
 from condbench.app.keys import KEYS, shown
+from condbench.app.question import Choice
 from condbench.app.settings import settings
 from condbench.design.text import harmless
 

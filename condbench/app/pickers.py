@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from condbench.app.base import Choice, Question
 from condbench.app.desk import Desk
+from condbench.app.question import Choice, Question
 from condbench.design.errors import InputError
 from condbench.design.text import column_number, counted, quoted
 from condbench.files import paths

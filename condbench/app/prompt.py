@@ -9,7 +9,7 @@ from textual.containers import Vertical
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
-from condbench.app.base import Choice, Question, as_rich
+from condbench.app.question import Choice, Question, as_rich
 from condbench.design.text import fold
 from condbench.panels.text import BOLD, Part, fit, line, titled, width_of
 

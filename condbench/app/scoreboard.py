@@ -8,9 +8,10 @@ from textual.binding import Binding
 from textual.coordinate import Coordinate
 from textual.widgets import DataTable, Static
 
-from condbench.app.base import BaseScreen, as_rich
+from condbench.app.base import BaseScreen
 from condbench.app.desk import Desk
 from condbench.app.export import export
+from condbench.app.question import as_rich
 from condbench.app.work import Work
 from condbench.design.table import Table
 from condbench.files import paths

@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from condbench.app.base import Choice, Question
 from condbench.app.desk import Desk
+from condbench.app.question import Choice, Question
 from condbench.design.columns import context_of
 from condbench.design.errors import Place
 from condbench.design.settings import General, Number, Setting, Switch, Whole, plainly

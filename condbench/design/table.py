@@ -174,8 +174,8 @@ class Table:
         return {fold(name): name for group in self.groups.values() for name in group.channels}
 
     @cached_property
-    def channel_places(self) -> dict[str, int]:
-        return {name: place for place, name in enumerate(self.channels.values())}
+    def channel_names(self) -> tuple[str, ...]:
+        return tuple(self.channels.values())
 
     @cached_property
     def settings(self) -> dict[str, Settings]:

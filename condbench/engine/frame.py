@@ -12,10 +12,12 @@ from condbench.design.settings import Array
 from condbench.design.table import Event, Outcome
 from condbench.engine.encoder import Encoder, column_of
 from condbench.engine.lattice import Lattice
-from condbench.engine.question import Question
+from condbench.engine.question import question_of
 from condbench.engine.scan import quietly
 from condbench.machines.counts import KeepsCounts
 from condbench.machines.machine import Machine, State
+
+_FEW_UNITS = 63
 
 
 class Unit(NamedTuple):
@@ -47,7 +49,7 @@ class Moment:
 
     def answers(self, sets: Sequence[int]) -> tuple[Array, Array, Array]:
         """p̂, credit and the lamp."""
-        question = Question(self.encoder, sets, self.diverged.ndim)
+        question = question_of(self.encoder, sets, self.diverged.ndim)
         p_hat, credit = (
             np.where(self.diverged, np.nan, ask(self.machine, self.state))
             for ask in (question.p_hat, question.credit)
@@ -104,6 +106,8 @@ class Units(Mapping[str, Unit]):
     def of(self, sets: Sequence[int]) -> list[Unit]:
         """Any sets, whether or not they are units. The empty one gives K and N(F)."""
         if missing := [members for members in dict.fromkeys(sets) if members not in self._read]:
+            if not self._read and len(self) <= _FEW_UNITS:  # it costs no more to read them all
+                missing = [*dict.fromkeys([0, *self._lattice.units, *missing])]
             rows = (
                 list(each) if each.ndim > 1 else each.tolist() for each in self.figures(missing)
             )

@@ -1,7 +1,7 @@
 """Asks a machine about any sets of channels, without changing it."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -54,6 +54,17 @@ class Question:
         at_once = TABLE_CELLS // (count + 1) + 1
         pieces = (sets[at : at + at_once] for at in range(0, len(sets), at_once))
         return [column_of(encoder.probes(piece, self._axes)) for piece in pieces]
+
+
+def question_of(encoder: Encoder, sets: Sequence[int], batch_axes: int) -> Question:
+    """Each step of a bench asks the same few questions, so those are kept."""
+    is_small = len(sets) * len(encoder.sets) <= _MANY_UNITS**2
+    return (
+        _kept(encoder, tuple(sets), batch_axes) if is_small else Question(encoder, sets, batch_axes)
+    )
+
+
+_kept = lru_cache(16)(Question)
 
 
 class _SparseProbes(Column):

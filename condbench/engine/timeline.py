@@ -140,10 +140,9 @@ class Timeline:
         blocks = self._side_by_side(block, self.batch.size * starts)
         if not blocks or block < self._walk_until:
             return []
+        ends = (affine_scan.affine_ends if self._is_linear else relaxed_ends)(blocks, state)
         self._walk_until = block + blocks.count
-        return unstacked(
-            (affine_scan.affine_ends if self._is_linear else relaxed_ends)(blocks, state)
-        )
+        return unstacked(ends)
 
     def _side_by_side(self, block: int, size: int) -> Blocks | None:
         if not self._is_parallel:

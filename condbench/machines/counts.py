@@ -21,6 +21,7 @@ from condbench.machines.machine import BY_LEARNER, Axes, Machine, State, Terms
 Pick = Callable[[Array], Array]  # some learners' values, out of all
 
 _LEAST_LOG = -650  # of a share that a float holds with all its digits
+_NONE = np.zeros(())
 _AGES = {"count": "age", "count_f": "age_f"}
 
 
@@ -58,11 +59,13 @@ class KeepsCounts(Machine):
 
     def log_fade(self, state: State, name: str, pick: Pick = np.asarray) -> Array:
         """The logarithm of the share that is left of a count as it was kept."""
-        return pick(state[_AGES[name]]) * self._log_recency if self.ages else np.zeros(())
+        return pick(state[_AGES[name]]) * self._log_recency if self.ages else _NONE
 
     def share(self, state: State, pick: Pick) -> tuple[Array, Array]:
         """p(F/U), as a ratio and the logarithm of a factor."""
         ratio = pick(state["count_f"]) / pick(state["count"])
+        if not self.ages:
+            return ratio, _NONE
         return ratio, self.log_fade(state, "count_f", pick) - self.log_fade(state, "count", pick)
 
     def p(self, state: State, pick: Pick = np.asarray) -> Array:

@@ -38,7 +38,7 @@ class Depth(Machine):
         "w = e·fast + (1 − e)·slow = {evidence'} × {w_fast'} + (1 − {evidence'}) × {w_slow'}",
     )
     working_at_rest = (
-        "the stores hold, but e, the say of the fast one, fades: {evidence} → {evidence'}"
+        "both stores hold, but e, the fast one's share of the say, fades: {evidence} → {evidence'}"
     )
     expectation = "e {evidence} × fast {fast_v} + {slow_say} × slow {slow_v}"
     fate = "fast {fast_delta}, slow {slow_delta}"

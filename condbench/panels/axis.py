@@ -1,6 +1,5 @@
 """A plot's horizontal axis, with the reinforcer's marks along it and the stages named below."""
 
-from itertools import groupby
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -24,8 +23,11 @@ class Across(NamedTuple):
     def dots(self, columns: Array) -> Array:
         return np.rint((columns - 1) * self._pitch).astype(int)  # type: ignore[no-any-return]
 
+    def dot(self, column: float) -> int:
+        return round((column - 1) * self._pitch)
+
     def cell(self, column: float) -> int:
-        return min(max(round((column - 1) * self._pitch) // 2, 0), self.cells - 1)
+        return min(max(self.dot(column) // 2, 0), self.cells - 1)
 
     def column(self, cell: int) -> int:
         return min(round((2 * cell + 0.5) / self._pitch) + 1, self.length)
@@ -44,8 +46,7 @@ def x_axis(
         axis = line(("─" * here, DIM), ("▲", BOLD) if has_cursor else ("─", DIM))
     else:
         marks = _marks_of(plot, across)[: here + 1] if cursor > 0 else "─"
-        runs = groupby(marks[:-1] if has_cursor else marks, lambda mark: mark == "─")
-        axis = line(*(("".join(run), DIM if is_gap else REINFORCER) for is_gap, run in runs))
+        axis = line((marks[:-1] if has_cursor else marks, REINFORCER))
         axis += line((marks[-1], f"{CURSOR} {REINFORCER}")) if has_cursor else []
     axis += line(("─" * (across.cells - here - 1), DIM))
     corner = line(fit((plot.marks_name, REINFORCER), gutter - 1, right=True), ("└", DIM))
@@ -57,7 +58,7 @@ def _marks_of(plot: Plot, across: Across) -> str:
     if across not in (made := _marks.setdefault(plot, {})):
         assert plot.marks is not None
         cells = across.dots(np.arange(1, len(plot.marks) + 1)) // 2
-        marks = np.full(across.cells, "─")
+        marks = np.full(across.cells, " ")
         if across.length <= across.cells:
             marks[cells] = np.array(list("·1?"))[plot.marks]
         else:

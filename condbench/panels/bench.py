@@ -7,17 +7,18 @@ from typing import NamedTuple
 from condbench.panels import lattice, table, units
 from condbench.panels.column import column_panel
 from condbench.panels.compare import card_room, compare_panel
-from condbench.panels.header import header, remark_lines
+from condbench.panels.header import header, position, position_width, remark_lines
 from condbench.panels.pages import page_panel, side_panel
 from condbench.panels.plot import plot_panel
 from condbench.panels.text import Line, Size, beside, block
 from condbench.scenes.scene import Scene, Subject
-from condbench.scenes.view import Page, Room, View
+from condbench.scenes.view import Page, Room
 
 GAP = 2  # between panels side by side
 # Every panel by its name, in the rows in which it can stand.
 ROWS = (
-    ("header",),
+    ("header", "position"),
+    ("remarks",),
     ("table", "column", "about"),
     ("account",),
     ("units", "lattice"),
@@ -38,20 +39,26 @@ class Slot(NamedTuple):
         return block(self.draw(self.size), self.size.height)
 
 
-def room_for(view: View, size: Size) -> Room:
-    plots = min(max((size.width + GAP) // (_PLOT.width + GAP), 2 if size.width >= 56 else 1), 4)
-    return Room(
-        max(size.height // 4 - 1, 4), plots, card_room(view.page, Size(size.width, size.height - 1))
-    )
+def room_for(subject: Subject, size: Size) -> Room:
+    """A machine with traces of its own gets a plot for them as soon as there is room."""
+    least = _PLOT.width if subject.machine.traces else _PLOT.width * 5 // 4
+    plots = min(max((size.width + GAP) // (least + GAP), 2 if size.width >= 56 else 1), 4)
+    page = subject.view.page
+    return Room(max(size.height // 6, 4), plots, card_room(page, Size(size.width, size.height - 1)))
 
 
 def arranged(subject: Subject, size: Size) -> dict[str, Slot]:
     width, height = size
-    top = min(1 + len(remark_lines(subject, width)) if height > 12 else 1, height)
-    slots, rest = (
-        {"header": Slot(Size(width, top), partial(header, subject))},
-        Size(width, height - top),
+    right, remarks = (
+        position_width(subject, width),
+        remark_lines(subject, width) if height > 12 else [],
     )
+    slots = {
+        "header": Slot(Size(width - right - GAP, 1), partial(header, subject)),
+        "position": Slot(Size(right, 1), partial(position, subject)),
+        "remarks": Slot(Size(width, len(remarks)), lambda _: remarks),
+    }
+    rest = Size(width, height - 1 - len(remarks))
     is_compared = subject.view.page in (Page.GROUPS, Page.MACHINES)
     if not isinstance(subject, Scene) or (is_compared and subject.error):
         slots["page"] = Slot(rest, partial(page_panel, subject))
@@ -83,7 +90,7 @@ def _bench(scene: Scene, size: Size) -> dict[str, Slot]:
     if page != Page.PLOTS:
         return slots | {"page": Slot(Size(width, left), partial(page_panel, scene))}
     if is_roomy and left >= 2 * _PLOT.height:
-        rows, working = min(left - _PLOT.height - 2, max(left // 3, 8), 11), width * 3 // 5
+        rows, working = min(left - _PLOT.height - 2, max(left // 3, 8), 11), width * 2 // 3
         slots["working"] = Slot(Size(working, rows), partial(side_panel, scene, Page.WORKING))
         slots["claims"] = Slot(
             Size(width - working - GAP, rows), partial(side_panel, scene, Page.CLAIMS)

@@ -19,10 +19,7 @@ def claims(verdicts: Sequence[Verdict], width: int) -> list[Line]:
     for verdict in verdicts:
         lines += wrap((verdict.claim, BOLD), width, line(tick(bool(verdict.holds)), " "))
         for label, value, spread in verdict.readings if not verdict.diverged else ():
-            is_lamp = verdict.relation in ("on", "off")
-            shown = (
-                against(float(value), float(verdict.bound)) if is_lamp else precise(float(value))
-            )
+            shown = _figure(verdict, float(value))
             across = (
                 f", mean of the orders (sd {precise(float(spread))})" if spread > ROUNDING else ""
             )
@@ -31,6 +28,22 @@ def claims(verdicts: Sequence[Verdict], width: int) -> list[Line]:
             )
         lines += wrap((_reason(verdict), DIM), width, " " * _INDENT)
     return lines or wrap(_NONE, width)
+
+
+def claims_in_brief(verdicts: Sequence[Verdict], width: int) -> list[Line]:
+    """Each claim, and under it just its figures."""
+    lines = []
+    for verdict in verdicts:
+        lines += wrap(verdict.claim, width, line(tick(bool(verdict.holds)), " "))
+        figures = [_figure(verdict, float(each.value)) for each in verdict.readings]
+        said = _reason(verdict) if verdict.diverged else " against ".join(figures)
+        lines += wrap((said, DIM), width, "  ")
+    return lines or wrap((_NONE, DIM), width)
+
+
+def _figure(verdict: Verdict, value: float) -> str:
+    is_lamp = verdict.relation in ("on", "off")
+    return against(value, float(verdict.bound)) if is_lamp else precise(value)
 
 
 def _reason(verdict: Verdict) -> str:

@@ -12,6 +12,7 @@ from condbench.panels.text import (
     BOLD,
     DIM,
     REINFORCER,
+    TITLE,
     Line,
     Size,
     block,
@@ -38,7 +39,10 @@ def column_panel(scene: Scene, size: Size) -> list[Line]:
             else lit(bool(event.outcome), REINFORCER)
         )
         lamps = line(f"{scene.table.reinforcer} came ", came, "  inferred ", lamp(frame.inferred))
-    lines = [titled("this column", width, lamps), fit((_happened(scene), BOLD), width)]
+    lines = [
+        titled(line(("this column", TITLE), "  " if lamps else "", lamps), width),
+        fit((_happened(scene), BOLD), width),
+    ]
     for label, text in _account(scene, width - _LABEL, size.height):
         lines += wrap(text, width, fit((label, DIM), _LABEL))
     room = size.height - len(lines)

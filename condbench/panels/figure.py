@@ -16,7 +16,8 @@ from condbench.design.text import listed, quoted
 from condbench.engine import progress
 from condbench.engine.history import History
 from condbench.scenes import plots
-from condbench.scenes.plots import Plot, Series
+from condbench.scenes.plots import Plot
+from condbench.scenes.series import Series
 from condbench.scenes.study import Study
 from condbench.scenes.view import Room, View
 
@@ -27,7 +28,7 @@ FORMATS = (".svg", ".pdf", ".png")
 
 _INSTALL = "In a clone of condbench: pip install '.[figures]'. Or else: pip install matplotlib"
 _MOST_GROUPS, _ACROSS, _PANEL_INCHES = 24, 4, (3.6, 2.5)
-_MOST_POINTS = 4_000  # of a line; more than a printed panel can tell apart
+_MOST_MARKS = 400  # columns along which each reinforcer can be marked
 # Okabe and Ito's colours, which most colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
 _DASHES = ("-", "--", "-.", ":")
@@ -134,7 +135,7 @@ def _panel(axes: "Axes", plot: Plot, pens: dict[str, tuple[str, str]], with_stag
     handles = []
     for series in plot.series:
         colour, dashes = pens[series.name]
-        x, y, spread = _points(series, plot.length)
+        x, y, spread = _points(series)
         marker = "o" if series.is_points or plot.length <= 40 else ""
         style = "none" if series.is_points else dashes
         handles += axes.plot(
@@ -147,7 +148,7 @@ def _panel(axes: "Axes", plot: Plot, pens: dict[str, tuple[str, str]], with_stag
         handles.append(axes.axhline(plot.level, color="grey", linestyle=":", linewidth=1))
         labels.append("threshold")
     along = axes.get_xaxis_transform()
-    if plot.marks is not None and plot.length <= _MOST_POINTS // 10:
+    if plot.marks is not None and plot.length <= _MOST_MARKS:
         x = np.flatnonzero(plot.marks == Outcome.F) + 1
         handles += axes.plot(
             x, np.full(len(x), 0.015), "|", color="black", markersize=5, transform=along
@@ -171,18 +172,10 @@ def _panel(axes: "Axes", plot: Plot, pens: dict[str, tuple[str, str]], with_stag
     axes.legend(handles, labels, fontsize=7, framealpha=0.7, edgecolor="none")
 
 
-def _points(series: Series, length: int) -> tuple[Array, Array, Array]:
-    """A long line keeps the highest and the lowest point of each stretch, and breaks at a rest."""
-    kept = np.arange(len(series.x))
-    if len(kept) > _MOST_POINTS:
-        stretches = np.array_split(kept, _MOST_POINTS // 2)
-        kept = np.unique(
-            [at[pick(series.y[at])] for at in stretches for pick in (np.argmin, np.argmax)]
-        )
-    spread = np.zeros(len(kept)) if series.spread is None else series.spread[kept]
-    breaks = np.searchsorted(kept, series.breaks(length))
-    return (
-        np.insert(series.x[kept], breaks, series.x[kept][breaks]),
-        np.insert(series.y[kept], breaks, np.nan),
-        np.insert(spread, breaks, 0),
-    )
+def _points(series: Series) -> list[Array]:
+    """x, y and the spread, with NaN between the pieces."""
+    spread = np.zeros(len(series.x)) if series.spread is None else series.spread
+    return [
+        np.concatenate([[], *(np.append(each[piece], np.nan) for piece in series.pieces)])
+        for each in (series.x, series.y, spread)
+    ]

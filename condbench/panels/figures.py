@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 from condbench.design.channels import Channels
 from condbench.machines.machine import ROUNDING, reaches
 from condbench.panels.text import BAD, BOLD, DIM, GOOD, UNIT_COLOURS, Line, line
 from condbench.results.claims import Verdict
-from condbench.scenes.plots import Names
 from condbench.scenes.scene import Scene
+from condbench.scenes.series import Names
 
 
 def figure(value: float) -> str:
@@ -79,14 +80,17 @@ def unit_name(channels: Channels, members: int, *more: str) -> str:
 
 def style_of(scene: Scene, unit: Names) -> str:
     """A colour goes with a set of cues, in any context and any group. The selected set is bold."""
-    context = scene.columns.channels.members(scene.columns.context)
-    cues = [name for name in unit if name not in context]
-    places = [scene.table.channel_places[name] for name in cues]
-    places = [at - sum(scene.table.channel_places[name] < at for name in context) for at in places]
-    turn = sum(places) + (len(places) - 1 if len(places) > 1 else 0)
-    colour = UNIT_COLOURS[turn % len(UNIT_COLOURS)] if cues else ""
-    chosen = [name for name in scene.unit_names if name not in context]
-    return f"{BOLD} {colour}".strip() if unit and cues == chosen else colour
+    return _style(unit, scene.unit_names, scene.context_names, scene.table.channel_names)
+
+
+@lru_cache(1_024)
+def _style(unit: Names, selected: Names, context: Names, channels: Names) -> str:
+    cues = [name for name in channels if name not in context]
+    places, chosen = (
+        [cues.index(n) for n in each if n not in context] for each in (unit, selected)
+    )
+    colour = UNIT_COLOURS[(sum(places) + len(places) - 1) % len(UNIT_COLOURS)] if places else ""
+    return f"{BOLD} {colour}".strip() if unit and places == chosen else colour
 
 
 def is_lit(scene: Scene, members: int) -> bool:

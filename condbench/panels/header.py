@@ -8,7 +8,6 @@ from condbench.panels.text import (
     Size,
     clickable,
     clipped,
-    ends,
     fit,
     line,
     width_of,
@@ -18,11 +17,29 @@ from condbench.scenes.scene import Scene, Subject
 
 _GAP = "  "
 _LEAST_NAME = 8  # cells that a name keeps before the next one gives way
-_MOST_REMARK_LINES, _LONGEST_STAGE = 2, 14
+_MOST_REMARK_LINES, _LONGEST_STAGE = 2, 12
+_WIDE, _WIDER = 60, 78  # screens with room for the word "column", and for the stage
 
 
-def header(subject: Subject, size: Size) -> list[Line]:
-    return [_first_line(subject, size.width), *remark_lines(subject, size.width)][: size.height]
+def position_width(subject: Subject, width: int) -> int:
+    """The same at every column."""
+    number = 2 * len(f"{subject.length:,}") + len(" of ")
+    if width < _WIDE:
+        return min(number, width // 2)
+    names = (
+        subject.columns.stage_names[:50] if isinstance(subject, Scene) and width >= _WIDER else ()
+    )
+    stage = max((width_of(line(name)) + 1 for name in names), default=0)
+    return len("column ") + number + min(stage, _LONGEST_STAGE)
+
+
+def position(subject: Subject, size: Size) -> list[Line]:
+    where = line((f"{subject.column:,}", BOLD), f" of {subject.length:,}")
+    where = line("column ", where) if size.width >= width_of(where) + len("column ") else where
+    if isinstance(subject, Scene) and subject.columns.stage_names and size.width > width_of(where):
+        stage = subject.columns.stage(max(subject.frame.column, 1))
+        where += line(" ", (subject.columns.stage_name(stage), DIM))
+    return [clickable(clipped(where, size.width), "ask('column')")]
 
 
 def remark_lines(subject: Subject, width: int) -> list[Line]:
@@ -34,23 +51,17 @@ def remark_lines(subject: Subject, width: int) -> list[Line]:
     return [clickable(each, "ask('settings')") for each in lines[:_MOST_REMARK_LINES]]
 
 
-def _first_line(subject: Subject, width: int) -> Line:
-    groups, is_wide = subject.table.group_names, width >= 60
-    where = line((f"{subject.column:,}", BOLD), f" of {subject.length:,}")
-    if isinstance(subject, Scene) and subject.columns.stage_names and width >= 78:
-        stage = subject.columns.stage_name(subject.columns.stage(max(subject.frame.column, 1)))
-        where += line(" ", clipped((stage, DIM), _LONGEST_STAGE))
-    where = clickable(line("column " if is_wide else "", where), "ask('column')")
+def header(subject: Subject, size: Size) -> list[Line]:
+    """The names give way before the machine."""
+    groups = subject.table.group_names
     place = line((f" {groups.index(subject.group) + 1}/{len(groups):,}", DIM)) if groups[1:] else []
     rest = clickable((subject.machine.name, BOLD), "ask('machine')")
-    if isinstance(subject, Scene) and subject.verdicts and is_wide:
-        rest += line(
-            _GAP,
-            clickable(line(("claims ", DIM), claims_met(subject.verdicts)), "turn_to('claims')"),
-        )
+    if isinstance(subject, Scene) and subject.verdicts and size.width >= 45:
+        tally = line(("claims ", DIM), claims_met(subject.verdicts))
+        rest += line(_GAP, clickable(tally, "turn_to('claims')"))
     table, group = line((subject.table.name, BOLD)), line(subject.group)
-    room = width - width_of(line(where, rest, place)) - 3 * len(_GAP)
+    room = size.width - width_of(rest + place) - 2 * len(_GAP)
     table = clipped(table, max(room - width_of(group), min(_LEAST_NAME, room // 2)))
     group = clipped(group, room - width_of(table))
     names = clickable(table, "ask('table')"), clickable(group + place, "ask('group')")
-    return ends(line(*(line(each, _GAP) for each in names if room > 1), rest), where, width)
+    return [clipped(line(*(line(each, _GAP) for each in names if room > 1), rest), size.width)]

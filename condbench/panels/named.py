@@ -40,7 +40,7 @@ def panel_named(name: str, study: Study, view: View, size: Size) -> list[Line]:
         raise InputError(f"no panel {quoted(name)}; the panels are {listed(PANELS)}")
     if name == "bench":
         size = Size(size.width, max(size.height - 1, 1))  # the last line is the footer's
-        scene = study.scene(view, bench.room_for(view, size))
+        scene = study.scene(view, bench.room_for(study.subject(view), size))
     else:
         room = Room(size.height - 2, 2 if name in ("v", "w") else 0, 0)
         scene = study.scene(replace(view, page=Page.PLOTS), room)
@@ -63,7 +63,10 @@ def panel_named(name: str, study: Study, view: View, size: Size) -> list[Line]:
             return lattice.lattice_panel(scene, rows(2 * lattice.natural_size(scene).height + 1))
         case "working" | "claims":
             return side_panel(
-                scene, Page(name), rows(len(text_of(scene, Page(name), size.width)) + 1)
+                scene,
+                Page(name),
+                rows(len(text_of(scene, Page(name), size.width)) + 1),
+                is_whole=True,
             )
         case "v" | "w":
             return plot_panel(scene, scene.plots[name == "w"], rows(_PLOT_ROWS))

@@ -2,7 +2,7 @@
 
 from condbench.design.errors import MOST_SHOWN, InputError
 from condbench.design.text import counted, listed
-from condbench.panels.claims import claims
+from condbench.panels.claims import claims, claims_in_brief
 from condbench.panels.figures import style_of, unit_name
 from condbench.panels.text import (
     BAD,
@@ -73,10 +73,16 @@ def page_panel(subject: Subject, size: Size) -> list[Line]:
     return [title, *scrolled(page_lines(subject, size.width), size.height - 1, subject.view.scroll)]
 
 
-def side_panel(scene: Scene, page: Page, size: Size) -> list[Line]:
+def side_panel(scene: Scene, page: Page, size: Size, is_whole: bool = False) -> list[Line]:
     """A page beside the others, where the screen has room. Its title opens the whole of it."""
     title = clickable(titled(_title(scene, page), size.width), f"turn_to('{page.value}')")
-    return [title, *scrolled(text_of(scene, page, size.width), size.height - 1, 0)]
+    is_brief = page == Page.CLAIMS and not is_whole
+    text = (
+        claims_in_brief(scene.verdicts, size.width)
+        if is_brief
+        else text_of(scene, page, size.width)
+    )
+    return [title, *scrolled(text, size.height - 1, 0)]
 
 
 def errors(error: InputError, width: int) -> list[Line]:

@@ -1,5 +1,6 @@
 """Draws series up to a cursor. Each is rastered once, and a step only uncovers more of it."""
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -26,14 +27,15 @@ from condbench.panels.text import (
     titled,
     width_of,
 )
-from condbench.scenes.plots import Plot, Series
+from condbench.scenes.plots import Plot
 from condbench.scenes.scene import Scene
+from condbench.scenes.series import Series
 
 Styler = Callable[[Series], str]
 
 _LEFT_DOTS = 0x47
+_NO_BLANKS = re.compile("[^ ]+")
 _LEVEL = "lamp"
-_FIGURE = 6  # cells of a label, besides its name
 _rasters: WeakKeyDictionary[Series, dict[tuple[Scale, Across], Array]] = WeakKeyDictionary()
 
 
@@ -57,11 +59,13 @@ def chart(plot: Plot, cursor: int, size: Size, style: Styler) -> list[Line]:
     if size.height - axis_rows < 1:
         return []
     scale = scale_for(plot.limits, size.height - axis_rows)
-    ticks = {row: f"{value:z.4g}".replace("-", "−") for row, value in scale.ticks().items()}
+    ticks_at = scale.ticks()
+    ticks = {row: f"{value:z.4g}".replace("-", "−") for row, value in ticks_at.items()}
     gutter = max([len(plot.marks_name), *map(len, ticks.values())]) + 1
     names = [*(each.name for each in plot.series), "" if plot.level is None else _LEVEL]
     longest = max(width_of(line(name)) for name in names)
-    margin = min(longest + _FIGURE, size.width // 3 + 2)
+    widest = max(len(figure(each)) for each in (*plot.limits, *ticks_at.values(), 0.001))
+    margin = min(longest + 1 + widest, size.width // 3 + 2)
     if (across := Across(plot.length, size.width - gutter - margin)).cells < 2:
         return []
 
@@ -91,7 +95,7 @@ def _canvas(
             if series.is_whole
             else int(series.x.searchsorted(cursor, "right"))
         ):
-            cell, is_right = divmod(int(across.dots(series.x[count - 1])), 2)
+            cell, is_right = divmod(across.dot(int(series.x[count - 1])), 2)
             seen = _raster(series, scale, across)[:, : cell + 1].copy()
             seen[:, cell] &= 0xFF if is_right else _LEFT_DOTS
             under, is_drawn = dots[:, : cell + 1], seen > 0
@@ -100,9 +104,9 @@ def _canvas(
             styles.append(style(series))
             pens[:, : cell + 1][is_drawn] = len(styles) - 1
             ends.append((series.name, float(series.y[count - 1]), cell + 1, styles[-1]))
-    is_taken, here = dots > 0, across.cell(min(max(cursor, 1), plot.length)) + 1
+    is_taken, here = (dots > 0).tolist(), across.cell(min(max(cursor, 1), plot.length)) + 1
     if plot.level is not None:
-        height = int(scale.dots(plot.level)) % DOTS
+        height = scale.dot(plot.level) % DOTS
         dots[scale.row(plot.level), : across.cells : 2] |= DOT_BITS[height]
         ends.insert(0, (_LEVEL, plot.level, across.cells, DIM))
     glyphs = np.full(shape, ord(" "))
@@ -122,7 +126,7 @@ def _canvas(
 
 
 def _labels(
-    ends: list[tuple[str, float, int, str]], is_taken: Array, scale: Scale, here: int
+    ends: list[tuple[str, float, int, str]], is_taken: list[list[bool]], scale: Scale, here: int
 ) -> Iterator[_Label]:
     """Each at its line's end if that is clear, or else after the cursor, in the nearest free row."""
     placed: list[tuple[float, _Label]] = []
@@ -131,11 +135,11 @@ def _labels(
         nearest = sorted(range(scale.rows), key=lambda row: abs(row - own - 0.1))
         later = max(end, here)
         for row, start in [(own, end), *((row, later) for row in nearest)]:
-            room = is_taken.shape[1] - start - width_of(number)
-            spans = line(clipped((name, style), room), number)
-            cells = is_taken[row, start : start + width_of(spans) + 1]
-            if room > 0 and not cells.any():
-                cells[:] = True
+            room = len(is_taken[row]) - start - width_of(number)
+            spans = clipped((name, style), room) + number
+            cells = is_taken[row][start : start + width_of(spans) + 1]
+            if room > 0 and not any(cells):
+                is_taken[row][start : start + len(cells)] = [True] * len(cells)
                 placed.append((value, _Label(row, start, spans)))
                 break
     # Those that stand one above another do so in the order of their values.
@@ -150,20 +154,21 @@ def _labels(
 def _runs(text: str, pens: list[int], styles: list[str]) -> Line:
     """A blank takes its neighbour's style, which makes fewer spans to send."""
     spans: Line = []
-    start, pen = 0, None
-    for at, (glyph, own) in enumerate(zip(text, pens, strict=False)):
-        if glyph != " " and own != pen:
-            spans += [Span(text[start:at], "" if pen is None else styles[pen])] if at else []
-            start, pen = at, own
-    return [*spans, Span(text[start:], "" if pen is None else styles[pen])] if text else []
+    start, style = 0, ""
+    for word in _NO_BLANKS.finditer(text):
+        at = word.start()
+        for pen, cells in groupby(pens[at : word.end()]):
+            if styles[pen] != style:
+                spans += [Span(text[start:at], style)] if at else []
+                start, style = at, styles[pen]
+            at += len([*cells])
+    return [*spans, Span(text[start:], style)] if text else []
 
 
 def _raster(series: Series, scale: Scale, across: Across) -> Array:
     drawn = _rasters.setdefault(series, {})
     if (scale, across) not in drawn:
-        x, y = across.dots(series.x), scale.dots(series.y)
-        breaks = series.breaks(across.length)
-        pieces = zip(np.split(x, breaks), np.split(y, breaks), strict=True)
+        pieces = [(across.dots(series.x[at]), scale.dots(series.y[at])) for at in series.pieces]
         if len(drawn) > 3:
             drawn.clear()
         drawn[scale, across] = raster(pieces, across.cells, scale.rows, joined=not series.is_points)

@@ -2,7 +2,7 @@
 
 import math
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from condbench.design.settings import Array
 
 DOTS = 4  # of braille, down a cell
 _MIDDLE = 1.5  # of a cell, in dots
+_MOST_APART = 6  # rows between ticks
 _OVERHANG = _MIDDLE / DOTS  # how far a value may lie beyond the middle of the last row
 
 
@@ -19,14 +20,19 @@ class Scale(NamedTuple):
     per_row: float
     tick_rows: int  # between ticks
 
-    def dots(self, values: Array | float) -> Array:
+    def dots(self, values: Array) -> Array:
         """From the bottom."""
-        heights = (values / self.per_row + self.zero) * DOTS + _MIDDLE
-        return np.floor(np.minimum(np.maximum(heights + 0.5, 0), self.rows * DOTS - 1)).astype(int)
+        return np.floor(self._height(values)).clip(0, self.rows * DOTS - 1).astype(int)  # type: ignore[no-any-return]
+
+    def dot(self, value: float) -> int:
+        return min(max(math.floor(self._height(value)), 0), self.rows * DOTS - 1)
 
     def row(self, value: float) -> int:
         """From the top."""
-        return self.rows - 1 - int(self.dots(value)) // DOTS
+        return self.rows - 1 - self.dot(value) // DOTS
+
+    def _height(self, values: Any) -> Any:
+        return (values / self.per_row + self.zero) * DOTS + _MIDDLE + 0.5 + 1e-9  # a tick rounds up
 
     def ticks(self) -> dict[int, float]:
         """By row from the top."""
@@ -40,7 +46,7 @@ def scale_for(limits: tuple[float, float], rows: int) -> Scale:
     low, high = limits if limits[1] - limits[0] > 1e-9 else (0, 0.1)
     power = math.floor(math.log10((high - low) / rows))
     steps = [each * 10.0**p for p in range(power, power + 3) for each in (1, 2, 2.5, 5)]
-    apart = range(1 if rows < 5 else 2, max(rows, 2))
+    apart = range(1 if rows < 5 else 2, max(min(rows, _MOST_APART + 1), 2))
     # Of two equally fine, the one with more ticks comes first.
     for per_row, tick_rows in sorted(
         (float(f"{step / n:.12g}"), n) for step in steps for n in apart

@@ -9,7 +9,8 @@ from condbench.design.text import listed
 from condbench.panels.plot import chart
 from condbench.panels.text import BAD, BOLD, UNIT_COLOURS, Line, Size, line, wrap
 from condbench.results.claims import Verdict
-from condbench.scenes.plots import Plot, Series, spanning
+from condbench.scenes.plots import Plot, spanning
+from condbench.scenes.series import series_of
 
 _SIDES = dict(zip(("first", "second"), UNIT_COLOURS, strict=False))
 
@@ -22,7 +23,7 @@ def sweep(name: str, values: Array, verdicts: Sequence[Verdict], size: Size) -> 
         lines += wrap((verdict.claim, BOLD), size.width)
         series = []
         for (side, colour), reading in zip(_SIDES.items(), verdict.readings, strict=False):
-            series.append(Series.of(side, reading.value))
+            series.append(series_of(side, reading.value))
             lines.append(line((f"  {side}: {reading.label}", colour)))
         limits = spanning(each.limits for each in series)
         plot = Plot(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rich.cells import cached_cell_len, set_cell_size
 
 from condbench.design.text import harmless
-from condbench.panels.glyphs import as_shown, ascii_only
+from condbench.panels.glyphs import ascii_only, to_ascii
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -43,15 +43,19 @@ def line(*parts: Part) -> Line:
             spans += part
             continue
         text, style = (part, "") if isinstance(part, str) else part
-        if not text.isprintable():
-            text = harmless(text).replace("\t", " ")
         if text:
-            spans.append(Span(as_shown(text), style))
+            spans.append(_span(text, style, ascii_only.get()))
     return spans
 
 
+@lru_cache(4_096)
+def _span(text: str, style: str, is_ascii: bool) -> Span:
+    text = harmless(text).replace("\t", " ")
+    return Span(to_ascii(text) if is_ascii else text, style)
+
+
 def width_of(spans: Line) -> int:
-    return sum([len(s.text) if s.text.isascii() else cached_cell_len(s.text) for s in spans])
+    return sum([cached_cell_len(span[0]) for span in spans])
 
 
 def plain(spans: Line) -> str:
@@ -67,7 +71,7 @@ def fit(part: Part, width: int, right: bool = False) -> Line:
     spans = part if isinstance(part, list) else line(part)
     spare = width - width_of(spans)
     if spare >= 0:
-        padding = [Span(" " * spare)] if spare else []
+        padding = [_span(" " * spare, "", False)] if spare else []
         return padding + spans if right else spans + padding
     more = ("~" if ascii_only.get() else "…") if width_of([Span(plain(spans))]) > width > 0 else ""
     cut, left = [], width - len(more)
@@ -80,7 +84,8 @@ def fit(part: Part, width: int, right: bool = False) -> Line:
 
 def clipped(part: Part, width: int) -> Line:
     """At most `width` cells."""
-    return fit(part, min(width_of(line(part)), max(width, 0)))
+    spans = line(part)
+    return spans if width_of(spans) <= width else fit(spans, max(width, 0))
 
 
 def restyled(spans: Line, style: str) -> Line:
@@ -88,7 +93,9 @@ def restyled(spans: Line, style: str) -> Line:
 
 
 def clickable(part: Part, action: Action) -> Line:
-    return [Span(text, style, action) for text, style, _ in line(part)]
+    return [
+        Span(span[0], span[1], action) for span in (part if isinstance(part, list) else line(part))
+    ]
 
 
 def action_at(spans: Line, x: int) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import reduce
 from operator import or_
 
 import numpy as np
@@ -11,47 +11,9 @@ from condbench.design.columns import Columns
 from condbench.design.settings import Array, General
 from condbench.engine.history import History
 from condbench.machines.machine import Machine
-
-Names = tuple[str, ...]  # a set of channels, as any group can read it
+from condbench.scenes.series import Names, Series, series_of
 
 MOST_LINES = 6  # in a plot, past which their labels crowd one another
-
-
-@dataclass(frozen=True, eq=False)
-class Series:
-    """Only its finite points. x counts from 1."""
-
-    name: str
-    x: Array
-    y: Array
-    unit: Names = ()  # gives it its colour
-    spread: Array | None = None  # across the orders
-    is_faint: bool = False  # there to be compared with
-    is_points: bool = False
-    is_whole: bool = False  # shown past the cursor too
-
-    @classmethod
-    def of(
-        cls,
-        name: str,
-        y: Array,
-        at: Array | bool = True,
-        spread: Array | None = None,
-        **how: object,
-    ) -> "Series":
-        """From a figure for each column, at the columns that `at` marks."""
-        (kept,) = np.nonzero(np.isfinite(y) & at)
-        spread = None if spread is None else spread[kept]
-        return cls(name, kept + 1, y if len(kept) == len(y) else y[kept], spread=spread, **how)  # type: ignore[arg-type]
-
-    def breaks(self, length: int) -> Array:
-        """The points after a long gap, such as a rest. A line across one would show what is not."""
-        gaps = np.diff(self.x, prepend=self.x[:1])
-        return np.flatnonzero(gaps > max(4 * np.median(gaps) if len(gaps) else 0, length / 8, 2))
-
-    @cached_property
-    def limits(self) -> tuple[float, float]:
-        return float(self.y.min(initial=0)), float(self.y.max(initial=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,18 +87,18 @@ def plot_of(history: History, name: str, wanted: Sequence[Names], spread: bool =
     if name == "delta":
         sd = history.spread(name) if spread else None
         return framed(
-            history, name, "δ, surprise", [Series.of("δ", history.trace(name), spread=sd)], 1
+            history, name, "δ, surprise", [series_of("δ", history.trace(name), spread=sd)], 1
         )
     if name == "stores":
         return _stores(history, wanted[0])
     if not history.is_by_unit(name):
         return framed(
-            history, name, machine.traces[name], [Series.of(name, history.trace(name))], 0
+            history, name, machine.traces[name], [series_of(name, history.trace(name))], 0
         )
     has = history.lattice.__contains__ if name == "credit" else set(history.learners).__contains__
     sets = [members for members in map(channels.set_of, wanted) if has(members)]
     series = [
-        Series.of(
+        series_of(
             history.learner_name(members),
             trace,
             spread=history.spread(name, members) if spread else None,
@@ -173,27 +135,28 @@ def _v(history: History, spread: bool) -> Plot:
     chosen = [kinds == places[cues] for cues in own]
 
     series = [
-        Series.of(columns.channels.name(cues), v, at, sd, unit=columns.channels.members(cues))
+        series_of(columns.channels.name(cues), v, at, sd, unit=columns.channels.members(cues))
         for cues, at in zip(own, chosen, strict=True)
     ]
     if len(own) < len(sets):
-        series.insert(0, Series.of("others", v, ~reduce(or_, chosen), sd))
+        series.insert(0, series_of("others", v, ~reduce(or_, chosen), sd))
     if is_averaged:
         counts = np.isfinite(v := history.trace("v")).cumsum()
-        series.append(Series.of("mean", np.nancumsum(v) / np.where(counts, counts, np.nan)))
+        series.append(series_of("mean", np.nancumsum(v) / np.where(counts, counts, np.nan)))
     plot = framed(history, "v", "v, prediction", series, 1)
     return replace(plot, marks=outcomes_of(columns), marks_name=history.table.reinforcer)
 
 
 def _stores(history: History, unit: Names) -> Plot:
     """Each of the machine's own traces, summed over the parts of a unit as p̂ is."""
-    members = history.columns.channels.set_of(unit)
-    series = [
-        Series.of(label, history.summed(name, members), unit=unit)
-        if history.is_by_unit(name)
-        else Series.of(label, history.trace(name))
-        for name, label in history.machine.traces.items()
-    ]
+    members, series = history.columns.channels.set_of(unit), list[Series]()
+    for name, label in history.machine.traces.items():
+        is_summed = history.is_by_unit(name)
+        trace = history.summed(name, members) if is_summed else history.trace(name)
+        is_second = is_summed and len(series) % 2 == 1
+        series.append(
+            series_of(label, trace, unit=unit if is_second else (), is_faint=not is_summed)
+        )
     return framed(
         history, "stores", f"p̂[{history.columns.channels.name(members)}] by store", series, 1
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from condbench.design.columns import Columns
 from condbench.design.errors import InputError
@@ -10,7 +11,8 @@ from condbench.engine.frame import Frame, Unit
 from condbench.engine.lattice import Lattice
 from condbench.machines.machine import Machine
 from condbench.results.claims import Verdict
-from condbench.scenes.plots import Names, Plot
+from condbench.scenes.plots import Plot
+from condbench.scenes.series import Names
 from condbench.scenes.view import View
 
 
@@ -62,6 +64,10 @@ class Scene(Subject):
     def columns(self) -> Columns:
         return self.lattice.columns
 
-    @property
+    @cached_property
+    def context_names(self) -> Names:
+        return self.columns.channels.members(self.columns.context)
+
+    @cached_property
     def unit_names(self) -> Names:
         return self.columns.channels.members(self.unit)

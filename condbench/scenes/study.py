@@ -17,8 +17,9 @@ from condbench.machines import MACHINES, machine_of
 from condbench.machines.machine import Machine
 from condbench.results.claims import Verdict, verdicts, with_context
 from condbench.scenes import plots
-from condbench.scenes.plots import Names, Plot, Series
+from condbench.scenes.plots import Plot
 from condbench.scenes.scene import Card, Scene, Subject
+from condbench.scenes.series import Names, Series, series_of
 from condbench.scenes.view import Page, Room, View, window
 
 _PEERS = 8  # groups that share their axes, or are drawn over one another
@@ -183,7 +184,7 @@ class Study:
             trace = each.trace("credit", each.columns.channels.set_of(unit))
             is_faint = each.name != group and sum(not other.unit for other in series) % 2 == 1
             own_unit = unit if each.name == group else ()
-            series.append(Series.of(each.name, trace, unit=own_unit, is_faint=is_faint))
+            series.append(series_of(each.name, trace, unit=own_unit, is_faint=is_faint))
         own = next(each for each in peers if each.name == group)
         title = f"credit of ◊[{own.columns.channels.name(own.columns.channels.set_of(unit))}]"
         plot = plots.with_threshold(plots.framed(own, "credit", title, series, 0), own)

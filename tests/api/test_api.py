@@ -1,7 +1,9 @@
 """The Python interface, as the manual shows it."""
 
+import io
 import pickle
 
+import pandas as pd
 import pytest
 
 import condbench
@@ -30,6 +32,11 @@ def test_a_run_and_an_error_survive_pickling():
     [
         lambda: condbench.load(None),
         lambda: condbench.load("no such table"),
+        lambda: condbench.render("kamin", "strip"),
+        lambda: condbench.render("kamin", size=(0, 5)),
+        lambda: condbench.render("kamin", column=-1),
+        lambda: condbench.run("kamin", int),
+        lambda: condbench.tidy([]),
         lambda: condbench.parse(b"G | A+"),
         lambda: condbench.run("kamin")["Reversed"].at(17),
         lambda: condbench.run("kamin")["Reversed"].at(1.5),
@@ -38,3 +45,36 @@ def test_a_run_and_an_error_survive_pickling():
 def test_bad_input_raises_one_type(call):
     with pytest.raises(condbench.InputError):
         call()
+
+
+def test_pandas_takes_tidy_and_the_strengths_and_agrees_with_the_csv(cli, write):
+    table = write("orders: 3\nNone | rand/2(NA)+/2B-")
+    runs = condbench.run(table)
+    read = {
+        "keep_default_na": False,
+        "na_values": {"value": [""], "sd": [""]},
+        "dtype": {"stage": str},
+    }
+    written = pd.read_csv(io.StringIO(cli("run", table, "--format", "csv").out), **read)
+    pd.testing.assert_frame_equal(pd.DataFrame(condbench.tidy(runs)), written, check_dtype=False)
+    assert pd.DataFrame(runs["None"].w)["NA"].tolist() == runs["None"].w["NA"].tolist()
+    assert dict(runs["None"].w).keys() == {"NA", "B"}
+
+
+def test_tidy_gives_a_sweep_a_column_for_its_setting():
+    runs = condbench.sweep(condbench.parse("G | A+"), "rescorla-wagner", alpha={"A": [0.1, 0.4]})
+    rows = pd.DataFrame(condbench.tidy(runs)).query("measure == 'w'")
+    assert rows["alpha A"].tolist() == rows["value"].tolist() == [0.1, 0.4]
+
+
+def test_reprs_show_figures():
+    run = condbench.run(condbench.parse("G | A+\nexpect: A is on"), "rescorla-wagner")["G"]
+    assert repr(run) == "<Run of 'G' under rescorla-wagner, 1 column; last w: A 0.2>"
+    assert repr(run.at(1)) == "Frame(column=1, v=0.0, delta=1.0, inferred=False)"
+    assert "p_hat=0.2" in repr(run.at(1).units)
+    assert "◊[XB] in Control group: 0.22" in repr(condbench.check("kamin")[0])
+
+
+def test_a_run_shows_only_its_documented_names():
+    names = {name for name in dir(condbench.run("kamin")["Reversed"]) if name[0] != "_"}
+    assert names == {"name", "v", "w", "trace", "each", "spread", "v_by_trial", "at", "diverged"}

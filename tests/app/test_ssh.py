@@ -68,9 +68,9 @@ def until(condition):
 
 
 def step_through(terminal):
-    terminal.wait_for("column 1/16")
+    terminal.wait_for("column 1 of 16")
     terminal.send("\x1b[C" * 8)
-    terminal.wait_for("δ = 1 − 0.65 = +0.35")
+    terminal.wait_for("surprise  1 − 0.65 = 0.35")
     terminal.send("q")
     assert terminal.wait_for_exit() == 0
 
@@ -102,7 +102,7 @@ def test_without_a_terminal_it_says_what_to_do(ssh):
 def test_a_dropped_connection_leaves_no_process(ssh, tmp_path):
     remote = f"echo $$ > {shlex.quote(str(tmp_path))}/pid; exec {REMOTE}"
     with Terminal([*ssh, "-t", remote]) as terminal:
-        terminal.wait_for("column 1/16")
+        terminal.wait_for("column 1 of 16")
         state = ["ps", "-o", "stat=", "-p", Path("pid").read_text().strip()]
         assert subprocess.check_output(state).strip()
     until(lambda: subprocess.run(state, capture_output=True).stdout.strip()[:1] in (b"", b"Z"))

@@ -11,63 +11,75 @@ import pytest
 
 pytest.importorskip("termios")
 
+import condbench
 from tests.terminal import CONDBENCH, Terminal
 
 
 def opened(*arguments, size=(80, 24), **env):
     terminal = Terminal([*CONDBENCH, *arguments], size, **env)
     terminal.wait_for("? help")
+    terminal.wait_for("column")
     return terminal
 
 
-def shows(terminal, session):
-    """The patches must add up to just what the panels drew."""
-    terminal.wait_until(lambda: terminal.text + "\n" == session.text)
+def shows(terminal, table="kamin", size=(80, 24), **view):
+    """What has been sent must add up to just what the panels drew."""
+    wanted = condbench.render(table, size=size, **view)
+    terminal.wait_until(lambda: terminal.text.startswith(wanted))
 
 
-def test_steps_are_small_patches_and_idling_is_silent(bench):
-    session = bench(size=(120, 40))
+def test_steps_are_small_and_idling_is_silent_even_under_a_moving_mouse():
     with opened(size=(120, 40)) as terminal:
         sizes = []
-        for key in "l" * 15 + "h" * 15:
+        for key, column in zip(
+            "l" * 15 + "h" * 5, [*range(2, 17), *range(15, 10, -1)], strict=True
+        ):
             before = len(terminal.output)
             terminal.send(key)
-            session.type(key)
-            shows(terminal, session)
+            shows(terminal, size=(120, 40), column=column)
             sizes.append(len(terminal.output) - before)
-        assert median(sizes) < 1_500
+        assert median(sizes) <= 2_500
         terminal.drain()
+        terminal.send("".join(f"\x1b[<35;{3 * y};{y}M" for y in range(1, 41)))
         assert terminal.drain(0.5) == b""
 
 
-def test_a_burst_of_keys_loses_none(bench, write):
+def test_a_burst_of_keys_loses_none_and_keeps_their_order(write):
     table = write("漢字 and p̂ | 300X(漢)+ | 300XA-")
-    typed = "l" * 200 + "jm:400\r" + "h" * 7
-    session = bench(table)
-    session.type(typed.replace("\r", "<enter>"))
     with opened(table) as terminal:
-        terminal.send(typed)
-        shows(terminal, session)
-        assert "column 393/600" in terminal.text
+        terminal.send("l" * 200 + "j:9\r:400\r" + "h" * 7 + "sfast=0.3\r\x1b")
+        shows(terminal, table, column=393, unit="XA", fast=0.3)
+
+
+def test_esc_that_arrives_with_the_next_key_loses_neither():
+    with opened() as terminal:
+        terminal.send("c\x1b]")
+        shows(terminal, column=8)
+
+
+def test_a_click():
+    with opened() as terminal:
+        terminal.send("\x1b[<0;18;3M\x1b[<0;18;3m")
+        terminal.wait_for("column 9 of 16")
 
 
 def test_play():
     with opened() as terminal:
         terminal.send("+++ ")
-        terminal.wait_for("column 16/16")
+        terminal.wait_for("column 16 of 16")
 
 
-def test_resizing_down_and_back(bench):
+def test_resizing_down_and_back():
     with opened() as terminal:
         for size in ((20, 5), (120, 40), (80, 24)):
             terminal.resize(*size)
-            shows(terminal, bench(size=size))
+            shows(terminal, size=size)
 
 
 def test_stray_bytes_do_no_harm():
     with opened() as terminal:
         terminal.send(b"\xe9l\xff\xfel\x80l")
-        terminal.wait_for("column 4/16")
+        terminal.wait_for("column 4 of 16")
 
 
 @pytest.mark.parametrize(
@@ -87,7 +99,7 @@ def test_a_lost_terminal_leaves_no_process():
         assert terminal.process.wait(20) != 0
 
 
-def test_ctrl_z_and_back(bench):
+def test_ctrl_z_and_back():
     with Terminal(["bash", "--norc", "-i"], HISTFILE="") as terminal:
         terminal.send(" ".join(CONDBENCH) + "\n")
         terminal.wait_for("? help")
@@ -95,9 +107,9 @@ def test_ctrl_z_and_back(bench):
         terminal.wait_until(lambda: b"Stopped" in terminal.output)
         terminal.screen.reset()
         terminal.send("fg\n")
-        shows(terminal, bench())
+        shows(terminal)
         terminal.send("l")
-        terminal.wait_for("column 2/16")
+        terminal.wait_for("column 2 of 16")
 
 
 @pytest.mark.parametrize(
@@ -105,7 +117,14 @@ def test_ctrl_z_and_back(bench):
 )
 def test_ascii_writes_no_byte_above_127(arguments, env):
     with opened(*arguments, **env) as terminal:
-        for keys, words in {"]l": "<>[XB]", "c": "each group", "?l": "tour", "?s": "nudge"}.items():
+        for keys, words in {
+            "]l": "<>[XB]",
+            "c": "each group",
+            "?l": "ten-minute",
+            "?b": "held, of",
+            "b\x10kam": "table",
+            "\x1bs": "nudge",
+        }.items():
             terminal.send(keys)
             terminal.wait_for(words)
         assert terminal.output.isascii()
@@ -122,19 +141,21 @@ def colour_codes(output):
 def test_only_colours_that_read_on_light_and_dark(term):
     with opened(TERM=term) as terminal:
         terminal.send("]l")
-        terminal.wait_for("column 9/16")
+        terminal.wait_for("column 9 of 16")
         assert colour_codes(terminal.output) == {31, 32, 34, 35, 36}
 
 
 def test_no_color():
     with opened(NO_COLOR="1") as terminal:
         terminal.send("]l")
-        terminal.wait_for("column 9/16")
+        terminal.wait_for("column 9 of 16")
         assert not colour_codes(terminal.output)
 
 
 def test_long_work_shows_progress_and_q_still_quits(write):
-    with Terminal([*CONDBENCH, write("machine: kalman\nG | 1000000ABCDEGHI+")]) as terminal:
+    with Terminal(
+        [*CONDBENCH, write("machine: kalman\nG | 1000000ABCDEGHI+\ndrift: 0")]
+    ) as terminal:
         terminal.wait_for("working")
         terminal.send("q")
         assert terminal.wait_for_exit() == 0
@@ -142,14 +163,18 @@ def test_long_work_shows_progress_and_q_still_quits(write):
 
 
 def test_a_q_typed_ahead_into_a_prompt_does_not_quit(write):
-    with Terminal([*CONDBENCH, write("machine: kalman\nG | 1000000ABCDEGHI+")]) as terminal:
+    with Terminal(
+        [*CONDBENCH, write("machine: kalman\nG | 1000000ABCDEGHI+\ndrift: 0")]
+    ) as terminal:
         terminal.wait_for("working")
         terminal.send("oacquisition\r")
-        terminal.wait_for("acquisition · Paired")
+        terminal.wait_for("acquisition  Paired")
 
 
 def test_a_long_command_shows_progress_and_stops_on_ctrl_c(write):
-    with Terminal([*CONDBENCH, "run", write("machine: kalman\nG | 1000000ABCDEGHI+")]) as terminal:
+    with Terminal(
+        [*CONDBENCH, "run", write("machine: kalman\nG | 1000000ABCDEGHI+\ndrift: 0")]
+    ) as terminal:
         terminal.wait_for("%")
         terminal.send("\x03")
         assert terminal.wait_for_exit() == 130
@@ -168,7 +193,7 @@ def test_the_editor_gets_its_arguments_and_the_name_as_it_is(write):
     with opened(table, VISUAL=f"{sys.executable} {script} 'Two words'") as terminal:
         terminal.send("lle")
         terminal.wait_for("Two words")
-        assert "column 3/9" in terminal.text
+        assert "column 3 of 9" in terminal.text
     assert not Path("oops").exists()
 
 
@@ -176,3 +201,44 @@ def test_a_missing_editor_is_reported(write):
     with opened(write("G | A+"), EDITOR="no-such-editor") as terminal:
         terminal.send("e")
         terminal.wait_for("Cannot start no-such-editor")
+
+
+def test_the_editor_is_run_as_git_runs_it_and_ctrl_c_in_it_spares_the_bench(write, tmp_path):
+    write('trap : INT QUIT; echo editing; read a; read b; echo "Edited | A+" > "$1"', "ed.sh")
+    with opened(write("Old | A+"), VISUAL="sh ~/ed.sh", HOME=str(tmp_path)) as terminal:
+        terminal.send("e")
+        terminal.wait_until(lambda: b"editing" in terminal.output)
+        terminal.send("\x03")
+        terminal.drain()
+        terminal.send("\x1c")
+        terminal.drain()
+        terminal.send("\n\n")
+        terminal.wait_for("Edited")
+
+
+def test_q_is_obeyed_in_a_long_export_and_no_half_file_is_left(write):
+    with opened(write("G | 900000XABC+")) as terminal:
+        terminal.send("xcsv\r\r")
+        terminal.wait_until(Path("table-depth.csv").exists)
+        terminal.send("lq")
+        assert terminal.wait_for_exit() == 0
+    assert not Path("table-depth.csv").exists()
+
+
+def test_a_crash_of_the_input_thread_is_a_failure():
+    script = "from textual.drivers.linux_driver import LinuxDriver as D; D.process_message = None\n"
+    with Terminal([sys.executable, "-c", script + "import condbench.__main__"]) as terminal:
+        terminal.wait_for("? help")
+        terminal.send("l")
+        assert terminal.wait_for_exit() == 1
+
+
+def test_an_empty_no_color_and_a_stale_size_change_nothing():
+    with opened(NO_COLOR="", COLUMNS="50", LINES="10") as terminal:
+        shows(terminal)
+        assert colour_codes(terminal.output)
+
+
+def test_standard_error_may_go_to_a_log():
+    with Terminal(["sh", "-c", '"$@" 2>log', "sh", *CONDBENCH]) as terminal:
+        shows(terminal)

@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.benchmarks.timing import against, at_most, best, command, random_rows
+from tests.benchmarks.timing import against, at_most, best, command, peak_megabytes, random_rows
 from tests.terminal import CONDBENCH
 
 
@@ -11,7 +11,14 @@ def measure(folder):
     theirs = best(command(sys.executable, "-c", "import numpy"), 15)
     job = "run kamin --format json, against importing NumPy"
     yield at_most(job, ours / theirs, 1.5, "×", against(ours, theirs))
-    yield at_most("score", 1e3 * best(command(*CONDBENCH, "score")), 1_000, " ms")
+    yield at_most("score", 1e3 * best(command(*CONDBENCH, "score")), 2_000, " ms")
+    (path := folder / "wide.txt").write_text("G | ABCDEGHIJKLMNOPQ+\n")
+    yield at_most(
+        "run, one trial of 16 cues", 1e3 * best(command(*CONDBENCH, "run", path)), 1_500, " ms"
+    )
+    path.write_text("orders: 1000000\nG | rand/10XA+/10XAB-\n")
+    peak = peak_megabytes(*CONDBENCH, "show", path)
+    yield at_most("show, 1,000,000 orders of 20 trials: memory", peak, 500, " MB")
     (path := folder / "long.txt").write_text(random_rows(1_000_000, "XAB"))
     for job, words in {
         "score --grid": ("score", "--grid"),

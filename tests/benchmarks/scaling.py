@@ -3,13 +3,12 @@
 import random
 from functools import partial
 
-from condbench.panels.scene import Page, Scene, Study, View
-from condbench.results.export import as_csv
+from condbench.panels.scene import Page, Study, View
 
 import condbench
-from condbench.panels.bench import Bench
 from condbench.panels.text import Size
-from condbench.results.score import score
+from condbench.results.csv_export import runs_as_csv
+from condbench.results.score import scores
 from tests.benchmarks.timing import against, at_most, best, random_rows
 
 
@@ -40,16 +39,18 @@ def run(text, machine="depth"):
 
 def draw(text, page=Page.PLOTS):
     table = condbench.parse(text)
-    return lambda: Bench(Scene(Study(table), View(column=10**6, page=page)), Size(120, 40)).lines()
+    return lambda: panel_named("bench", Study(table), View(column=10**6, page=page), Size(120, 40))
 
 
 def export(text):
     table = condbench.parse(text)
-    return lambda: sum(map(len, as_csv(condbench.run(table))))
+    return lambda: sum(map(len, runs_as_csv(sound_histories(table))))
 
 
 def grid(text):
-    return partial(score, condbench.parse(text + "expect: A is on"), "depth", grid=True)
+    return partial(
+        scores, [condbench.parse(text + "expect: A is on")], MACHINES["depth"], grid=True
+    )
 
 
 def rows(size):

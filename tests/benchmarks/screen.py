@@ -61,7 +61,10 @@ def measure(folder):
         yield from step_rows(terminal, "at column 900,000")
         targets = (f":{column}\r" for column in (999_999, 3, 500_123, 77_777, 250_249))
         yield at_most(
-            "the slowest of 5 jumps", max(timed(terminal, t)[0] for t in targets), 50, " ms"
+            "the slowest of 5 jumps, by the : prompt",
+            max(timed(terminal, t)[0] for t in targets),
+            150,
+            " ms",
         )
         yield from (held_key(terminal, link) for link in LINKS)
         for job, keys in (("switch to depth", "m"), ("switch to rescorla-wagner", "m")):

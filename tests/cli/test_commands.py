@@ -52,6 +52,9 @@ def test_csv_is_long_form(cli, write):
         "rescorla-wagner,G,a,1,A+,1,v,,0.0",
         "rescorla-wagner,G,a,2,rest,1,v,,",
         "rescorla-wagner,G,b,3,A+,2,v,,0.2",
+        "rescorla-wagner,G,a,1,A+,1,delta,,1.0",
+        "rescorla-wagner,G,a,2,rest,1,delta,,",
+        "rescorla-wagner,G,b,3,A+,2,delta,,0.8",
         "rescorla-wagner,G,a,1,A+,1,w,A,0.2",
         "rescorla-wagner,G,a,2,rest,1,w,A,0.2",
         f"rescorla-wagner,G,b,3,A+,2,w,A,{0.2 + 0.2 * 0.8}",
@@ -61,7 +64,7 @@ def test_csv_is_long_form(cli, write):
 def test_csv_has_the_spread_of_orders_and_a_machines_own_traces(cli, write):
     table = write("machine: pearce-hall\norders: 5\nG | rand/4A+/4AB-")
     rows = records(cli("run", table, "--format", "csv").out)
-    assert {row["measure"] for row in rows} == {"v", "v_trial", "w", "attention"}
+    assert {row["measure"] for row in rows} == {"v", "delta", "v_trial", "w", "attention"}
     assert float(rows[-1]["sd"]) > 0
     assert {row["trial"] for row in rows if row["measure"] == "v_trial"} == {"A+", "AB-"}
     assert "mixed" in {row["trial"] for row in rows if row["measure"] == "w"}
@@ -181,14 +184,12 @@ def test_a_file_wins_over_a_bundled_table_but_a_folder_does_not(cli, write):
 
 
 def test_show_as_a_picture(cli, write):
-    svg = cli("show", write(HOSTILE), "--format", "svg").out
+    svg = cli("show", write(HOSTILE + "note 1: \uffff"), "--format", "svg", "--size", "120x24").out
     glyphs = ElementTree.fromstring(svg).findall("{*}text")
     assert "[/b]漢字␛[31m" in "".join(glyph.text for glyph in glyphs)
-    # The strip's rows X, A and F stand in the same columns, 12 pixels apart.
-    marks = {
-        (g.get("y"), int(g.get("x"))) for g in glyphs if g.text in "1·" and int(g.get("x")) < 90
-    }
-    assert marks >= {(str(55 + 24 * row), x) for row in range(3) for x in (48, 72)}
+    # The table's rows X, A and F stand in the same columns, 12 pixels apart.
+    marks = {(g.get("y"), int(g.get("x"))) for g in glyphs if g.text in "1·"}
+    assert marks >= {(str(79 + 24 * row), 84) for row in range(3)}
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -211,6 +212,43 @@ def test_a_closed_pipe_is_no_error(write):
         process.stdout.readline()
         process.stdout.close()
         assert (process.wait(), process.stderr.read()) == (0, b"")
+
+
+def test_a_failed_claim_is_status_1_even_when_no_one_reads():
+    with launch("check", "kamin", "--machine", "counting") as process:
+        process.stdout.close()
+        assert process.wait() == 1
+
+
+@pytest.mark.parametrize(("closed", "status"), [(">&-", 0), ("2>&-", 0), ("<&-", 2)])
+def test_a_closed_stream_gives_no_traceback(closed, status):
+    table = "-" if status else "kamin"
+    command = ["sh", "-c", f'"$@" {closed}', "sh", *CONDBENCH, "run", table]
+    result = subprocess.run(command, env=environment(), capture_output=True, check=False)
+    assert (result.returncode, b"Traceback" in result.stderr) == (status, False)
+
+
+def test_an_escape_in_a_set_does_not_reach_the_csv(cli):
+    assert "␛[2J" in cli("run", "kamin", "--set", "stages=\x1b[2J,b", "--format", "csv").out
+
+
+def test_check_as_csv_and_json(cli):
+    first, second, *_ = records(cli("check", "kamin", "pavlov", "--format", "csv").out)
+    kamin, pavlov = json.loads(cli("check", "kamin", "pavlov", "--format", "json").out)["tables"]
+    values = [reading["value"] for reading in kamin["claims"][0]["readings"]]
+    assert (
+        [float(first["value"]), float(second["value"])] == values == approx([0.09, 0.22], abs=0.005)
+    )
+    assert (first["holds"], pavlov["machine"], pavlov["claims"][1]["holds"]) == (
+        "TRUE",
+        "depth",
+        True,
+    )
+
+
+def test_show_gives_one_panel_as_render_does(cli):
+    shown = cli("show", "kamin", "--panel", "units", "--column", "end", "--unit", "A").out
+    assert shown == condbench.render("kamin", "units", column=16, unit="XA")
 
 
 def test_a_stream_that_is_not_utf8_gets_ascii():

@@ -140,3 +140,18 @@ def test_a_diverging_value_is_marked_and_spoils_no_other():
 def test_bad_requests(call, settings, cause):
     with pytest.raises(condbench.InputError, match=cause):
         call("kamin", **settings)
+
+
+@pytest.mark.parametrize("machine", ["rescorla-wagner", "mackintosh", "surprise"])
+def test_orders_that_see_only_their_lit_learners(machine):
+    trials = "/".join(f"2(c{n})(c{(n * 7 + 1) % 90}){'+-'[n % 2]}" for n in range(90))
+    table = condbench.parse(f"machine: {machine}\nalpha c3: 0.5\nG | rand/{trials}/3(c0)?/2rest")
+    many, first = (condbench.run(table, orders=n)["G"] for n in (40, 1))
+    assert_close(many.each("v")[0], first.v)
+    assert_close(many.each("w", "c3")[0], first.w["c3"])
+
+
+def test_orders_that_go_in_several_batches():
+    table = condbench.parse("G | rand/A+/A-")
+    run = condbench.run(table, "rescorla-wagner", orders=300_000)["G"]
+    assert run.w["A"][-1] == approx(run.each("w", "A")[:, -1].mean()) == approx(0.18, abs=1e-3)

@@ -188,3 +188,48 @@ def test_a_probe_cannot_diverge():
 def test_attention_that_feeds_on_its_own_error_is_refused_too():
     with pytest.raises(condbench.InputError, match="diverged by column"):
         condbench.run(condbench.parse("G | 200ABCDEGH+"), "pearce-hall", salience=1, gamma=1)
+
+
+@pytest.mark.parametrize("machine", ["counting", "contrast", "depth"])
+def test_a_count_that_is_long_unlit_is_still_seen(machine):
+    table = condbench.parse("recency: 0.9\nG | 5XA+ | 8000X- | XA?")
+    run = condbench.run(table, machine)["G"]
+    unit, count, total = run.at(8_005).units["XA"], (1 - 0.9**5) / 0.1, 10
+    assert (unit.p, unit.rarity) == approx((1, log(total / count) - 8_000 * log(0.9)))
+    if machine == "contrast":
+        assert (run.v[-1], unit.credit, run.w["XA"][-1]) == approx((1, unit.rarity, unit.rarity))
+
+
+@pytest.mark.parametrize("machine", ["pearce-hall", "mackintosh", "kalman"])
+def test_a_long_run_in_which_a_cue_stops_coming(machine):
+    rng = random.Random(3)
+    later = [(cues, f) for cues, f in KINDS if "B" not in cues]
+    assert_plain(rng.choices(KINDS, k=9_000) + rng.choices(later, k=21_000), machine)
+
+
+@every_machine
+def test_groups_that_run_together_give_what_each_gives_alone(machine):
+    lines = ["One | 9XA+/2XAB-/XB?", "Two | 3XB+/2rest/30XAB+", "Three | 2XA-/XA?/4XB+"]
+    together = condbench.run(condbench.parse("\n".join(lines) + "\nthreshold in Two: 0.3"), machine)
+    for line, run in zip(lines, together.values(), strict=True):
+        (alone,) = condbench.run(condbench.parse(line), machine).values()
+        assert list(run.w) == list(alone.w)
+        for name, unit in [
+            ("v", None),
+            ("delta", None),
+            ("credit", "XB"),
+            *(("w", u) for u in run.w),
+        ]:
+            assert_close(run.trace(name, unit), alone.trace(name, unit))
+
+
+@every_machine
+def test_delta_is_f_less_v_where_there_is_an_outcome(machine):
+    run = condbench.run(condbench.parse("G | 2XA+/XA-/XA?"), machine)["G"]
+    assert_close(run.trace("delta"), np.array([1, 1, 0, np.nan]) - run.v)
+
+
+def test_every_unit_of_a_wide_lattice_at_once():
+    run = condbench.run(condbench.parse("G | 2ABCDEGHIJK+"), "surprise")["G"]
+    for name, unit in run.at(2).units.items():
+        assert unit.p_hat == approx((2 ** len(name) - 1) * 0.51 / 1_023)

@@ -1,0 +1,104 @@
+"""The app under Textual's pilot, for tests that type at it, click on it and read it."""
+
+import asyncio
+import re
+from functools import wraps
+
+from textual import events
+from textual.geometry import Region
+
+import condbench
+
+
+def keys_in(typed):
+    """Characters, with named keys in angle brackets: `ll<tab>`."""
+    return [
+        name or key for name, key in re.findall(r"<([\w+]+)>|(.)", typed.replace(" ", "<space>"))
+    ]
+
+
+def piloted(test):
+    """Lets a test be a coroutine."""
+
+    @wraps(test)
+    def run(*arguments, **named):
+        asyncio.run(test(*arguments, **named))
+
+    return run
+
+
+class Bench:
+    def __init__(self, table="kamin", size=(80, 24), **settings):
+        self.app = condbench.bench(table, **settings)
+        self._running = self.app.run_test(size=size)
+
+    async def __aenter__(self):
+        self.pilot = await self._running.__aenter__()
+        await self.settled()
+        return self
+
+    async def __aexit__(self, *failure):
+        await self._running.__aexit__(*failure)
+
+    @property
+    def desk(self):
+        return self.app.bench.desk
+
+    @property
+    def text(self):
+        screen = self.app.screen
+        rows = [[" "] * screen.size.width for _ in range(screen.size.height)]
+        for widget in screen.query("*"):  # those drawn later lie on top
+            region = widget.region.intersection(screen.region)
+            if (
+                region
+                and all(node.display for node in widget.ancestors_with_self)
+                and not widget.children
+            ):
+                crop = Region(0, 0, *widget.region.size)
+                for y, strip in enumerate(widget.render_lines(crop)[: region.height], region.y):
+                    rows[y][region.x : region.right] = [strip.crop(0, region.width).text] + [""] * (
+                        region.width - 1
+                    )
+        return "".join("".join(row).rstrip() + "\n" for row in rows)
+
+    async def settled(self):
+        await self.pilot.pause(0)
+        await self.pilot.pause(0.02)
+        return self.text
+
+    async def type(self, typed):
+        for key in keys_in(typed):
+            character = key if len(key) == 1 else " " if key == "space" else None
+            self.app.typed.put_nowait(events.Key(NAMES.get(key, key), character))
+        await self.app.typed.join()
+        return await self.settled()
+
+    async def click(self, words, nth=0, after=0):
+        """On the first cell of some words on the screen."""
+        places = [
+            (m.start(), y)
+            for y, row in enumerate(self.text.replace("\u0302", "").splitlines())
+            for m in re.finditer(re.escape(words), row)
+        ]
+        await self.pilot.click(offset=(places[nth][0] + after, places[nth][1]))
+        return await self.settled()
+
+    async def until(self, words):
+        async with asyncio.timeout(15):
+            while words not in self.text:
+                await self.pilot.pause(0.02)
+        return self.text
+
+
+NAMES = {
+    "]": "right_square_bracket",
+    "[": "left_square_bracket",
+    ":": "colon",
+    "+": "plus",
+    "-": "minus",
+    "?": "question_mark",
+    "/": "slash",
+    "<": "less_than_sign",
+    ">": "greater_than_sign",
+}

@@ -1,0 +1,201 @@
+"""What the keys and the mouse do."""
+
+import random
+
+import pytest
+from textual import events
+
+import condbench
+from condbench.app.keys import KEYS
+from tests.app.driving import Bench, piloted
+
+TWO = "machine: rescorla-wagner\nOne | 4XA+ | 4XAB+\nTwo | 6XA- | 6XAB+\n"
+MOVES = {
+    "ll<right>h": 3,
+    "hhh": 0,
+    "]": 10,
+    "]]": 14,
+    "<end>l": 21,
+    "<end>[[": 14,
+    "]l[[": 1,
+    "<pagedown>": 11,
+    ":12<enter>": 12,
+    ":1,000<enter>h": 20,
+    ":end<enter>": 21,
+    ":2<left>1<enter>": 12,
+    ":x<enter><escape>l": 2,
+    ":<backspace>l": 2,
+}
+
+
+@piloted
+async def test_moving():
+    async with Bench("pavlov") as bench:
+        for typed, column in MOVES.items():
+            assert f"column {column} of 21" in await bench.type("<home>" + typed), typed
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 40), (200, 50), (50, 16)])
+@piloted
+async def test_the_app_shows_just_what_render_gives(size):
+    async with Bench(size=size) as bench:
+        *rows, footer = (await bench.type("]lg")).splitlines(keepends=True)
+    assert "".join(rows) == condbench.render("kamin", group="Control", column=9, size=size)
+    assert "step" in footer
+
+
+@piloted
+async def test_the_column_stays_through_a_shorter_group_and_another_machine(write):
+    async with Bench(write(TWO)) as bench:
+        assert "column 8 of 8" in await bench.type("g<end>g")
+        assert "Two 2/2  pearce-hall" in await bench.type("Gm")
+        assert "column 12 of 12" in bench.text
+
+
+@piloted
+async def test_play_runs_to_the_end_and_stops():
+    async with Bench() as bench:
+        await bench.type("+++ ")
+        await bench.until("column 16 of 16")
+        await bench.type("h")
+        await bench.pilot.pause(0.1)
+        assert "column 15 of 16" in bench.text
+
+
+@piloted
+async def test_pages_and_plots():
+    async with Bench("pavlov") as bench:
+        assert "p̂[XC] by store" in await bench.type("p")
+        assert "working for ◊[XC]" in await bench.type("<tab>")
+        assert "C after test > C after extinction" in await bench.type("<tab>")
+        assert "Pavlov (1927)" in await bench.type("<tab>")
+        assert "Pavlov (1927)" not in await bench.type("j")
+        assert "w, strength" in await bench.type("<escape>")
+        assert "◊[XCF]" in await bench.type("u")
+
+
+@piloted
+async def test_clicks():
+    async with Bench() as bench:
+        assert "column 9 of" in await bench.click("········ 1", after=9)
+        assert "›■ ◊[XA]" in await bench.click("◊[XA]")
+        assert "›■ ◊[B]" in await bench.click("■B○")
+        assert "column 1 of" in await bench.click("0┤", after=2)
+        assert "choose a group" in await bench.click("Blocking group")
+        assert "Reversed 3/3" in await bench.click("the compound first")
+        await bench.click("surprise")
+        assert "Reversed 3/3  depth" in await bench.click("depth")
+        assert "it must be less by 0.05" in await bench.click("claims")
+
+
+@piloted
+async def test_the_wheel_moves_what_is_under_it():
+    async with Bench() as bench:
+        for panel, shows in (("table", "column 2 of"), ("units", "›□ ◊[XAB]")):
+            widget = bench.app.screen.query_one(f"#{panel}")
+            x, y = widget.region.offset
+            bench.app.post_message(events.MouseScrollDown(None, x, y, 0, 0, 0, False, False, False))
+            await bench.until(shows)
+
+
+@piloted
+async def test_the_panel_with_the_focus_shows_it():
+    def is_marked(panel):
+        return next(iter(bench.app.screen.query_one(f"#{panel}").render_line(0))).style.reverse
+
+    async with Bench() as bench:
+        assert (is_marked("units"), is_marked("lattice")) == (True, None)
+        await bench.click("lattice")
+        assert (is_marked("units"), is_marked("lattice")) == (None, True)
+
+
+@piloted
+async def test_the_pickers_list_the_papers_machines_first():
+    async with Bench() as bench:
+        rows = (await bench.type("<ctrl+n>")).split("choose a machine")[1].splitlines()[1:5]
+        assert [row.split()[0] for row in rows] == ["counting", "contrast", "surprise", "depth"]
+        assert "1/3  kalman" in await bench.type("kal<enter>")
+        assert "Control group 2/3" in await bench.type("<ctrl+g><down><enter>")
+
+
+@piloted
+async def test_the_palette_finds_anything_by_a_loose_name(write):
+    async with Bench(write("[/b] one | 3A+\n[red]two | 4A+")) as bench:
+        for typed, shows in {
+            "mcknt": "mackintosh",
+            "redtwo": "[red]two 2/2",
+            "lastcol": "column 4 of",
+            "thrshld": "threshold=0.1",
+        }.items():
+            await bench.type(f"<ctrl+p>{typed}")
+            await bench.pilot.pause(0.3)
+            await bench.type("<enter>")
+            await bench.until(shows)
+
+
+@piloted
+async def test_the_scoreboard_fills_in_names_a_failed_claim_and_opens_a_cell(write):
+    async with Bench(write(TWO + "expect: B in One > B in Two\nexpect: A in One is on")) as bench:
+        await bench.type("b")
+        assert "1/2" in await bench.until("rescorla-wagner fails: B in One > B in Two")
+        await bench.click("✗", nth=-1)
+        await bench.type("<pageup><pageup>jjjj")
+        assert (await bench.type("<enter>")).split()[0] != "table"
+        assert "claims ──" in bench.text
+
+
+@piloted
+async def test_the_manual_starts_with_the_symbols_keeps_its_place_and_can_be_searched():
+    async with Bench() as bench:
+        assert "◊[XB]" in await bench.type("?")
+        assert "A ten-minute tour" in await bench.type("l")
+        assert "A ten-minute tour" in await bench.type("??")
+        assert "Where the sources are wrong" in await bench.type("/sources are wr<enter>")
+
+
+@piloted
+async def test_pasted_text_is_never_taken_for_keys():
+    async with Bench() as bench:
+        bench.app.post_message(events.Paste("llq"))
+        assert "column 1 of" in await bench.settled()
+        await bench.type(":")
+        bench.app.post_message(events.Paste("12"))
+        await bench.settled()
+        assert "column 12 of" in await bench.type("<enter>")
+
+
+AWKWARD = {
+    "rest only": "A ..\nF ..",
+    "f only": "A ..\nF 1?",
+    "names": "[/b] 漢 \x1b[1m | (Töne)(漢字)A'+ | | rand/3A'-/2rest/+\norders: 3\nexpect: A' is on\n"
+    "stages: [/x], [b], c\nlabel A': [/i]\nnote 1: [/]",
+    "wide": "machine: depth\nalpha: 0.9\nspan: 3\nOne | 3XABCDEGH+ | X-\nTwo | 300Y+\n"
+    "expect: A in One > A in Two",
+}
+
+
+@pytest.mark.parametrize("table", ["kamin", *AWKWARD])
+@piloted
+async def test_random_keys_and_clicks_at_random_sizes(write, table):
+    rng = random.Random(table)
+    keys = [key.key.split(",")[0] for key in KEYS if key.key not in ("q", "e")]
+    keys += ["escape", "escape", "enter", "backspace", "1", "é", "f1"]
+    async with Bench(write(AWKWARD[table]) if table in AWKWARD else table) as bench:
+        bench.app.action_quit = lambda: None  # a click or the palette may come upon it
+        for _ in range(70):
+            width, height = bench.app.size
+            if (roll := rng.random()) < 0.08:
+                await bench.pilot.resize_terminal(
+                    rng.choice([1, 20, 45, 80, 130]), rng.choice([1, 5, 12, 24, 50])
+                )
+            elif roll < 0.3:
+                await bench.pilot.click(
+                    offset=(rng.randrange(width), rng.randrange(max(height - 1, 1)))
+                )
+            else:
+                bench.app.post_message(
+                    events.Key(key := rng.choice(keys), key if len(key) == 1 else None)
+                )
+                await bench.pilot.pause(0)
+        assert bench.app.is_running
+    assert not bench.app.return_code

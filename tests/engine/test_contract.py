@@ -1,0 +1,152 @@
+"""A rule of the user's own, with a matrix of state, and rules that break the contract."""
+
+import csv
+import io
+import json
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from pytest import approx
+
+import condbench
+from condbench import LEARNER
+from condbench.machines import MACHINES
+
+
+class Chained(condbench.ChannelMachine):
+    """A cue also predicts F through the cues that it has been seen with."""
+
+    state = {"w": (LEARNER,), "links": (LEARNER, LEARNER)}
+    rate = condbench.Number(0.3, "how fast it learns", scope="channel", grid=(0.1, 0.5))
+
+    def predict(self, state, column):
+        evoked = column.total(state["links"]) * (1 - column.lit)
+        return ((column.lit + evoked) * state["w"]).sum(axis=0)
+
+    def step(self, state, column):
+        v, lit = self.predict(state, column), column.lit
+        links = state["links"] + 0.2 * lit[:, None] * (lit[None] - state["links"])
+        w = state["w"] + self.rate * (column.f - v) * lit
+        return {"w": w, "links": links}, {"v": v, "delta": column.f - v}
+
+
+def by_hand(trials, asked, rate=0.3):
+    w, links = dict.fromkeys("AB", 0.0), {(i, j): 0.0 for i in "AB" for j in "AB"}
+
+    def predict(cues):
+        return sum(w[j] * (1 if j in cues else sum(links[i, j] for i in cues)) for j in "AB")
+
+    for cues, f in trials:
+        delta = f - predict(cues)
+        for i in cues:
+            w[i] += rate * delta
+            for j in "AB":
+                links[i, j] += 0.2 * ((j in cues) - links[i, j])
+    return predict(asked)
+
+
+TEXT = "G | 4AB- | rand/5A+/0B+ | B?\nOther | 2AB+\nexpect: response B in G > 0"
+TRIALS = [("AB", 0)] * 4 + [("A", 1)] * 5
+
+
+def test_a_matrix_of_state_gives_the_same_figures_by_every_road():
+    table, wanted = condbench.parse(TEXT), by_hand(TRIALS, "B")
+    run = condbench.run(table, Chained)["G"]
+    tidy = condbench.tidy(run)
+    roads = {
+        "probe": run.v[-1],
+        "frame": run.at(9).units["B"].p_hat,
+        "trace": run.trace("p_hat", "B")[8],
+        "claim": condbench.check(table, Chained)[0].readings[0].value,
+        "orders": condbench.run(table, Chained, orders=2)["G"].v[-1],
+        "claim of orders": condbench.check(table, Chained, orders=2)[0].readings[0].value,
+        "sweep": condbench.sweep(table, Chained, rate=[0.1, 0.3])["G"].at(9).units["B"].p_hat[1],
+        "export": tidy["value"][tidy["measure"] == "v"][-1],
+    }
+    assert roads == approx(dict.fromkeys(roads, wanted))
+    assert wanted > 0.4
+
+
+def test_a_long_run_of_it_and_its_settings_by_channel():
+    trials = [("AB", 0), ("A", 1), ("B", 0), ("A", 1)] * 400
+    table = condbench.parse("G | " + "/".join(cues + "-+"[f] for cues, f in trials))
+    run = condbench.run(table, Chained, rate={"A": 0.1, "B": 0.1})["G"]
+    assert run.trace("p_hat", "B")[-1] == approx(by_hand(trials, "B", 0.1))
+
+
+@pytest.mark.parametrize("machine", MACHINES)
+def test_every_built_in_machine_keeps_the_contract(machine):
+    by_class, by_name = (
+        condbench.run("kamin", m)["Reversed"].v for m in (MACHINES[machine], machine)
+    )
+    assert_allclose(by_class, by_name)
+
+
+RULE = """\
+import numpy as np
+from condbench import LEARNER, Machine, Number
+
+class MyRule(Machine):
+    kappa = Number(0.5, "the rate", grid=(0.1, 0.5))
+    terms = {"gain": (LEARNER,)}
+    working = ("{learner} gains {gain}",)
+
+    def step(self, state, column):
+        v = column.total(state["w"])
+        gain = self.kappa * (column.f - v) * column.lit
+        return {"w": state["w"] + gain}, {"v": v, "delta": column.f - v, "gain": gain}
+"""
+
+
+def test_a_file_of_code_works_with_every_command(cli, write):
+    mine = write("kappa: 0.25\nG | 2A+\nexpect: A > 0.3"), "--machine", write(RULE, "rule.py")
+    assert json.loads(cli("run", *mine, "--format", "json").out)["groups"][0]["v"] == [0, 0.25]
+    assert "A gains 0.25" in cli("show", *mine).out
+    assert cli("check", *mine, "--set", "kappa=0.1").status == 1
+    assert json.loads(cli("score", *mine, "--grid", "--format", "json").out) == {
+        "table": {"my-rule": 0.5}
+    }
+    swept = csv.DictReader(io.StringIO(cli("sweep", *mine, "kappa=0:1:3", "--format", "csv").out))
+    assert [row["value"] for row in swept] == ["0.0", "0.75", "1.0"]
+    assert "kappa" in cli("list", *mine[1:]).out
+    assert "machine" not in cli("rows", *mine).out
+
+
+def test_a_table_never_runs_code(cli, write):
+    write("open('ran', 'w')", "rule.py")
+    assert "no machine" in cli("run", write("machine: rule.py\nG | A+")).err
+    assert "no machine" in cli("run", "kamin", "--set", "machine=rule.py").err
+    assert cli("run", "ran").status == 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cause"),
+    [
+        ("column.f - v) *", "column.f - v *", 11, "SyntaxError"),
+        ("self.kappa *", "self.kapa *", 11, "AttributeError"),
+        ("import numpy as np", "raise SystemExit(3)", 1, "SystemExit"),
+        ("(column.f - v) *", "(1 - v if column.f else -v) *", 11, "np.where"),
+        ("        v = c", '        state["w"] += 1\n        v = c', 10, "read-only"),
+        ('column.total(state["w"])', '(column.lit * state["w"]).sum()', 4, "among other runs"),
+        ('column.total(state["w"])', 'column.lit * state["w"]', 9, "gives v the shape (3,)"),
+        ('state["w"] + gain}', "gain[:2]}", 9, "gives w the shape (2,), where (3,) is wanted"),
+        (', "gain": gain}', "}", 9, "where v, delta and gain are declared"),
+        ('{"w": state["w"] + gain}, ', "", 9, "must return its state and its terms"),
+        ("gains {gain}", "gains {loss}", 4, "names loss, which is not declared"),
+        ("    terms =", '    traces = {"a": "a"}\n    terms =', 4, "no part of its state"),
+        ("class MyRule(Machine)", "class MyRule", 1, "defines one Machine, and this has none"),
+    ],
+)
+def test_a_mistake_in_a_rule_is_shown_at_its_line(cli, write, old, new, line, cause):
+    status, _, err = cli("run", "kamin", "--machine", write(RULE.replace(old, new), "rule.py"))
+    assert (status, err.split(":")[:2]) == (2, ["rule.py", str(line)])
+    assert cause in err
+
+
+def test_a_frame_is_frozen():
+    frame = condbench.run("kamin")["Reversed"].at(3)
+    with pytest.raises(AttributeError):
+        frame.v = 0
+    with pytest.raises(ValueError, match="read-only"):
+        np.add(frame.after.state["w"], 1, out=frame.after.state["w"])
