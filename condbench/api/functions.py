@@ -10,7 +10,7 @@ from condbench.design.table import Table
 from condbench.engine.history import sound_histories
 from condbench.files import paths
 from condbench.files.checks import ready
-from condbench.files.opening import Options, laid_over, open_table, read_table
+from condbench.files.opening import Options, laid_over, open_table, opened
 from condbench.files.rule import MachineSpec
 from condbench.results.claims import Verdict, verdicts
 
@@ -33,7 +33,7 @@ def parse(
     if not isinstance(text, str):
         raise InputError(f"parse takes a str, not {type(text).__name__}", Place(file))
     options = Options.of_keywords(machine, settings)
-    return laid_over(read_table(text, file, options), options)
+    return opened(text, file, options)
 
 
 def run(

@@ -1,10 +1,11 @@
 """Every public name."""
 
+from condbench.api.fitting import Fits, fit, from_trials
 from condbench.api.functions import check, load, parse, run, sweep
 from condbench.api.run import Run, tidy
 from condbench.api.screen import bench, render
 from condbench.design.errors import InputError
-from condbench.design.settings import Number, Switch, Whole
+from condbench.design.settings import Number, Range, Switch, Whole
 from condbench.design.table import Table
 from condbench.engine.frame import Frame
 from condbench.machines.column import Column, Learners
@@ -15,11 +16,13 @@ __all__ = [
     "LEARNER",
     "ChannelMachine",
     "Column",
+    "Fits",
     "Frame",
     "InputError",
     "Learners",
     "Machine",
     "Number",
+    "Range",
     "Run",
     "State",
     "Switch",
@@ -29,6 +32,8 @@ __all__ = [
     "Whole",
     "bench",
     "check",
+    "fit",
+    "from_trials",
     "load",
     "parse",
     "render",

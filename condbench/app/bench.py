@@ -169,6 +169,25 @@ class BenchScreen(BaseScreen):
             self.app.install_screen(manual.ManualScreen(), name)
         await self.app.push_screen(name)
 
+    def action_fit(self) -> None:
+        """The fitted values are laid over the table, so that the plots show them."""
+        from condbench.panels.fits import in_a_line
+        from condbench.results.fit import Fit, fit_machines
+
+        document, at, fits = self.desk.document, self.desk.subject, list[Fit]()
+
+        def fit() -> None:
+            fitted = fit_machines(at.table, [at.machine], groups=[at.group])
+            fits.extend(fitted.by_machine[at.machine.name])
+
+        def show() -> None:
+            with self.reporting():
+                for head, value in fits[0].values.items() if document is self.desk.document else ():
+                    self.desk.change(head._replace(group=at.group), value)
+                self.say(in_a_line(fits[0]), "")
+
+        self.start(fit, show)
+
     # The file
 
     def action_edit(self) -> None:

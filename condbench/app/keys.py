@@ -39,6 +39,7 @@ KEYS = [
     _key("b", "show('scoreboard')", "the scoreboard"),
     _key("a", "running_mean", "show or hide the running mean of v"),
     _key("s", "ask('settings')", "change settings"),
+    _key("f", "fit", "fit this machine to this participant's responses"),
     _key("o", "ask('table')", "open a table"),
     _key("e", "edit", "edit this table in your editor", "edit"),
     _key("x", "ask('export')", "export the screen, a figure or the results"),

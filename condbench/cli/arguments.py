@@ -47,7 +47,16 @@ _SET = _option(
     metavar="NAME=VALUE",
 )
 _ASCII = _option("--ascii", "draw with ASCII only", action="store_true")
-_COMMON = (_MACHINE, _SET, _ASCII)
+_LOG = (
+    _option("--participant", "the column or columns that name each", metavar="COL[,COL]"),
+    _option(
+        "--cues", "columns of names, or of 0 and 1 for the cue that heads each", metavar="COL[,COL]"
+    ),
+    _option("--outcome", "a pattern is a whole cell, with * for anything", metavar="COL[=PATTERN]"),
+    _option("--response", "what is plotted, and fitted", metavar="COL"),
+    _option("--compounds", "whether AB is two cues or one", choices=("letters", "names")),
+)
+_COMMON = (_MACHINE, _SET, _ASCII, *_LOG)
 _GROUP = _option("--group", "its name, or the start of it", metavar="G")
 _COLUMN = _option("--column", "0 is the blank state, and end the last", type=_column, metavar="N")
 _UNIT = _option("--unit", "the unit to select, as in XB", metavar="U")
@@ -138,9 +147,30 @@ COMMANDS: dict[str, tuple[str, str, Sequence[Option]]] = {
             _UNIT,
             _MACHINE,
             _SET,
+            *_LOG,
         ),
     ),
-    "rows": ("writing", "write a table out in the paper's rows", (_TABLE, _SET, _MACHINE, _ASCII)),
+    "fit": (
+        "fitting",
+        "fit the machines to the responses in a trial log",
+        (
+            _option(
+                "table", "a CSV or TSV with a header, and a line for each trial", metavar="DATA"
+            ),
+            _option(
+                "--machine",
+                "may be repeated; default: the usual ones",
+                action="append",
+                dest="machines",
+                metavar="M",
+            ),
+            _option("--free", "the settings to fit; default: each machine's own", metavar="NAME,…"),
+            _option("--pooled", "share the settings among the participants", action="store_true"),
+            _formats("table", "csv"),
+            *_COMMON[1:],
+        ),
+    ),
+    "rows": ("writing", "write a table out in the paper's rows", (_TABLE, *_COMMON)),
     "new": (
         "writing",
         "start a table, never overwriting a file",
@@ -176,9 +206,14 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
             epilog=f"other commands, each with its own --help:{commands}",
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
+    of_logs = (
+        parser.add_argument_group("the columns of a trial log, if their names are unusual")
+        if _LOG[0] in options
+        else parser
+    )
     for flag, how in options:
-        parser.add_argument(flag, **how)
-    parser.set_defaults(command=_command(module, name), ascii=False)
+        (of_logs if (flag, how) in _LOG else parser).add_argument(flag, **how)
+    parser.set_defaults(command=_command(module, name), ascii=False, machine=None)
     args, extra = parser.parse_known_intermixed_args(argv)
     if extra and name == "bench" and (meant := nearest(args.table or "", COMMANDS)):
         parser.error(f"did you mean condbench {meant} {extra[0]}? The command comes first")

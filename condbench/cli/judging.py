@@ -4,6 +4,7 @@ import json
 import re
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from condbench.design.text import counted, listed
 from condbench.engine import progress
 from condbench.engine.history import sound_histories
 from condbench.files import paths
-from condbench.files.opening import Options, vocabulary_of
+from condbench.files.opening import vocabulary_of
 from condbench.machines import MACHINES
 from condbench.machines.machine import Machine
 from condbench.panels.claims import claims
@@ -135,7 +136,8 @@ def sweep_command(args: Namespace) -> None:
             raise InputError(str(error), place.at(parts.start(at))) from None
     values = np.array([float(f"{value:.15g}") for value in np.linspace(ends[0], ends[1], count)])
     table = table_to_run(
-        args.table, Options(options.kind, [*options.settings, (head, values, place)])
+        args.table,
+        replace(options, machine=options.kind, settings=[*options.settings, (head, values, place)]),
     )
     if not table.claims:
         mend = "Add a line such as expect: A is on."

@@ -9,13 +9,15 @@ from condbench.design.errors import Problems
 from condbench.design.table import Source, Table
 from condbench.files import paths
 from condbench.files.checks import check_design, ready
+from condbench.files.log_columns import Roles
 from condbench.files.opening import Options, open_table, read_table
 from condbench.reader.entries import with_settings
 from condbench.reader.names import NotInTableError
 
 
 def options_of(args: Namespace) -> Options:
-    return Options.of_text(args.machine, args.set)
+    roles = Roles._make(getattr(args, role, None) for role in Roles._fields)
+    return Options.of_text(args.machine, args.set, roles)
 
 
 def path_of(name: str) -> Path | None:

@@ -11,6 +11,7 @@ _MORE = r"[\w\u0300-\u036f\u0900-\u0eff]"  # with the marks that \w leaves out
 _SUFFIX = r"(?:['’′]+|\^\d+)?"
 NAME = rf"{LETTER}(?:{_MORE}|-{LETTER})*+{_SUFFIX}"
 CUE = rf"\(\s*({NAME})\s*\)|({LETTER}{_SUFFIX})"
+_AND = " & "
 
 
 def spelled(name: str) -> str:
@@ -39,7 +40,11 @@ def split_unit(unit: str, known: Mapping[str, str]) -> tuple[str, ...]:
     `known` gives each channel's spelling by its folded name.
     """
     names: list[str] = []
-    for part in re.split(r"[+,\s]+", unit.strip().lstrip("◊").strip("[]")):
+    inner = unit if fold(unit) in known else unit.strip().lstrip("◊").strip("[]")
+    whole = inner.split(_AND)  # a log's cues may hold any sign
+    for part in (
+        whole if all(fold(each) in known for each in whole) else re.split(r"[+,\s]+", inner)
+    ):
         pieces = [part]
         if fold(spelled(part)) not in known and re.fullmatch(f"(?:{CUE})+", part):
             pieces = [word or letter for word, letter in re.findall(CUE, part)]
@@ -77,8 +82,14 @@ class Channels:
         names = (*self.members(unit), *more)
         letters = "".join(names)
         return (
-            letters if self._letters_may_run_on and len(letters) == len(names) else "+".join(names)
+            letters
+            if self._letters_may_run_on and len(letters) == len(names)
+            else self._joint.join(names)
         )
+
+    @cached_property
+    def _joint(self) -> str:
+        return _AND if any(re.search(r"[+,\s]", name) for name in self.names) else "+"
 
     @cached_property
     def _letters_may_run_on(self) -> bool:

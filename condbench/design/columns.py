@@ -23,6 +23,10 @@ class Columns:
     orders: Array  # columns × orders, of indices into `events`
     ends: Array  # the last column of each stage
     stage_names: tuple[str, ...]
+    responses: Array | None  # by column
+    trial_ends: (
+        Array | None
+    )  # in the first order, with any idle columns; only if trials have moments
 
     def __len__(self) -> int:
         return len(self.orders)
@@ -102,21 +106,30 @@ def lay_out(table: Table, name: str) -> Columns:
     count = settings.value(General.orders) if group.shuffles else 1
     limits.TRACE.check(count * length(table, group), group.place)
     orders = _shuffled(group, count, settings.value(General.seed))
-    idle = settings.value(General.idle)
-    if not idle and all(len(trial) == 1 for trial in trials):
+    idle, duration = settings.value(General.idle), settings.value(General.duration)
+    if _is_a_column_a_trial(table, group):
         events, ends = tuple(trial[0] for trial in trials), group.ends
+        responses, trial_ends = group.responses, None
     else:
-        events, orders, stops = _spread(orders, [_stretches(t, context, idle) for t in trials])
-        ends = np.append(0, stops)[group.ends]
-    return Columns(channels, context, events, orders.T, ends, table.stage_names(name))
+        events, orders, stops = _spread(
+            orders, [_stretches(t, context, idle, duration) for t in trials]
+        )
+        ends, responses = np.append(0, stops)[group.ends], None
+        trial_ends = stops if duration > 1 or any(len(trial) > 1 for trial in trials) else None
+        if group.responses is not None:  # each is given just before F would come
+            responses = np.full(stops[-1], np.nan)
+            responses[np.minimum(np.append(0, stops[:-1]) + duration, stops) - 1] = group.responses
+    return Columns(
+        channels, context, events, orders.T, ends, table.stage_names(name), responses, trial_ends
+    )
 
 
 def length(table: Table, group: Group) -> int:
     """How many columns a group will have, without laying them out."""
-    idle: int = table.settings[group.name].value(General.idle)
-    if not idle and all(len(trial) == 1 for trial in group.trials):
+    if _is_a_column_a_trial(table, group):
         return len(group.sequence)
-    widths = [sum(count for _, count in _stretches(trial, 0, idle)) for trial in group.trials]
+    timing = [table.settings[group.name].value(each) for each in (General.idle, General.duration)]
+    widths = [sum(count for _, count in _stretches(trial, 0, *timing)) for trial in group.trials]
     return int(np.bincount(group.sequence, minlength=len(widths)) @ widths)
 
 
@@ -130,11 +143,23 @@ def context_of(table: Table, group: Group) -> tuple[str, ...]:
     return ("X",) if x and all(event.cues & x for event in events) else ()
 
 
-def _stretches(trial: Trial, context: int, idle: int) -> list[tuple[Event, int]]:
-    """A trial's columns, as counts of alike ones."""
-    stretches = [(event, 1) for event in trial]
+def _is_a_column_a_trial(table: Table, group: Group) -> bool:
+    settings = table.settings[group.name]
+    is_plain = (settings.value(General.idle), settings.value(General.duration)) == (0, 1)
+    return is_plain and all(len(trial) == 1 for trial in group.trials)
+
+
+def _stretches(trial: Trial, context: int, idle: int, duration: int) -> list[tuple[Event, int]]:
+    """A trial's columns, as counts of alike ones. F comes in the last column of its period."""
+    stretches = []
+    for event in trial:
+        is_brief = event.outcome == Outcome.PROBE or (event.is_rest and len(trial) == 1)
+        if duration > 1 and not is_brief:
+            stretches.append((Event(event.cues, Outcome.NOTHING), duration - 1))
+        stretches.append((event, 1))
     if idle and trial[-1].outcome != Outcome.PROBE and not all(event.is_rest for event in trial):
-        stretches.append((Event(trial[-1].cues & context, Outcome.NOTHING), idle))
+        last = next((event.cues for event in reversed(trial) if event.cues), 0)
+        stretches.append((Event(last & context, Outcome.NOTHING), idle))
     return stretches
 
 

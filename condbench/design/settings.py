@@ -1,7 +1,7 @@
 """Kinds of setting. One declaration gives the default, the check and the help."""
 
 import re
-from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, overload
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,6 +62,19 @@ class Setting(Generic[T]):
         return True
 
 
+class Range(NamedTuple):
+    """Where a fit looks for a setting."""
+
+    low: float
+    high: float
+    is_log: bool = False
+
+    def at(self, share: Array) -> Array:
+        low, high = self.low, self.high
+        values = low * (high / low) ** share if self.is_log else low + (high - low) * share
+        return np.clip(values, low, high)  # type: ignore[no-any-return]
+
+
 class Number(Setting[Array]):
     """A real number, which a sweep may vary. A default may be another setting, to follow it."""
 
@@ -73,9 +86,11 @@ class Number(Setting[Array]):
         within: tuple[float, float] = (0, 1),
         scope: Literal["channel", "stage"] | None = None,
         grid: tuple[float, ...] = (),
+        search: Range | None = None,
     ) -> None:
         super().__init__(default, about)
         self.within, self.scope, self.grid = within, scope, grid
+        self.searched = search or Range(*within)
 
     def read(self, given: object) -> float | Array:
         low, high = self.within
@@ -185,9 +200,15 @@ class General(HasSettings):
     stages = Names(None, "names for the stages of every group with that many")
     label = Label("", "what a channel stands for, as in label A: noise")
     idle = Whole(0, "columns of context alone after each trial", within=(0, 1_000_000))
+    duration = Whole(1, "columns in each period of a trial", within=(1, 1_000_000))
     seed = Whole(0, "fixes the shuffles of rand/", within=(0, 2**64 - 1))
     orders = Whole(1, "independent shuffles to average", within=(1, 1_000_000))
     span = Whole(None, "the most channels in a unit, F apart", within=(1, 1_024))
-    recency = Number(1.0, "what each column multiplies the counts by", grid=(0.9, 0.95, 0.99, 1))
+    recency = Number(
+        1.0,
+        "what each column multiplies the counts by",
+        grid=(0.9, 0.95, 0.99, 1),
+        search=Range(0.05, 1),
+    )
     margin = Number(0.05, "the least difference that a claim counts", within=(0, 1_000))
     running_mean = Switch(False, "plot the running mean of v")

@@ -60,6 +60,7 @@ class Group(NamedTuple):
     ends: Array  # the length of `sequence` at the end of each stage
     shuffles: tuple[Shuffle, ...] = ()
     context_first: bool = False  # whether the channels may be reordered to put it first
+    responses: Array | None = None  # a participant's, by trial; NaN where there is none
 
 
 class Source(IntEnum):

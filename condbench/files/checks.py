@@ -1,5 +1,7 @@
 """The last checks on a table, which must wait for the caller's machine and settings."""
 
+from collections.abc import Sequence
+
 from condbench.design.columns import context_of, lay_out
 from condbench.design.errors import Problems
 from condbench.design.settings import General
@@ -50,6 +52,11 @@ def ready(table: Table) -> list[str]:
     problems.raise_any()
     names = (entry.name for entry in lacking(table, machine))
     return [f"{name} has no effect, as {machine.name} has no such setting" for name in names]
+
+
+def unused_by_all(table: Table, machines: Sequence[type[Machine]]) -> list[str]:
+    names = set.intersection(*({entry.name for entry in lacking(table, each)} for each in machines))
+    return [f"{name} has no effect, as no machine here has it" for name in sorted(names)]
 
 
 def lacking(table: Table, machine: type[Machine]) -> list[Entry]:

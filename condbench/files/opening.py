@@ -11,12 +11,13 @@ from condbench.design.errors import InputError, Place
 from condbench.design.settings import General
 from condbench.design.table import Head, Source, Table
 from condbench.files import paths
+from condbench.files.formats import read_any
+from condbench.files.log_columns import Roles
 from condbench.files.rule import MachineSpec, machine_from
 from condbench.machines import SETTINGS, machine_of
 from condbench.machines.machine import Machine
 from condbench.reader.entries import Given, with_settings
 from condbench.reader.heads import Vocabulary, split
-from condbench.reader.parse import parse
 
 Written = tuple[str, object, Place]  # a setting's head, its value, and where it stands
 
@@ -27,20 +28,26 @@ class Options:
 
     machine: MachineSpec | None = None
     settings: Sequence[Written] = ()
+    roles: Roles = Roles()  # noqa: RUF009 (a tuple)
+    rivals: Sequence[type[Machine]] = ()  # more machines, whose settings may be given too
 
     @classmethod
-    def of_text(cls, machine: MachineSpec | None, texts: Sequence[str]) -> Self:
+    def of_text(cls, machine: MachineSpec | None, texts: Sequence[str], roles: Roles) -> Self:
         """As in `alpha A=0.3`."""
         places = (Place("--set", line, 1, text) for line, text in enumerate(texts, 1))
-        return cls(machine, [written(place) for place in places])
+        return cls(machine, [written(place) for place in places], roles)
 
     @classmethod
     def of_keywords(cls, machine: MachineSpec | None, settings: Mapping[str, object]) -> Self:
+        roles = Roles._make(map(settings.get, Roles._fields))
+        settings = {k: v for k, v in settings.items() if k not in Roles._fields}
         shown = {
             k: f"{k}={v}" if isinstance(v, str | int | float) else k for k, v in settings.items()
         }
         return cls(
-            machine, [(k, v, Place("<keyword>", 1, 1, shown[k])) for k, v in settings.items()]
+            machine,
+            [(k, v, Place("<keyword>", 1, 1, shown[k])) for k, v in settings.items()],
+            roles,
         )
 
     @cached_property
@@ -49,7 +56,7 @@ class Options:
 
     def given(self, fallback: type[Machine] | None = None) -> list[Given]:
         """A mapping gives values by channel or, for a setting that has them, by stage."""
-        vocabulary, given = vocabulary_of(self.kind or fallback), []
+        vocabulary, given = vocabulary_of(*self.rivals, self.kind or fallback), []
         for name, value, place in self.settings:
             head = vocabulary.read_head(name, place)
             if not isinstance(value, Mapping):
@@ -70,21 +77,31 @@ def written(place: Place) -> Written:
     return *parts, place
 
 
-def vocabulary_of(machine: type[Machine] | None) -> Vocabulary:
+def vocabulary_of(*machines: type[Machine] | None) -> Vocabulary:
     """A machine's own settings beat those of the same name."""
-    return Vocabulary(SETTINGS | (machine.settings if machine else {}))
+    return Vocabulary(
+        SETTINGS | {n: s for each in machines if each for n, s in each.settings.items()}
+    )
 
 
 def open_table(path: Path | None, options: Options) -> Table:
     """With no path, from standard input."""
-    return laid_over(read_table(*paths.read_text(path), options), options)
+    return opened(*paths.read_text(path), options)
+
+
+def opened(text: str, file: str, options: Options) -> Table:
+    return with_settings(read_table(text, file, options), options.given(), Source.CALLER)
 
 
 def read_table(text: str, file: str, options: Options) -> Table:
     """Only as far as the options bear on how it is read."""
     limits.BYTES.check(len(text), Place(file))
-    return parse(text, file, options.given(), vocabulary_of(options.kind))
+    return read_any(
+        text, file, options.given(), vocabulary_of(*options.rivals, options.kind), options.roles
+    )
 
 
 def laid_over(table: Table, options: Options) -> Table:
+    if any(options.roles):
+        raise InputError("this table is already read; name a log's columns when it is loaded")
     return with_settings(table, options.given(machine_of(table)), Source.CALLER)

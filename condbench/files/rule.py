@@ -3,7 +3,7 @@
 import os
 import runpy
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Any
 from condbench.design.errors import InputError, Place
 from condbench.design.text import listed
 from condbench.engine.contract import ContractError, check_contract
-from condbench.machines import MACHINES
+from condbench.machines import MACHINES, USUAL_FITS
 from condbench.machines.machine import Machine
 from condbench.reader.names import find_machine
 
@@ -36,6 +36,13 @@ def machine_from(spec: MachineSpec) -> type[Machine]:
         raise InputError("a machine is a name, a .py file, or a subclass of condbench.Machine")
     check_contract(spec)
     return spec
+
+
+def machines_to_fit(specs: Sequence[MachineSpec] | None) -> list[type[Machine]]:
+    kinds = dict.fromkeys(map(machine_from, specs or USUAL_FITS))
+    if len({kind.name for kind in kinds} - {"baseline"}) < len(kinds):
+        raise InputError("each machine in a fit needs a name of its own")
+    return list(kinds)
 
 
 def _loaded(path: Path) -> type[Machine]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from condbench.design.channels import NAME
 from condbench.design.columns import Columns, lay_out
 from condbench.design.settings import plainly
 from condbench.design.table import Head, Table
@@ -13,7 +14,7 @@ from condbench.files.opening import vocabulary_of
 from condbench.machines import MACHINES, SETTINGS, machine_of
 from condbench.reader.heads import Vocabulary
 
-_SPENT = ("idle", "seed", "orders")  # the rows stand for these
+_SPENT = ("idle", "duration", "seed", "orders")  # the rows stand for these
 
 
 def as_rows(table: Table, inactive: str = "·") -> str:
@@ -67,9 +68,17 @@ def _group(table: Table, name: str, columns: Columns, inactive: str) -> list[str
     return [*heading, as_text(title), *rows]
 
 
+def _as_a_name(channel: str) -> str:
+    """A log's cue may be called anything, such as CS+."""
+    if re.fullmatch(NAME, channel):
+        return channel
+    name = re.sub(r"\W", "_", channel.replace("+", "_plus").replace("-", "_minus"))
+    return name if re.fullmatch(NAME, name) else f"cue_{name}"
+
+
 def _rows(columns: Columns, reinforcer: str, inactive: str) -> Iterator[str]:
     rows = {
-        channel: [".1"[event.cues >> bit & 1] for event in columns.events]
+        _as_a_name(channel): [".1"[event.cues >> bit & 1] for event in columns.events]
         for bit, channel in enumerate(columns.channels.own)
     }
     rows[reinforcer] = [".1?"[event.outcome] for event in columns.events]

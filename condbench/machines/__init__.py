@@ -30,6 +30,18 @@ MACHINES: dict[str, type[Machine]] = {
     )
 }
 
+# What `fit` tries unless told otherwise. Of two that fit alike, the earlier wins.
+USUAL_FITS = (
+    "rescorla-wagner",
+    "pearce-hall",
+    "mackintosh",
+    "kalman",
+    "configural",
+    "surprise",
+    "depth",
+    "counting",
+)
+
 OWNERS: dict[str, type[HasSettings]] = {"every machine": General, **MACHINES}
 
 # Machines that share a name may differ in its default, but not in what it accepts.

@@ -20,6 +20,7 @@ from condbench.machines.machine import (
 
 class Configural(Machine):
     about = "learns about whole patterns, and generalises by their likeness"
+    free = ("beta",)
     learners = Learners.PATTERNS
     terms = {"beta": (), "gain": BY_LEARNER}
     working = ("the pattern {learner} gains β·δ = {beta:g} × {delta} = {gain}",)

@@ -12,6 +12,7 @@ from condbench.machines.machine import State
 
 class Contrast(Counts):
     about = "weighs each unit's p(F/U) against that of its context"
+    free = ("recency",)
     credit_working = "ln(p̂{unit} / p̂{base}) = ln({p_hat} / {base_p_hat})"
     weighs_subunits = True
 

@@ -18,6 +18,7 @@ from condbench.machines.machine import lamp_threshold
 
 class Counting(Counts):
     about = "Uttley's machine of 1959: infers F when p(F/U) passes a threshold"
+    free = ("recency",)
     credit_working = "p̂{unit}"
 
     threshold = lamp_threshold(0.5)

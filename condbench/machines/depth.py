@@ -14,17 +14,20 @@ import numpy as np
 
 from condbench.design.settings import Array, Number, Switch
 from condbench.machines.column import Column, Learners
-from condbench.machines.machine import BY_LEARNER, Machine, State, Terms
+from condbench.machines.machine import BY_LEARNER, RATE_RANGE, Machine, State, Terms
 
 STORES = ("fast", "slow")
 
 
 def fast_rate(default: float) -> Number:
-    return Number(default, "the rate of the fast store", grid=(0.2, 0.35, 0.5, 0.65, 0.8))
+    return Number(
+        default, "the rate of the fast store", grid=(0.2, 0.35, 0.5, 0.65, 0.8), search=RATE_RANGE
+    )
 
 
 class Depth(Machine):
     about = "a fast and a slow store of surprise; after rest the slow one speaks"
+    free = ("fast", "slow")
     learners = Learners.UNITS
     state = {"w_fast": BY_LEARNER, "w_slow": BY_LEARNER, "evidence": (), "n": ()}
     terms = {"k": (), "slow_say": ()} | {
@@ -45,7 +48,9 @@ class Depth(Machine):
     is_local = True
 
     fast = fast_rate(0.5)
-    slow = Number(0.1, "the rate of the slow store", grid=(0.01, 0.02, 0.05, 0.1, 0.15))
+    slow = Number(
+        0.1, "the rate of the slow store", grid=(0.01, 0.02, 0.05, 0.1, 0.15), search=RATE_RANGE
+    )
     warm_up = Switch(False, "start each store as a plain proportion")
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from condbench.design.settings import Array, Number
+from condbench.design.settings import Array, Number, Range
 from condbench.machines.column import Column
 from condbench.machines.machine import (
     BY_LEARNER,
@@ -23,6 +23,7 @@ from condbench.machines.machine import (
 
 class Kalman(ChannelMachine):
     about = "keeps its doubt about each strength, and learns most where it is greatest"
+    free = ("noise", "drift")
     state = {"w": BY_LEARNER, "covariance": (LEARNER, LEARNER)}
     terms = {"cx": BY_LEARNER, "doubt": (), "g": BY_LEARNER, "gain": BY_LEARNER}
     traces = {"variance": "variance"}
@@ -33,9 +34,27 @@ class Kalman(ChannelMachine):
     )
     fate = "shared by doubt"
 
-    prior = Number(1.0, "each strength's variance at the start", within=(0, 1e6), grid=(0.1, 1, 10))
-    noise = Number(1.0, "the variance of the outcome, s", within=(1e-6, 1e6), grid=(0.1, 1, 10))
-    drift = Number(0.01, "variance gained a column, q", within=(0, 1e3), grid=(0, 0.01, 0.1))
+    prior = Number(
+        1.0,
+        "each strength's variance at the start",
+        within=(0, 1e6),
+        grid=(0.1, 1, 10),
+        search=Range(1e-3, 1e3, is_log=True),
+    )
+    noise = Number(
+        1.0,
+        "the variance of the outcome, s",
+        within=(1e-6, 1e6),
+        grid=(0.1, 1, 10),
+        search=Range(1e-3, 1e3, is_log=True),
+    )
+    drift = Number(
+        0.01,
+        "variance gained a column, q",
+        within=(0, 1e3),
+        grid=(0, 0.01, 0.1),
+        search=Range(1e-6, 100, is_log=True),
+    )
     lambda_ = asymptote()
 
     def blank(self, zeros: State) -> State:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from condbench.design.settings import Array, HasSettings, Number, Whole
+from condbench.design.settings import Array, HasSettings, Number, Range, Whole
 from condbench.machines.column import Column, Learners, Sets
 
 LEARNER = "learner"
@@ -19,6 +19,7 @@ Terms = dict[str, Array]
 
 ROUNDING = 1e-12  # allowed in comparisons with `threshold` and `margin`
 RATES = (0.05, 0.1, 0.2, 0.4, 0.8)  # the values of a rate that `score --grid` tries
+RATE_RANGE = Range(0.001, 1, is_log=True)  # in which a fit looks for one
 
 
 def reaches(figure: Array, bound: Array) -> Array:
@@ -40,6 +41,7 @@ class Machine(HasSettings):
     terms: Mapping[str, Axes] = {}  # what `step` gives besides `v` and `delta`
     traces: Mapping[str, str] = {}  # what can be followed besides w, each with its label
     keeps_w: ClassVar[bool] = True  # if not, its w trace is the credit
+    free: ClassVar[tuple[str, ...] | None] = None  # what a fit frees; by default its own numbers
     learns_at_rest: ClassVar[bool] = False  # so that δ is defined there
 
     # The arithmetic, as templates. A name is a term, a setting or a part of the state before
@@ -66,7 +68,7 @@ class Machine(HasSettings):
 
     def __init__(self, sets: Sets, values: Mapping[str, Any], by_learner: State) -> None:
         """Values are given by attribute. Each array ends in the batch's axes."""
-        vars(self).update(values, **by_learner)
+        vars(self).update({**values, **by_learner})
         self.sets, self._values, self._by_learner = sets, values, by_learner
 
     def blank(self, zeros: State) -> State:
@@ -119,6 +121,10 @@ class Machine(HasSettings):
     def templates(self) -> list[str]:
         return [*self.working, self.working_at_rest, self.expectation, self.error, self.fate]
 
+    def with_values(self, values: Mapping[str, Any], by_learner: State) -> Self:
+        kept = {name: each for name, each in self._by_learner.items() if name not in values}
+        return type(self)(self.sets, {**self._values, **values}, kept | by_learner)
+
     def picking(self, pick: Callable[..., Array]) -> Self:
         """The same machine, with its settings by learner picked out anew."""
         picked = {name: pick(values) for name, values in self._by_learner.items()}
@@ -145,7 +151,13 @@ class Machine(HasSettings):
 class ChannelMachine(Machine):
     """A machine that keeps a w for each channel, which a table can start anywhere."""
 
-    start = Number(0.0, "a channel's w at the start", within=(-1_000, 1_000), scope="channel")
+    start = Number(
+        0.0,
+        "a channel's w at the start",
+        within=(-1_000, 1_000),
+        scope="channel",
+        search=Range(-1, 1),
+    )
 
     def blank(self, zeros: State) -> State:
         return zeros | {"w": zeros["w"] + self.start}
@@ -153,10 +165,12 @@ class ChannelMachine(Machine):
 
 def reinforcer_settings(beta: float) -> tuple[Number, Number, Number]:
     """`beta`, `beta-off` and `lambda`, which several machines share."""
-    on = Number(beta, "the rate when F comes", scope="stage", grid=(0.1, 0.3, 1))
-    off = Number(on, "the rate when F fails to come", scope="stage")
+    on = Number(beta, "the rate when F comes", scope="stage", grid=(0.1, 0.3, 1), search=RATE_RANGE)
+    off = Number(on, "the rate when F fails to come", scope="stage", search=RATE_RANGE)
     return on, off, asymptote()
 
 
 def asymptote() -> Number:
-    return Number(1.0, "the strength that F supports", within=(0, 1_000), scope="stage")
+    return Number(
+        1.0, "the strength that F supports", within=(0, 1_000), scope="stage", search=Range(0, 2)
+    )

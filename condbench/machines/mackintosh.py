@@ -21,6 +21,7 @@ from condbench.machines.machine import (
 
 class Mackintosh(ChannelMachine):
     about = "attends to the cues that predict better than the rest"
+    free = ("beta", "theta")
     state = {"w": BY_LEARNER, "attention": BY_LEARNER}
     terms = {"beta": (), "own": BY_LEARNER, "others": BY_LEARNER, "gain": BY_LEARNER}
     traces = {"attention": "α, attention"}

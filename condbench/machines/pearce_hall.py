@@ -10,6 +10,7 @@ from condbench.design.settings import Number
 from condbench.machines.column import Column, either
 from condbench.machines.machine import (
     BY_LEARNER,
+    RATE_RANGE,
     RATES,
     ChannelMachine,
     State,
@@ -20,6 +21,7 @@ from condbench.machines.machine import (
 
 class PearceHall(ChannelMachine):
     about = "attends to the cues whose outcomes have been surprising"
+    free = ("salience", "gamma", "attention")
     state = {"w": BY_LEARNER, "attention": BY_LEARNER}
     terms = {"beta": (), "drive": (), "gain": BY_LEARNER}
     traces = {"attention": "α, attention"}
@@ -33,7 +35,9 @@ class PearceHall(ChannelMachine):
     is_local = True
 
     attention = Number(0.8, "a channel's α at the start", scope="channel")
-    salience = Number(0.2, "how fast a channel learns at full α", scope="channel", grid=RATES)
+    salience = Number(
+        0.2, "how fast a channel learns at full α", scope="channel", grid=RATES, search=RATE_RANGE
+    )
     gamma = Number(0.2, "how fast α follows the error", grid=RATES)
     beta, beta_off, lambda_ = reinforcer_settings(1.0)
 

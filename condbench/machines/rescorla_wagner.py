@@ -9,6 +9,7 @@ from condbench.design.settings import Array, Number
 from condbench.machines.column import Column, either
 from condbench.machines.machine import (
     BY_LEARNER,
+    RATE_RANGE,
     RATES,
     ChannelMachine,
     State,
@@ -19,12 +20,13 @@ from condbench.machines.machine import (
 
 class RescorlaWagner(ChannelMachine):
     about = "each active channel learns from the error of their summed prediction"
+    free = ("alpha",)
     terms = {"beta": (), "gain": BY_LEARNER}
     working = ("{learner} gains α·β·δ = {alpha:g} × {beta:g} × {delta} = {gain}",)
     fate = "for each of {lit}"
     is_local, affine = True, [["w"]]
 
-    alpha = Number(0.2, "how fast a channel learns", scope="channel", grid=RATES)
+    alpha = Number(0.2, "how fast a channel learns", scope="channel", grid=RATES, search=RATE_RANGE)
     beta, beta_off, lambda_ = reinforcer_settings(1.0)
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:

@@ -5,18 +5,19 @@
 
 from condbench.design.settings import Number
 from condbench.machines.column import Column, Learners
-from condbench.machines.machine import RATES, Machine, State, Terms
+from condbench.machines.machine import RATE_RANGE, RATES, Machine, State, Terms
 
 
 class Surprise(Machine):
     about = "the lit units share out the part of F that was not expected"
+    free = ("rate",)
     learners = Learners.UNITS
     terms = {"gain": (), "k": ()}
     working = ("{learner} gains rate·δ/k = {rate:g} × {delta} / {k:g} = {gain}",)
     fate = "shared by {lit}"
     is_local, affine = True, [["w"]]
 
-    rate = Number(0.3, "how far p̂ moves towards the outcome", grid=RATES)
+    rate = Number(0.3, "how far p̂ moves towards the outcome", grid=RATES, search=RATE_RANGE)
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         v = self.predict(state, column)

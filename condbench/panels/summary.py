@@ -25,12 +25,12 @@ def summary(standings: Iterable[Standing]) -> Iterator[Line]:
         keys = [key for key, _ in titles if key != "w" or history.machine.keeps_w]
         cells = [dict(titles), *map(cells_of, units, w.tolist(), [threshold] * len(units))]
         names = ["unit", *(unit_name(columns.channels, unit) for unit in history.lattice.units)]
-        head, *rows = _aligned(names, [[row[key] for row in cells] for key in keys])
+        head, *rows = aligned(names, [[row[key] for row in cells] for key in keys])
         yield line((f"{head}  {lamp_title[1]}", DIM))
         yield from (line(f"{row}    ", lamp(u.lamp)) for row, u in zip(rows, units, strict=True))
 
 
-def _aligned(names: list[str], figures: list[list[str]]) -> list[str]:
+def aligned(names: list[str], figures: list[list[str]]) -> list[str]:
     """Rich's table would take a minute over the widest lattice."""
     columns: list[list[str]] = []
     for cells in (names, *figures):

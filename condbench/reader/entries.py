@@ -41,7 +41,9 @@ def with_settings(
     columns = 0
     with found.caught():
         for name, group in table.groups.items():
-            idle = table.settings[name].entry(General.idle.name)
+            idle = table.settings[name].entry(General.idle.name) or table.settings[name].entry(
+                General.duration.name
+            )
             columns += length(table, group)
             limits.COLUMNS.check(columns, idle.place if idle else group.place)
     if not problems:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 
@@ -63,6 +64,16 @@ def checks_as_csv(checks: Iterable[tuple[str, str, list[Verdict]]]) -> Iterator[
     yield f"table,machine,{_VERDICT_FIELDS}\n"
     for table, machine, verdicts in checks:
         yield from _verdict_lines([f"{cell(table)},{cell(machine)}"], verdicts)
+
+
+def columns_as_csv(columns: Mapping[str, list[Any]]) -> Iterator[str]:
+    yield ",".join(map(cell, columns)) + "\n"
+    yield lines(
+        *(
+            map(cell, own) if isinstance(own[0], str) else figures(np.array(own))
+            for own in columns.values()
+        )
+    )
 
 
 def _verdict_lines(starts: list[str], verdicts: list[Verdict]) -> Iterator[str]:

@@ -143,7 +143,16 @@ def _v(history: History, spread: bool) -> Plot:
     if is_averaged:
         counts = np.isfinite(v := history.trace("v")).cumsum()
         series.append(series_of("mean", np.nancumsum(v) / np.where(counts, counts, np.nan)))
-    plot = framed(history, "v", "v, prediction", series, 1)
+    title = "v, prediction"
+    if (responses := columns.responses) is not None and np.isfinite(responses).any():
+        low, high = np.nanmin(responses), np.nanmax(responses)
+        if low < 0 or high > 1:
+            responses, title = (
+                (responses - low) / (high - low or 1),
+                f"v, with responses {low:.3g} to {high:.3g} as 0 to 1",
+            )
+        series.append(series_of("response", responses, is_faint=True, is_points=True))
+    plot = framed(history, "v", title, series, 1)
     return replace(plot, marks=outcomes_of(columns), marks_name=history.table.reinforcer)
 
 

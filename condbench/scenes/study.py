@@ -132,7 +132,7 @@ class Study:
             for e in self.table.entries
             if e.source > Source.FILE and e.name != General.machine.name
         )
-        changed = {self.table.head_of(entry): plainly(entry.value) for entry in given}
+        changed = {self.table.head_of(entry): _briefly(entry.value) for entry in given}
         remarks = [f"{head} = {value}" for head, value in changed.items()]
         return remarks + [
             f"{machine} has no {e.name}" for e in lacking(self.table, self.machines[machine])
@@ -228,3 +228,7 @@ class Study:
                 plot = self._overlay(scene.group, machine, scene.unit_names)
                 cards.append(replace(card, plot=plot, verdicts=self._verdicts(machine)))
         return replace(scene, cards=cards, card_count=len(self.machines))
+
+
+def _briefly(value: object) -> str:
+    return plainly(float(f"{value:.4g}") if isinstance(value, float) else value)

@@ -3,12 +3,15 @@
 import random
 from functools import partial
 
-from condbench.panels.scene import Page, Study, View
-
 import condbench
+from condbench.engine.history import sound_histories
+from condbench.machines import MACHINES
+from condbench.panels.named import panel_named
 from condbench.panels.text import Size
 from condbench.results.csv_export import runs_as_csv
 from condbench.results.score import scores
+from condbench.scenes.study import Study
+from condbench.scenes.view import Page, View
 from tests.benchmarks.timing import against, at_most, best, random_rows
 
 

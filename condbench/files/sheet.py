@@ -1,0 +1,78 @@
+"""A CSV or TSV with a header, as people save one."""
+
+import csv
+import re
+from collections import Counter
+from io import StringIO
+from itertools import islice
+from statistics import median_high
+from typing import NamedTuple
+
+from condbench.design import limits
+from condbench.design.errors import InputError, Place
+from condbench.design.settings import NUMBER
+from condbench.design.text import counted, harmless
+from condbench.reader.lines import separator
+
+_SAMPLE = 60  # lines that show the separator and the width
+
+
+class Sheet(NamedTuple):
+    file: str
+    text: str
+    header: list[str]
+    rows: list[list[str]]  # each as wide as the header
+    lines: list[int]  # where the header, and then each row, stands
+
+    def place(self, row: int = -1, cell: str = "") -> Place:
+        """Of a row or, by default, of the header."""
+        if not self.lines:
+            return Place(self.file)
+        number = self.lines[row + 1]
+        text = next(islice(StringIO(self.text, newline=None), number - 1, None), "")
+        return Place(self.file, number, 1, harmless(text.rstrip("\n"))).of(cell)
+
+
+def header_in(text: str) -> tuple[int, str, list[str]] | None:
+    """Its line from 0, the separator and its cells: the first line of words as wide as the rest."""
+    numbered = enumerate(islice(StringIO(text[:1_000_000], newline=None), 10 * _SAMPLE))
+    sample = [(at, line) for at, line in numbered if line.strip(' \t\n,;"') and line[0] != "#"]
+    if not (sample := sample[:_SAMPLE]):
+        return None
+    split_by = Counter(separator(line) for _, line in sample).most_common(1)[0][0]
+    rows = [(at, _cells(line.rstrip("\n"), split_by)) for at, line in sample]
+    usual = median_high(sum(map(bool, cells)) for _, cells in rows)
+    for at, cells in rows[:-1]:
+        if sum(map(bool, cells)) >= min(usual, len(cells) - 1 if not cells[0] else usual):
+            is_words = not any(re.fullmatch(NUMBER, cell) for cell in cells)
+            return (at, split_by, cells) if is_words and "|" not in "".join(cells) else None
+    return None
+
+
+def read_sheet(text: str, file: str) -> Sheet:
+    """Empty rows are passed over, and so is a header that is repeated."""
+    if not (found := header_in(text)):
+        mend = "A trial log has a line of column names, and then a line for each trial."
+        raise InputError("there is no header here", Place(file), mend)
+    first, split_by, header = found
+    limits.COLUMNS.check(text.count("\n") // 2, Place(file))  # every other line may be empty
+    sheet, width = Sheet(file, text, [*map(harmless, header)], [], [first + 1]), len(header)
+    stream = islice(StringIO(text, newline=None), first + 1, None)
+    reader = csv.reader(stream, delimiter=split_by, skipinitialspace=True)
+    for cells in reader:
+        row = [*map(str.strip, cells)]
+        if any(row) and row != header and not row[0].startswith("# "):
+            sheet.rows.append(row[:width] + [""] * (width - len(row)))
+            sheet.lines.append(first + 1 + reader.line_num)
+            if any(row[width:]):
+                cause = f"this line has {counted(len(row), 'cell')}, and the header has {width}"
+                mend = (
+                    "A number with a decimal comma needs quotes, or semicolons between the cells."
+                )
+                raise InputError(cause, sheet.place(len(sheet.rows) - 1), mend)
+    return sheet
+
+
+def _cells(line: str, split_by: str) -> list[str]:
+    cells = next(csv.reader([line], delimiter=split_by, skipinitialspace=True), [])
+    return [cell.strip() for cell in cells] or [""]
