@@ -46,16 +46,9 @@ class _Ascii(LineFilter):
         return [s if s.text.isascii() else s._replace(text=cells(s.text)) for s in segments]
 
 
-def _provider() -> type:
-    from condbench.app.palette import Everything  # the palette is slow to import
-
-    return Everything
-
-
 class BenchApp(App[None]):
     TITLE = "condbench"
     CSS_PATH = "bench.tcss"
-    COMMANDS = {_provider}
     ALLOW_SELECT = False
     BINDINGS = [
         Binding("ctrl+c,ctrl+q", "quit", "quit", show=False, priority=True, system=True),
@@ -83,6 +76,12 @@ class BenchApp(App[None]):
     def on_mount(self) -> None:
         self.run_worker(self._deliver_keys())
         self.app_resume_signal.subscribe(self, lambda _: self.action_repaint())
+
+    def action_command_palette(self) -> None:
+        from condbench.app.palette import Everything, Palette  # it is slow to import
+
+        if not isinstance(self.screen, Palette):
+            self.push_screen(Palette([Everything], id="--command-palette"))
 
     def action_repaint(self) -> None:
         self.screen.refresh()

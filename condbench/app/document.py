@@ -81,7 +81,7 @@ class Document:
         if not self.path:
             raise InputError("this table has no file to edit")
         if paths.is_bundled(self.path):
-            copy = paths.free_path(f"my-{self.path.stem}", ".txt")
+            copy = paths.free_path(f"my-{self.path.stem}", self.path.suffix)
             paths.write_new(copy, [self.path.read_bytes()])
             self.source = copy
             self.reload()

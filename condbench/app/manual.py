@@ -1,4 +1,4 @@
-"""The manual as a screen: the symbols and the keys first, then its pages, and a search of them all."""
+"""The manual as a screen: the symbols and the keys first, then its pages, and a search."""
 
 import re
 from functools import lru_cache, partial

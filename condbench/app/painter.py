@@ -43,7 +43,7 @@ class Painter:
         return bench(self._job()(), self.size)
 
     def request(self) -> None:
-        """Paints now or, if a frame has just been sent, once for all the requests until it has gone."""
+        """Paints now or, while the last frame is still on its way, once for all requests."""
         if self._work and self._work[1] != self._runs():
             self._work[0].stop()
         if self._is_due or self._work:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from textual.command import DiscoveryHit, Hit, Hits, Provider
+from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 
 from condbench.app import pickers
@@ -14,6 +14,12 @@ from condbench.app.settings import settings
 from condbench.design.text import harmless
 
 _MOST_HITS = 40
+
+
+class Palette(CommandPalette):
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Textual's list crashes if it is paged before it has been laid out."""
+        return parameters not in (("page_down",), ("page_up",))
 
 
 class Everything(Provider):

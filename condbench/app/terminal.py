@@ -28,7 +28,7 @@ class Terminal(LinuxDriver):
         super().stop_application_mode()
 
     def run_input_thread(self) -> None:
-        """Textual's loop dies of a byte that is not UTF-8, so it reads from a pipe of clean text."""
+        """Textual's loop dies of a byte that is not UTF-8, so it reads a pipe of clean text."""
         terminal, (self.fileno, pipe), is_over = self.fileno, os.pipe(), Event()
         relay = Thread(target=_relay, args=(terminal, pipe, is_over), daemon=True)
         relay.start()

@@ -62,7 +62,7 @@ def _loaded(path: Path) -> type[Machine]:
         )
     kind = own[0]
     for name in _METHODS:
-        if method := getattr(kind, name):
+        if (method := getattr(kind, name)) is not getattr(Machine, name):
             setattr(kind, name, _guarded(method, path))
     with _blaming(path):
         check_contract(kind)

@@ -40,11 +40,9 @@ class Depth(Machine):
         " slow {slow_rate:g} × {slow_delta} / {k:g}",
         "w = e·fast + (1 − e)·slow = {evidence'} × {w_fast'} + (1 − {evidence'}) × {w_slow'}",
     )
-    working_at_rest = (
-        "both stores hold, but e, the fast one's share of the say, fades: {evidence} → {evidence'}"
-    )
+    working_at_rest = "both stores hold, but the fast one's say, e, fades: {evidence} → {evidence'}"
     expectation = "e {evidence} × fast {fast_v} + {slow_say} × slow {slow_v}"
-    fate = "fast {fast_delta}, slow {slow_delta}"
+    error = "to fast {fast_delta}, to slow {slow_delta}"
     is_local = True
 
     fast = fast_rate(0.5)
@@ -73,9 +71,7 @@ class Depth(Machine):
 
     def aside(self, terms: Mapping[str, Any]) -> str:
         is_warming = terms["slow_rate"] > self.slow
-        return (
-            f"warm-up lifts the slow rate to {float(terms['slow_rate']):.2g}" if is_warming else ""
-        )
+        return f"warm-up: slow's rate is {float(terms['slow_rate']):.2g}" if is_warming else ""
 
     def predict(self, state: State, column: Column) -> Array:
         return blend(state, column.total(state["w_fast"]), column.total(state["w_slow"]))

@@ -132,15 +132,12 @@ def _middle(scene: Scene, size: Size, is_roomy: bool, with_headline: bool) -> di
     beside_it = beside_it if beside_it >= min(natural.width, 18) else 0
     if not is_roomy and beside_it and width - least - GAP - beside_it < 14:
         beside_it = width - least - GAP
-    wanted = max(units.rows_needed(scene) + 1 + with_headline, natural.height if beside_it else 0)
+    wanted = units.rows_needed(scene) + 1 + 2 * with_headline
+    wanted = max(wanted, natural.height if beside_it else 0)
     if is_roomy:
         wanted = max(wanted + 1, min(2 * natural.height + 2, height - 28))
-    most = (
-        height
-        if scene.view.every_unit
-        else max(min(height - _PLOT.height, height // 3 + 1), 6 if height > 13 else 4)
-    )
-    rows = max(min(wanted, most, height), 0)
+    most = max(min(height - _PLOT.height, height // 3 + 1), 7 if height > 14 else 4)
+    rows = max(min(wanted, height if scene.view.every_unit else most, height), 0)
     draw = partial(units.units_panel, scene, with_headline=with_headline)
     return {
         "units": Slot(Size(width - (beside_it and beside_it + GAP), rows), draw),

@@ -61,4 +61,5 @@ def _reason(verdict: Verdict) -> str:
     needs = f"{'more' if verdict.relation == '>' else 'less'} by {bound:g}"
     if abs(gap) < ROUNDING:
         return f"they are equal; the claim needs the first to be {needs}"
-    return f"the first is {'more' if gap > 0 else 'less'} by {against(abs(gap), bound)}; it must be {needs}"
+    found = f"{'more' if gap > 0 else 'less'} by {against(abs(gap), bound)}"
+    return f"the first is {found}; it must be {needs}"

@@ -30,17 +30,9 @@ _MOST_TERMS = 8
 
 
 def column_panel(scene: Scene, size: Size) -> list[Line]:
-    frame, event, width = scene.frame, scene.frame.event, size.width
-    lamps: Line = []
-    if event and not event.is_rest:
-        came = (
-            ("?", REINFORCER)
-            if event.outcome == Outcome.PROBE
-            else lit(bool(event.outcome), REINFORCER)
-        )
-        lamps = line(f"{scene.table.reinforcer} came ", came, "  inferred ", lamp(frame.inferred))
+    width = size.width
     lines = [
-        titled(line(("this column", TITLE), "  " if lamps else "", lamps), width),
+        titled(line(("this column", TITLE), _lamps(scene)), width),
         fit((_happened(scene), BOLD), width),
     ]
     for label, text in _account(scene, width - _LABEL, size.height):
@@ -48,10 +40,22 @@ def column_panel(scene: Scene, size: Size) -> list[Line]:
     room = size.height - len(lines)
     note = wrap(scene.note[: 2 * width * max(room, 1)], width) if scene.note else []
     if len(note) > room > 0:
-        note[room - 1] = ends(
-            line(note[room - 1], " ", note[room]), line(("tab: about", DIM)), width
-        )
+        last = line(note[room - 1], " ", note[room])
+        note[room - 1] = ends(last, line(("tab: about", DIM)), width)
     return block(lines + note, size.height)
+
+
+def _lamps(scene: Scene) -> Line:
+    """The paper's two: the one that the world lights, and the one that the machine does."""
+    event, name, is_inferred = scene.frame.event, scene.table.reinforcer, scene.frame.inferred
+    if not event or event.is_rest:
+        return []
+    came = {
+        Outcome.F: line(f"{name} came ", lit(True, REINFORCER)),
+        Outcome.NOTHING: line(f"no {name} ", lit(False)),
+        Outcome.PROBE: line("test ", ("?", REINFORCER)),
+    }[event.outcome]
+    return line("  ", came, "  inferred " if is_inferred else "  not inferred ", lamp(is_inferred))
 
 
 def _happened(scene: Scene) -> str:
@@ -61,9 +65,8 @@ def _happened(scene: Scene) -> str:
         return "Rest: time passes, and nothing is there."
     columns, labels = scene.columns, scene.labels
     reinforcer = labels.get(scene.table.reinforcer, scene.table.reinforcer)
-    names = columns.channels.members(event.cues & ~columns.context or event.cues) or (
-        scene.table.reinforcer,
-    )
+    names = columns.channels.members(event.cues & ~columns.context or event.cues)
+    names = names or (scene.table.reinforcer,)
     cues = listed([labels.get(name, name) for name in names], most=5)
     cues = cues[0].upper() + cues[1:] if names[0] in labels else cues
     if event.outcome == Outcome.PROBE:
@@ -84,47 +87,31 @@ def _account(scene: Scene, width: int, height: int) -> Iterator[tuple[str, Line]
         yield from zip(("expected", ""), _expected(scene, event, width), strict=False)
     if machine.keeps_w and not math.isnan(frame.delta):
         fate = f", {machine.fate}" if machine.fate and event.cues else ""
-        aside = machine.aside(frame.terms)
-        yield (
-            "surprise",
-            line(filled(machine.error + fate, scene, brief=True), f"; {aside}" if aside else ""),
-        )
+        error, aside = filled(machine.error + fate, scene, brief=True), machine.aside(frame.terms)
+        yield "surprise", line(error, f"; {aside}" if aside else "")
     elif frame.learns:
-        how = "with" if frame.terms.get("came") else "without"
-        inferred = ", as it was inferred" if frame.terms.get("came", 0) > event.outcome else ""
-        yield (
-            "counted",
-            line(
-                f"by {counted(lit_count(scene), 'lit unit')}, {how} {scene.table.reinforcer}{inferred}"
-            ),
-        )
+        came, units = frame.terms.get("came", 0), counted(lit_count(scene), "lit unit")
+        how = f"{'with' if came else 'without'} {scene.table.reinforcer}"
+        why = ", as it was inferred" if came > event.outcome else ""
+        yield "counted", line(f"by {units}, {how}{why}")
     if event.cues and (height > 7 or not machine.keeps_w):
         yield "inferred", _inference(scene, event)
 
 
 def _expected(scene: Scene, event: Event, width: int) -> list[Line]:
-    frame, machine, name = scene.frame, scene.frame.before.machine, scene.columns.channels.name
+    frame, machine, channels = scene.frame, scene.frame.before.machine, scene.columns.channels
     v = line((figure(frame.v), BOLD))
     if not machine.keeps_w:
-        (unit,) = frame.earlier.of([event.cues])
         if math.isnan(frame.v):
-            return [
-                line(f"nothing: {unit_name(scene.columns.channels, event.cues)} has no count yet")
-            ]
-        return [
-            line(
-                f"p({scene.table.reinforcer}/{name(event.cues)}) = {fraction(unit.count_f, unit.count)} = ",
-                v,
-            )
-        ]
+            return [line(f"nothing: {unit_name(channels, event.cues)} has no count yet")]
+        (unit,) = frame.earlier.of([event.cues])
+        p = f"p({scene.table.reinforcer}/{channels.name(event.cues)})"
+        return [line(f"{p} = {fraction(unit.count_f, unit.count)} = ", v)]
     if machine.expectation and (frame.learns or not machine.learns_at_rest):
         first, plus, rest = filled(machine.expectation, scene, brief=True).partition(" + ")
-        whole = line(first, plus, rest, " = ", v)
-        return (
-            [whole]
-            if width_of(whole) <= width or not plus
-            else [line(first, " +"), line(rest, " = ", v)]
-        )
+        if width_of(whole := line(first, plus, rest, " = ", v)) <= width or not plus:
+            return [whole]
+        return [line(first, " +"), line(rest, " = ", v)]
     reach = frame.before.reach(event.cues)
     shares = zip(reach, frame.before.trace("w", list(reach)).tolist(), reach.values(), strict=True)
     terms = {members: w * share for members, w, share in shares if abs(w * share) >= ROUNDING}
@@ -144,12 +131,8 @@ def _sum(scene: Scene, terms: dict[int, float], named: set[int]) -> Line:
     channels, parts = scene.columns.channels, []
     for members, value in terms.items():
         if members in named:
-            parts.append(
-                line(
-                    (channels.name(members), style_of(scene, channels.members(members))),
-                    f" {figure(value)}",
-                )
-            )
+            name = channels.name(members), style_of(scene, channels.members(members))
+            parts.append(line(name, f" {figure(value)}"))
     if rest := [value for members, value in terms.items() if members not in named]:
         parts.append(line(f"{len(rest):,} more {figure(sum(rest))}"))
     return line(*(line(" + " if at else "", part) for at, part in enumerate(parts)))
@@ -158,10 +141,8 @@ def _sum(scene: Scene, terms: dict[int, float], named: set[int]) -> Line:
 def _inference(scene: Scene, event: Event) -> Line:
     """By the lamp as it stood before the column."""
     (unit,) = scene.frame.earlier.of([event.cues])
-    threshold, name = (
-        float(scene.frame.before.machine.threshold),
-        scene.columns.channels.name(event.cues),
-    )
+    threshold = float(scene.frame.before.machine.threshold)
+    name = scene.columns.channels.name(event.cues)
     if math.isnan(unit.credit):
         return line(f"no: {name} had no credit yet")
     verdict, sign = ("yes", "≥") if unit.lamp else ("no", "<")

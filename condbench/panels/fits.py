@@ -15,7 +15,7 @@ _KEY = (
 
 
 def fit_report(fitted: Fitted, about: str, width: int) -> Iterator[Line]:
-    (name, fits), *others = fitted.by_machine.items()
+    fits, *others = fitted.by_machine.values()
     link = "logistic" if fitted.is_choice else "least squares"
     trials = counted(sum(fit.n for fit in fits), "response")
     yield from wrap(f"{counted(len(fits), 'participant')}, {trials}, {link}. {about}", width)

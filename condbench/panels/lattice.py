@@ -23,7 +23,7 @@ from condbench.scenes.scene import Scene
 
 _MOST_WITH_EDGES = 3  # channels
 _MOST_IN_RANKS = 64  # units
-# Where each unit of three channels stands in its rank, so that the edges cross as little as they can.
+# Where each unit of three channels stands in its rank, so that few edges cross.
 _SLOTS = {1: 0, 2: 1, 4: 2, 3: 0, 5: 1, 6: 2, 7: 1}
 
 

@@ -58,7 +58,7 @@ def panel_named(name: str, study: Study, view: View, size: Size) -> list[Line]:
         case "column":
             return column_panel(scene, rows(_COLUMN_ROWS))
         case "units":
-            return units.units_panel(scene, rows(units.rows_needed(scene) + 2))
+            return units.units_panel(scene, rows(units.rows_needed(scene) + 3))
         case "lattice":
             return lattice.lattice_panel(scene, rows(2 * lattice.natural_size(scene).height + 1))
         case "working" | "claims":

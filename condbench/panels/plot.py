@@ -128,7 +128,7 @@ def _canvas(
 def _labels(
     ends: list[tuple[str, float, int, str]], is_taken: list[list[bool]], scale: Scale, here: int
 ) -> Iterator[_Label]:
-    """Each at its line's end if that is clear, or else after the cursor, in the nearest free row."""
+    """Each at its line's end if that is clear, or else in the nearest row that is."""
     placed: list[tuple[float, _Label]] = []
     for name, value, end, style in ends:
         number, own = line((f" {figure(value)}", style)), scale.row(value)

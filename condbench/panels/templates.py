@@ -35,6 +35,7 @@ def filled(template: str, scene: Scene, learner: int = 0, brief: bool = False) -
         if as_given:
             return tally(value) if math.isfinite(value) and value == int(value) else f"{value:.3g}"
         text = figure(value) if brief else precise(value)
+        text = "≈0" if brief and "e-" in text else text
         follows_operator = template[: field.start()].endswith(("× ", "+ ", "− "))
         return f"({text})" if follows_operator and term(value).startswith("(") else text
 

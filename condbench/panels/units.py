@@ -71,17 +71,11 @@ def least_width(scene: Scene) -> int:
 def units_panel(scene: Scene, size: Size, with_headline: bool = True) -> list[Line]:
     """A row for each unit in view; on request, a row for its set with the reinforcer too."""
     frame, with_f = scene.frame, scene.view.every_unit
-    foot = (
-        [fit(headline(scene), size.width)]
-        if with_headline and scene.unit and size.height > 2
-        else []
-    )
-    rows = size.height - 1 - len(foot)
-    page = window(
-        len(scene.listed),
-        (rows - 1) // 2 if with_f else rows,
-        scene.listed.index(scene.unit) if scene.unit else 0,
-    )
+    has_foot = with_headline and scene.unit
+    foot = [fit(each, size.width) for each in headline(scene)] if has_foot else []
+    foot = foot[: 2 if size.height > 5 else size.height > 2]
+    rows, at = size.height - 1 - len(foot), scene.listed.index(scene.unit) if scene.unit else 0
+    page = window(len(scene.listed), (rows - 1) // 2 if with_f else rows, at)
     units = scene.listed[page.start : page.stop]
     widths = _widths(scene, units, size.width)
     bar = min(size.width - sum(widths.values()) - 2, _MOST_BAR)
@@ -117,10 +111,8 @@ def _stores(scene: Scene) -> list[str]:
 
 def _widths(scene: Scene, units: Sequence[int], room: int | None) -> dict[str, int]:
     """They depend on the table and not on the column, so the figures hold still."""
-    channels, more = (
-        scene.columns.channels,
-        [scene.table.reinforcer] if scene.view.every_unit else [],
-    )
+    channels = scene.columns.channels
+    more = [scene.table.reinforcer] if scene.view.every_unit else []
     names = max([6, *(width_of(line(unit_name(channels, unit, *more))) for unit in units)])
     is_weighted = scene.table.settings[scene.group].value(General.recency) != 1
     digits = len(str(len(scene.columns))) + 3 * is_weighted
@@ -147,7 +139,7 @@ def _widths(scene: Scene, units: Sequence[int], room: int | None) -> dict[str, i
 def _heading(scene: Scene, widths: dict[str, int], shown: int, width: int, scale: Line) -> Line:
     labels = {name: label.split(",")[0] for name, label in scene.machine.traces.items()}
     titles, count = labels | headings(scene.table.reinforcer), len(scene.lattice.units)
-    title = line(("units", TITLE), (f" {shown}/{count:,}" if shown < count else "", DIM))
+    title = line(("units", TITLE), (f" +{count - shown:,}" if shown < count else "", DIM))
     first, *rest = widths
     names = line(*(fit((titles[key], DIM), widths[key], right=True) for key in rest))
     lead = len(names[0].text) - len(names[0].text.lstrip()) - 1 if names else 0

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from condbench.design.channels import bits
+from condbench.engine.frame import Unit
 from condbench.machines.column import Learners
 from condbench.machines.machine import ROUNDING
 from condbench.panels.figures import (
@@ -26,9 +27,9 @@ _LABEL = 10
 _MOST_TERMS = 8
 
 
-def headline(scene: Scene) -> Line:
-    """The one line that is always in view."""
-    return line(next(_updates(scene), ""))
+def headline(scene: Scene) -> list[Line]:
+    """The two lines that are always in view: what the unit learned, and its lamp."""
+    return [line(next(_updates(scene), "")), line((f"credit {_credit(scene)}", DIM))]
 
 
 def working(scene: Scene, width: int) -> list[Line]:
@@ -45,27 +46,21 @@ def _steps(scene: Scene) -> Iterator[tuple[str, str]]:
     name, f = scene.columns.channels.name, scene.table.reinforcer
     u, uf = name(members), name(members, f)
     unit, whole = scene.frame.units.of([members, 0])
-    counts = (
-        f"p({f}/{u}) = N({uf}) / N({u}) = {fraction(unit.count_f, unit.count)} = {precise(unit.p)}"
-    )
+    counts = f"p({f}/{u}) = N({uf}) / N({u}) = {_ratio(unit)} = {precise(unit.p)}"
+
     yield from (("update", text) for text in _updates(scene))
-    yield (
-        "p̂",
-        f"p̂[{u}] = {_p_hat(scene)}{precise(unit.p_hat)}"
-        if machine.keeps_w
-        else f"p̂[{u}] = {counts}",
-    )
-    threshold = float(machine.threshold)
-    verdict = (
-        f"reaches {threshold:g}: lamp on" if unit.lamp else f"is short of {threshold:g}: lamp off"
-    )
-    yield "credit", f"{_credit(scene)} = {against(unit.credit, threshold)}, which {verdict}"
+    yield "p̂", f"p̂[{u}] = {_p_hat(scene) + precise(unit.p_hat) if machine.keeps_w else counts}"
+    yield "credit", _credit(scene)
     yield from (("against", text) for text in _comparisons(scene) if machine.weighs_subunits)
     if machine.keeps_w:
         yield "counts", counts
-    rarity = f"R({u}) = ln({fraction(whole.count, unit.count)}) = {precise(unit.rarity)}"
-    gap = f"{precise(unit.rarity_f)} − {precise(unit.rarity)} = {precise(unit.rarity_f - unit.rarity)}"
-    yield "rarity", f"{rarity};  −ln p = R({uf}) − R({u}) = {gap}"
+    own, with_f, gap = map(precise, (unit.rarity, unit.rarity_f, unit.rarity_f - unit.rarity))
+    rarity = f"R({u}) = ln({fraction(whole.count, unit.count)}) = {own}"
+    yield "rarity", f"{rarity};  −ln p = R({uf}) − R({u}) = {with_f} − {own} = {gap}"
+
+
+def _ratio(unit: Unit) -> str:
+    return fraction(unit.count_f, unit.count)
 
 
 def _comparisons(scene: Scene) -> Iterator[str]:
@@ -73,23 +68,26 @@ def _comparisons(scene: Scene) -> Iterator[str]:
     unit, *parts = scene.frame.units.of([scene.unit, *beneath])
     for members, under in zip(beneath, parts, strict=True):
         label = unit_name(scene.columns.channels, members) if members else "all columns"
-        ratio = (
-            f"ln(({fraction(unit.count_f, unit.count)}) / ({fraction(under.count_f, under.count)}))"
-        )
         with np.errstate(all="ignore"):
             value = precise(float(np.log(np.divide(unit.p, under.p))))
-        yield f"{label}: {ratio} = {value}; its count is {tally(under.count)} to this unit's {tally(unit.count)}"
+        counts = f"its count is {tally(under.count)} to this unit's {tally(unit.count)}"
+        yield f"{label}: ln(({_ratio(unit)}) / ({_ratio(under)})) = {value}; {counts}"
 
 
 def _credit(scene: Scene) -> str:
     columns, members = scene.columns, scene.unit
     unit, base = scene.frame.units.of([members, columns.base(members)])
-    return scene.machine.credit_working.format(
+    steps = scene.machine.credit_working.format(
         unit=f"[{columns.channels.name(members)}]",
         base=f"[{columns.channels.name(columns.base(members)) or '∅'}]",
-        p_hat=precise(unit.p_hat),
-        base_p_hat=term(base.p_hat),
+        p_hat=figure(unit.p_hat),
+        base_p_hat=f"({figure(base.p_hat)})" if base.p_hat < -ROUNDING else figure(base.p_hat),
     )
+    threshold = float(scene.frame.after.machine.threshold)
+    if math.isnan(unit.credit):
+        return f"{steps} is undefined: lamp off"
+    verdict = f"≥ {threshold:g}: lamp on" if unit.lamp else f"< {threshold:g}: lamp off"
+    return f"{steps} = {against(unit.credit, threshold)} {verdict}"
 
 
 def _p_hat(scene: Scene) -> str:
@@ -145,7 +143,7 @@ def _outcome(scene: Scene) -> str:
     moves = figure(was.p_hat) != figure(now.p_hat)
     change = f"{figure(was.p_hat)} → {figure(now.p_hat)}"
     if frame.learns and is_lit(scene, scene.unit):
-        counts = f"{fraction(was.count_f, was.count)} → {fraction(now.count_f, now.count)}"
+        counts = f"{_ratio(was)} → {_ratio(now)}"
         return (
             f"{name} is lit: its p̂ goes {change}"
             if scene.machine.keeps_w

@@ -106,7 +106,10 @@ def plot_of(history: History, name: str, wanted: Sequence[Names], spread: bool =
         )
         for members, trace in zip(sets, history.traces(name, sets), strict=True)
     ]
-    titles = {"w": "w, strength" if machine.keeps_w else "w, here the credit", "credit": "credit"}
+    titles = {
+        "w": "w, own strength" if machine.keeps_w else "w, here the credit",
+        "credit": "credit",
+    }
     plot = framed(history, name, (titles | dict(machine.traces))[name], series, 0)
     return with_threshold(plot, history) if name == "credit" or not machine.keeps_w else plot
 
@@ -143,7 +146,7 @@ def _v(history: History, spread: bool) -> Plot:
     if is_averaged:
         counts = np.isfinite(v := history.trace("v")).cumsum()
         series.append(series_of("mean", np.nancumsum(v) / np.where(counts, counts, np.nan)))
-    title = "v, prediction"
+    title = "v, total predicted"
     if (responses := columns.responses) is not None and np.isfinite(responses).any():
         low, high = np.nanmin(responses), np.nanmax(responses)
         if low < 0 or high > 1:

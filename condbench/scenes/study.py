@@ -143,7 +143,7 @@ class Study:
         return {str(name): settings.value(General.label, name) for name in settings.scopes("label")}
 
     def _note(self, history: History, column: int) -> str:
-        """A note tells of the machine and the settings that its file gives, so only they show it."""
+        """A note is true only of the machine and the settings that its file gives."""
         table, machine = self.table, history.machine
         stage = history.columns.stage(max(column, 1))
         notes = [note.text for note in table.notes if stage in note.stages.get(history.name, ())]

@@ -167,7 +167,8 @@ async def test_pasted_text_is_never_taken_for_keys():
 AWKWARD = {
     "rest only": "A ..\nF ..",
     "f only": "A ..\nF 1?",
-    "names": "[/b] 漢 \x1b[1m | (Töne)(漢字)A'+ | | rand/3A'-/2rest/+\norders: 3\nexpect: A' is on\n"
+    "names": "[/b] 漢 \x1b[1m | (Töne)(漢字)A'+ | | rand/3A'-/2rest/+\norders: 3\n"
+    "expect: A' is on\n"
     "stages: [/x], [b], c\nlabel A': [/i]\nnote 1: [/]",
     "wide": "machine: depth\nalpha: 0.9\nspan: 3\nOne | 3XABCDEGH+ | X-\nTwo | 300Y+\n"
     "expect: A in One > A in Two",

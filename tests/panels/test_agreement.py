@@ -93,7 +93,7 @@ def test_a_note_is_shown_only_where_it_is_true():
 
 
 def test_warm_up_is_named_while_it_acts():
-    assert "warm-up lifts the slow rate to 1" in condbench.render("pavlov", "column")
+    assert "warm-up: slow's rate is 1" in condbench.render("pavlov", "column")
     assert "warm-up" not in condbench.render("pavlov", "column", column=11)
 
 
