@@ -111,8 +111,10 @@ def rescorla_wagner(names, columns, alpha=0.2, beta=1.0, beta_off=1.0, lambda_=1
     return vs, ws
 
 
-def pearce_hall(names, columns, salience=0.2, gamma=0.2, beta=1.0, beta_off=1.0, lambda_=1.0):
-    w, alpha, vs, ws = [0.0] * len(names), [0.8] * len(names), [], []
+def pearce_hall(
+    names, columns, salience=0.2, gamma=0.2, attention=0.8, beta=1.0, beta_off=1.0, lambda_=1.0
+):
+    w, alpha, vs, ws = [0.0] * len(names), [attention] * len(names), [], []
     for lit, f in columns:
         v = 0.0
         for i in lit:

@@ -61,9 +61,8 @@ def fit(
     **settings: object,
 ) -> Fits:
     """`data` is a trial log: its path, its table, or whatever `from_trials` takes."""
-    kinds = machines_to_fit(
-        list(machine) if isinstance(machine, list | tuple) else [machine] if machine else []
-    )  # type: ignore[list-item]
+    is_one = isinstance(machine, str | os.PathLike | type)
+    kinds = machines_to_fit([machine] if is_one else machine)  # type: ignore[arg-type, list-item]
     options = replace(Options.of_keywords(None, settings), rivals=kinds)
     if isinstance(data, str | os.PathLike):
         table = open_table(paths.locate(data), options)
@@ -80,10 +79,6 @@ def fit(
 def _cell(value: object) -> str:
     """As a CSV would hold it."""
     text = str(value).strip()
-    return (
-        ""
-        if text in ("None", "nan", "<NA>")
-        else text.removesuffix(".0")
-        if isinstance(value, float)
-        else text
-    )
+    if text in ("None", "nan", "<NA>"):
+        return ""
+    return text.removesuffix(".0") if isinstance(value, float) else text

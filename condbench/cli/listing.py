@@ -26,6 +26,8 @@ def _tables(width: int) -> Iterator[Line]:
         for name in names:
             about = open_table(paths.bundled_path(name), Options()).description[0]
             yield line("  ", fit(name, column), fit((about, DIM), max(width - column - 2, 0)))
+    yield line(("A trial log", BOLD))
+    yield line(f"  {paths.SAMPLE_LOG}  ", ("Simulated responses, to try condbench fit on.", DIM))
     yield []
     yield line(("Machines", BOLD))
     column = max(map(len, MACHINES)) + 2

@@ -24,9 +24,7 @@ class Columns:
     ends: Array  # the last column of each stage
     stage_names: tuple[str, ...]
     responses: Array | None  # by column
-    trial_ends: (
-        Array | None
-    )  # in the first order, with any idle columns; only if trials have moments
+    trial_ends: Array | None  # in the first order, and only where trials have several moments
 
     def __len__(self) -> int:
         return len(self.orders)
@@ -116,9 +114,9 @@ def lay_out(table: Table, name: str) -> Columns:
         )
         ends, responses = np.append(0, stops)[group.ends], None
         trial_ends = stops if duration > 1 or any(len(trial) > 1 for trial in trials) else None
-        if group.responses is not None:  # each is given just before F would come
+        if group.responses is not None:  # each is given as its trial begins
             responses = np.full(stops[-1], np.nan)
-            responses[np.minimum(np.append(0, stops[:-1]) + duration, stops) - 1] = group.responses
+            responses[np.append(0, stops[:-1])] = group.responses
     return Columns(
         channels, context, events, orders.T, ends, table.stage_names(name), responses, trial_ends
     )

@@ -72,7 +72,7 @@ class Range(NamedTuple):
     def at(self, share: Array) -> Array:
         low, high = self.low, self.high
         values = low * (high / low) ** share if self.is_log else low + (high - low) * share
-        return np.clip(values, low, high)  # type: ignore[no-any-return]
+        return np.clip(values, low, high)
 
 
 class Number(Setting[Array]):

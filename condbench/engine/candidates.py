@@ -23,7 +23,7 @@ class Candidates:
 
     @quietly
     def v(self, values: Mapping[Head, Array]) -> tuple[Array, Array]:
-        """Given participants × candidates: v as participants × columns × candidates, and which diverge."""
+        """v as participants × columns × candidates, and which of the runs diverge."""
         shape = np.shape(next(iter(values.values()), np.zeros((self._count, 1))))
         own = shape[-len(self._batch.shape) :]  # one participant needs no axis
         values = {head: each.reshape(own) for head, each in values.items()}

@@ -53,20 +53,13 @@ def read_log(sheet: Sheet, roles: Roles) -> Table:
             np.array([len(rows)]),
             responses=None if responses is None else responses[rows],
         )
-    said = [
-        f"{role}: {listed([sheet.header[at] for at in own]) or 'none'}"
-        for role, own in found.items()
-    ]
+    named = (f"{listed([sheet.header[at] for at in own]) or 'none'}" for own in found.values())
+    said = "; ".join(f"{role}: {names}" for role, names in zip(found, named, strict=True))
     reinforcer = next(name for name in ("F", "US", "F_") if fold(name) not in map(fold, channels))
     label = General.label.name, sheet.header[found["outcome"][0]][:30]
-    entries = [] if is_matched else [Entry(*label, Source.FILE, Place(sheet.file), reinforcer)]
-    return Table(
-        sheet.file,
-        groups,
-        (f"A trial log. Its columns for {'; '.join(said)}.",),
-        tuple(entries),
-        reinforcer=reinforcer,
-    )
+    entries = () if is_matched else (Entry(*label, Source.FILE, Place(sheet.file), reinforcer),)
+    description = (f"{sheet.title} A trial log, with columns for {said}.".strip(),)
+    return Table(sheet.file, groups, description, entries, reinforcer=reinforcer)
 
 
 def _column(sheet: Sheet, at: int, read: Callable[[str], T]) -> list[T]:
@@ -163,10 +156,9 @@ def _outcomes(sheet: Sheet, at: int, pattern: str | None) -> list[int]:
         if pattern is not None:
             return fnmatchcase(cell.casefold(), pattern.casefold())
         if (truth := Outcome.PROBE if cell == "?" else _truth(cell)) is None:
-            mend = f"An outcome is 0 or 1, true or false, yes or no, or ? for a test.\nOr give a pattern: --outcome '{sheet.header[at]}=shock*'"
-            raise ValueError(
-                f"{quoted(cell)} is no outcome" if cell else "this trial has no outcome", mend
-            )
+            cause = f"{quoted(cell)} is no outcome" if cell else "this trial has no outcome"
+            mend = "An outcome is 0 or 1, true or false, yes or no, or ? for a test.\n"
+            raise ValueError(cause, f"{mend}Or give a pattern: --outcome '{sheet.header[at]}=yes*'")
         return truth
 
     outcomes = _column(sheet, at, read)

@@ -36,37 +36,32 @@ def usual_roles(header: Sequence[str]) -> list[str]:
 
 
 def columns_for(sheet: Sheet, role: str, given: Names) -> list[int]:
-    if given is None:
-        found = _usual(sheet.header, role)
-        is_numbered = role == "cues" and all(
-            re.search(r"(?i)(\d|left|right)$", sheet.header[at]) for at in found
-        )
-        if len(found) > 1 and not is_numbered:
-            raise doubt(
-                sheet,
-                role,
-                f"{listed([sheet.header[at] for at in found], word='or')} could be the {role}",
-            )
-        if not found and role == "outcome":
-            raise doubt(sheet, role, "no column is plainly the outcome")
-        if (
-            not found
-            and role == "cues"
-            and (maybe := [h for h in sheet.header if _LIKE_CUES.fullmatch(_key(h))])
-        ):
-            raise doubt(sheet, role, f"{listed(maybe)} could name the cues")
-        return found
+    return _guessed(sheet, role) if given is None else _named(sheet, role, given)
+
+
+def _guessed(sheet: Sheet, role: str) -> list[int]:
+    found = _usual(sheet.header, role)
+    names = [sheet.header[at] for at in found]
+    are_numbered = all(re.search(r"(?i)(\d|left|right)$", name) for name in names)
+    if len(found) > 1 and not (role == "cues" and are_numbered):
+        raise doubt(sheet, role, f"{listed(names, word='or')} could be the {role}")
+    if not found and role == "outcome":
+        raise doubt(sheet, role, "no column is plainly the outcome")
+    like_cues = [name for name in sheet.header if _LIKE_CUES.fullmatch(_key(name))]
+    if not found and role == "cues" and like_cues:
+        raise doubt(sheet, role, f"{listed(like_cues)} could name the cues")
+    return found
+
+
+def _named(sheet: Sheet, role: str, given: str | Sequence[str]) -> list[int]:
     names = [given] if isinstance(given, str) else [*map(str, given)]
     folded = [*map(fold, sheet.header)]
     if isinstance(given, str) and fold(given) not in folded:
         names = [] if fold(given) == "none" else given.split(",")
     for name in names:
-        if folded.count(fold(name)) != 1:
-            raise doubt(
-                sheet,
-                role,
-                f"there {'are two columns' if fold(name) in folded else 'is no column'} {quoted(name)}",
-            )
+        if (count := folded.count(fold(name))) != 1:
+            there = "are two columns" if count else "is no column"
+            raise doubt(sheet, role, f"there {there} {quoted(name)}")
     if (role in ("outcome", "response") and len(names) > 1) or (role == "outcome" and not names):
         raise doubt(sheet, role, f"the {role} is one column")
     return [folded.index(fold(name)) for name in names]

@@ -11,6 +11,7 @@ from condbench.design.text import nearest
 from condbench.reader.lines import not_utf8
 
 STANDARD_INPUT = "-"
+SAMPLE_LOG = "simulated-ratings"
 
 # A wheel carries the tables inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -36,9 +37,8 @@ def locate(table: str | os.PathLike[str]) -> Path:
     """A file of the user's wins over a bundled table of the same name."""
     name = os.fspath(table)
     mine = os.path.exists(name) and not os.path.isdir(name)  # noqa: PTH110, PTH112 (never raise)
-    if not mine and name.lower() in (path.stem for path in BUNDLED.glob("*.txt")):
-        return bundled_path(name.lower())
-    return Path(name)
+    bundled = {path.stem: path for path in BUNDLED.iterdir() if path.suffix in (".txt", ".csv")}
+    return Path(name) if mine else bundled.get(name.lower(), Path(name))
 
 
 def typed(text: str, bundled: bool = True) -> Path:
@@ -105,15 +105,14 @@ def write_new(path: Path, pieces: Iterable[bytes], over: bool = False) -> None:
 
 def free_path(stem: str, suffix: str) -> Path:
     """A name in the current folder that no file has."""
-    number = 1
-    while os.path.lexists(
-        path := Path(f"{stem}-{number}{suffix}" if number > 1 else stem + suffix)
-    ):
+    number, path = 1, Path(stem + suffix)
+    while os.path.lexists(path):
         number += 1
+        path = Path(f"{stem}-{number}{suffix}")
     return path
 
 
 def _other_name(name: str) -> str:
-    known = [*bundled_names(), *(path.name for path in in_this_folder("txt"))]
+    known = [*bundled_names(), SAMPLE_LOG, *(path.name for path in in_this_folder("txt"))]
     guess = f"{name}.txt" if f"{name}.txt" in known else nearest(name.removesuffix(".txt"), known)
     return f"Did you mean {guess}?" if guess else "condbench list names the bundled tables."

@@ -12,7 +12,7 @@ from condbench.design import limits
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import NUMBER
 from condbench.design.text import counted, harmless
-from condbench.reader.lines import separator
+from condbench.reader.lines import separator, words_of
 
 _SAMPLE = 60  # lines that show the separator and the width
 
@@ -23,6 +23,12 @@ class Sheet(NamedTuple):
     header: list[str]
     rows: list[list[str]]  # each as wide as the header
     lines: list[int]  # where the header, and then each row, stands
+
+    @property
+    def title(self) -> str:
+        """Whatever stands above the header."""
+        above = islice(StringIO(self.text, newline=None), self.lines[0] - 1 if self.lines else 0)
+        return " ".join(harmless(" ".join(words_of(line.strip("#\n")) for line in above)).split())
 
     def place(self, row: int = -1, cell: str = "") -> Place:
         """Of a row or, by default, of the header."""

@@ -178,7 +178,8 @@ def _fitted(model: Model, name: str, pooled: bool, baseline: Line) -> list[Fit]:
     line = model.lines(everyone, best[:, np.newaxis])
     if not np.isfinite(line.log_likelihood).all():
         raise InputError(f"{name} diverges on these trials at every setting tried")
-    values = [{head: float(value) for head, value in model.values(point).items()} for point in best]
+    by_head = model.values(best)
+    values = [{head: float(each[row]) for head, each in by_head.items()} for row in everyone]
     fits = _fits(responses, name, line, baseline, values, len(free), pooled)
     at_bound = (np.minimum(best, 1 - best) < _NEAR_BOUND).tolist()
     names = (

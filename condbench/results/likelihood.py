@@ -50,9 +50,8 @@ def logistic(v: Array, y: Array, scored: Array) -> Line:
         haa, hab = _weighted(scored, weight) + _RIDGE, _weighted(scored, weight := weight * z)
         hbb = _weighted(scored, weight * z) + _RIDGE
         da, db = (hbb * ga - hab * gb, haa * gb - hab * ga) / (haa * hbb - hab**2)
-        damping = 1 / np.maximum(
-            1, np.hypot(da, db) / (2 + np.hypot(a, b))
-        )  # a long step overshoots
+        # A long step overshoots.
+        damping = 1 / np.maximum(1, np.hypot(da, db) / (2 + np.hypot(a, b)))
         a, b = a + damping * da, b + damping * db
         if not (da * ga + db * gb > _SETTLED).any():
             break
@@ -74,4 +73,4 @@ def _moments(v: Array, scored: Array, n: Array) -> tuple[Array, Array]:
 
 def _weighted(weights: Array, values: Array) -> Array:
     """Summed over the trials."""
-    return (weights[:, None] @ values)[:, 0]  # type: ignore[no-any-return]
+    return (weights[:, None] @ values)[:, 0]

@@ -44,13 +44,13 @@ def maximise(objective: Objective, problems: int, dimensions: int, seed: int) ->
 
 
 def _spread_out(count: int, dimensions: int, rng: np.random.Generator) -> Array:
-    """Steps of irrational length, wrapped round. A margin is clipped, so that the faces are tried."""
+    """Steps of irrational length, wrapped round. A margin is clipped, to try the faces."""
     ratio = 2.0
     for _ in range(30):
         ratio = (1 + ratio) ** (1 / (dimensions + 1))
     steps = ratio ** -np.arange(1.0, dimensions + 1)
     points = (rng.random(dimensions) + np.arange(count)[:, None] * steps) % 1
-    return np.clip(points * 1.04 - 0.02, 0, 1)  # type: ignore[no-any-return]
+    return np.clip(points * 1.04 - 0.02, 0, 1)
 
 
 def _best(points: Array, worth: Array, count: int) -> tuple[Array, Array]:
@@ -63,7 +63,7 @@ def _trials(points: Array, rng: np.random.Generator) -> Array:
     problems, members, _ = points.shape
 
     def some(among: int) -> Array:
-        return points[np.arange(problems)[:, None], rng.integers(among, size=(problems, members))]  # type: ignore[no-any-return]
+        return points[np.arange(problems)[:, None], rng.integers(among, size=(problems, members))]
 
     reach = rng.uniform(0.4, 1, (problems, members, 1))
     moved = points + reach * (

@@ -1,4 +1,4 @@
-"""Runs in long form: a row for each trace at each column. The CSV and `tidy` both come from here."""
+"""Runs in long form: a row for each trace at each column. The CSV and `tidy` come from here."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple

@@ -1,4 +1,4 @@
-"""Prints every benchmark: python -m tests.benchmarks [engine] [screen] [commands] [scaling]."""
+"""Prints every benchmark: python -m tests.benchmarks [PART]…, such as screen or engine."""
 
 import platform
 import sys
@@ -7,9 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.benchmarks import commands, engine, scaling, screen
+from tests.benchmarks import commands, engine, fitting, scaling, screen
 
-PARTS = {"screen": screen, "commands": commands, "engine": engine, "scaling": scaling}
+PARTS = {
+    part.__name__.split(".")[-1]: part for part in (screen, commands, engine, fitting, scaling)
+}
 
 print(f"Python {platform.python_version()}, NumPy {np.__version__}, {platform.machine()}")
 with tempfile.TemporaryDirectory() as folder:
