@@ -186,6 +186,54 @@ def kalman(names, columns, prior=1.0, noise=1.0, drift=0.01, lambda_=1.0):
     return vs, ws
 
 
+def mackintosh_extended(
+    names, columns, theta=0.3, beta=0.3, beta_off=0.1, lambda_=0.8, sigma=1.0, gamma=None
+):
+    w, vs, ws = [0.0] * len(names), [], []
+    alpha, sigmas = [0.9] * len(names), [sigma] * len(names)
+    for lit, f in columns:
+        v = 0.0
+        for i in lit:
+            v += w[i]
+        if f is not None:
+            target = lambda_ * f
+            delta = target - v
+            for i in lit:
+                own, pace = w[i], sigmas[i] * alpha[i] * delta
+                if delta > 0:
+                    w[i] += pace * beta * (1 - own)
+                    alpha[i] += theta * (abs(target - (v - own)) - abs(target - own))
+                elif delta < 0:
+                    w[i] += pace * beta_off * (1 + own)
+                    alpha[i] += 0.1 * (abs(v - own - delta) - abs(own - delta))
+                alpha[i] = min(max(alpha[i], 0.05), 1.0)
+                if gamma is not None:
+                    sigmas[i] = min(max(gamma * abs(delta) + (1 - gamma) * sigmas[i], 0.5), 1.0)
+        vs.append(v if lit or f != 0 else nan)
+        ws.append(tuple(w))
+    return vs, ws
+
+
+def hybrid(names, columns, gamma=0.15, **others):
+    return mackintosh_extended(names, columns, sigma=0.9, gamma=gamma, **others)
+
+
+def mlab(names, columns, attention=0.2, beta=0.5, beta_off=0.4, lambda_=1.0):
+    w, alpha, vs, ws = [0.0] * len(names), [attention] * len(names), [], []
+    for lit, f in columns:
+        v = 0.0
+        for i in lit:
+            v += w[i]
+        if f is not None:
+            delta, sign, rate = lambda_ * f - v, 1 if f else -1, beta if f else beta_off
+            for i in lit:
+                alpha[i] = min(max(0.95 * alpha[i] + sign * attention * w[i] * delta, 0.05), 1.0)
+                w[i] += alpha[i] * rate * delta
+        vs.append(v if lit or f != 0 else nan)
+        ws.append(tuple(w))
+    return vs, ws
+
+
 # Each machine's loop, and the learners that a column's cues light.
 LOOPS = {
     "counting": (counting, subsets),
@@ -197,6 +245,9 @@ LOOPS = {
     "mackintosh": (mackintosh, list),
     "configural": (configural, lambda cues: [cues] * bool(cues)),
     "kalman": (kalman, list),
+    "mackintosh-extended": (mackintosh_extended, list),
+    "hybrid": (hybrid, list),
+    "mlab": (mlab, list),
 }
 
 # A setting of each machine that changes what it learns.
@@ -210,6 +261,9 @@ RATE = {
     "mackintosh": "theta",
     "configural": "beta",
     "kalman": "drift",
+    "mackintosh-extended": "beta",
+    "hybrid": "gamma",
+    "mlab": "attention",
 }
 
 

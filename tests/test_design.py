@@ -14,6 +14,7 @@ LAYERS = (
     "design",
     "machines",
     "reader",
+    "peers",
     "engine",
     "files",
     "results",

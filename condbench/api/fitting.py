@@ -14,7 +14,7 @@ from condbench.files.log import read_log
 from condbench.files.log_columns import Names, Roles
 from condbench.files.opening import Options, laid_over, open_table
 from condbench.files.rule import MachineSpec, machines_to_fit
-from condbench.files.sheet import Sheet
+from condbench.reader.sheet import Sheet
 from condbench.results.fit import Fitted, Rank, fit_machines
 
 

@@ -176,7 +176,13 @@ COMMANDS: dict[str, tuple[str, str, Sequence[Option]]] = {
         "start a table, never overwriting a file",
         (
             _option("file", "the file to create", metavar="FILE"),
-            _option("--from", "a table to copy", dest="source", metavar="TABLE"),
+            _option(
+                "--from",
+                "a table to copy, or a peer's to translate",
+                dest="source",
+                metavar="TABLE",
+            ),
+            _SET,
         ),
     ),
     "list": (

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from condbench.cli import streams
 from condbench.cli.tables import options_of, path_of, table_to_run
+from condbench.design.errors import InputError
 from condbench.design.text import harmless
 from condbench.files import paths
 from condbench.files.checks import check_design
-from condbench.files.opening import open_table
-from condbench.files.writer import as_rows
+from condbench.files.formats import is_a_peers
+from condbench.files.opening import open_table, opened
+from condbench.files.writer import as_rows, as_trial_lists
 from condbench.panels.glyphs import ascii_only
 
 STARTER = """\
@@ -52,7 +54,11 @@ def rows_command(args: Namespace) -> None:
 
 
 def new_command(args: Namespace) -> None:
-    text = paths.read_text(path_of(args.source))[0] if args.source else STARTER
+    text, file = paths.read_text(path_of(args.source)) if args.source else (STARTER, "")
+    if is_a_peers(text, file):
+        text = as_trial_lists(opened(text, file, options_of(args)))
+    elif args.set:
+        raise InputError("--set goes with a file of PALMS's or calmr's; any other is copied")
     if args.file == paths.STANDARD_INPUT:
         streams.write([text])
     else:

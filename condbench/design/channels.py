@@ -34,6 +34,11 @@ def base_of(unit: int, context: int) -> int:
     return unit & context if unit & ~context else 0
 
 
+def unique_cue(names: Iterable[str]) -> str:
+    """What a setting calls a compound's own cue, whatever the order of its channels."""
+    return f"[{'+'.join(sorted(names))}]"
+
+
 def split_unit(unit: str, known: Mapping[str, str]) -> tuple[str, ...]:
     """The channels in `XAB`, `X+tone`, `X(tone)` or `◊[XB]`, or ValueError with the cause.
 

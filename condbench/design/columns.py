@@ -155,7 +155,7 @@ def _stretches(trial: Trial, context: int, idle: int, duration: int) -> list[tup
         if duration > 1 and not is_brief:
             stretches.append((Event(event.cues, Outcome.NOTHING), duration - 1))
         stretches.append((event, 1))
-    if idle and trial[-1].outcome != Outcome.PROBE and not all(event.is_rest for event in trial):
+    if idle and any(event.outcome != Outcome.PROBE and not event.is_rest for event in trial):
         last = next((event.cues for event in reversed(trial) if event.cues), 0)
         stretches.append((Event(last & context, Outcome.NOTHING), idle))
     return stretches

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from condbench.design.channels import bits, unique_cue
 from condbench.design.errors import Place
 from condbench.design.settings import Array, General, Setting, plainly
 from condbench.design.text import fold
@@ -104,6 +105,10 @@ class Entry(NamedTuple):
     group: str | None = None
     stages: Stages | None = None
 
+    @property
+    def is_for_a_compound(self) -> bool:
+        return bool(self.channel and self.channel[0] == "[")
+
 
 class Note(NamedTuple):
     text: str
@@ -134,7 +139,8 @@ class Settings:
         for entry in sorted(entries, key=lambda e: (e.source, e.group is not None)):
             fits = entry.name != General.stages.name or len(entry.value) == len(group.ends)
             is_label = entry.name == General.label.name  # which the reinforcer may have too
-            if fits and (entry.channel is None or is_label or entry.channel in group.channels):
+            is_here = entry.channel is None or entry.channel in group.channels
+            if fits and (is_here or is_label or entry.is_for_a_compound):
                 scopes = entry.stages.get(group.name, ()) if entry.stages else (entry.channel,)
                 self._best.update(((entry.name, scope), entry) for scope in scopes)
 
@@ -173,6 +179,16 @@ class Table:
     def channels(self) -> dict[str, str]:
         """Every channel's spelling, by its folded name."""
         return {fold(name): name for group in self.groups.values() for name in group.channels}
+
+    @cached_property
+    def compounds(self) -> set[str]:
+        """The unique cue of each set of several channels that some column holds."""
+        return {
+            unique_cue(group.channels[place] for place in bits(cues))
+            for group in self.groups.values()
+            for cues in {event.cues for trial in group.trials for event in trial}
+            if cues.bit_count() > 1
+        }
 
     @cached_property
     def channel_names(self) -> tuple[str, ...]:

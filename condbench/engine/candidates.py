@@ -33,10 +33,8 @@ class Candidates:
         into = v.swapaxes(0, 1)[np.newaxis] if len(own) > 1 else v
         for _ in timeline.follow(watching(lambda machine, state, terms: terms["v"]), 1, into):
             pass
-        diverged = divergence.overshoots(timeline.batch) | divergence.is_huge(
-            timeline, len(self._batch)
-        )
-        return v, diverged.reshape(shape)
+        is_huge = divergence.is_huge(timeline, len(self._batch))
+        return v, (divergence.overshoots(timeline.batch) | is_huge).reshape(shape)
 
     def _with(
         self, machine: Machine, values: Mapping[Head, Array], shape: tuple[int, ...]
@@ -48,10 +46,12 @@ class Candidates:
                 whole.setdefault(setting.attribute, whole[leader])
         by_learner: dict[str, Array] = {}
         for (setting, channel, _, _), each in values.items():
-            if channel:
-                usual = whole.get(setting.attribute, getattr(machine, setting.attribute))
-                rows = by_learner.setdefault(
-                    setting.attribute, np.zeros((len(machine.sets), *shape)) + usual
-                )
-                rows[machine.sets.index[self._first.columns.channels.find(channel)]] = each
+            learner, name = (
+                channel and self._first.columns.channels.find(channel),
+                setting.attribute,
+            )
+            if learner and learner in machine.sets.index:
+                blank = np.zeros((len(machine.sets), *shape))
+                rows = by_learner.setdefault(name, blank + whole.get(name, getattr(machine, name)))
+                rows[machine.sets.index[learner]] = each
         return machine.with_values(whole, by_learner)

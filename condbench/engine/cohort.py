@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from condbench.design import limits
+from condbench.design.channels import unique_cue
 from condbench.design.settings import Array, Number, Setting
 from condbench.design.table import Event, Outcome, Table
 from condbench.engine.batch import Batch, Segment
@@ -27,7 +28,9 @@ class Member:
     def __init__(self, table: Table, group: str, kind: type[Machine]) -> None:
         self.table, self.name, self.kind = table, group, kind
         self.settings, self.lattice = table.settings[group], lattice_of(table, group)
-        self.columns, self.learners = self.lattice.columns, self.lattice.learners(kind.learners)
+        self.columns, unique_cues = self.lattice.columns, kind.settings.get("unique-cues")
+        self._is_unique = bool(unique_cues and self.settings.value(unique_cues))
+        self.learners = self.lattice.learners(kind.learners, self._is_unique)
         self.values = len(table.swept[0].value) if table.swept else 0  # of a sweep
         limits.TRACE.check(self.columns.orders.size * max(self.values, 1), self.lattice.place)
 
@@ -40,13 +43,18 @@ class Member:
         edges = {int(ends[at]) for stage in stages for at in (stage - 1, stage) if at >= 0}
         return tuple(sorted({0} | edges - {int(ends[-1])}))
 
+    def value_for(self, setting: Setting[Any], learner: int) -> Any:
+        """For a channel or a unique cue."""
+        names = self.columns.channels.members(learner)
+        return self.settings.value(setting, unique_cue(names) if names[1:] else names[0])
+
     def likeness(self) -> Hashable:
         """What groups must share to run together."""
         columns, settings = self.columns, self.kind.settings.values()
         if columns.order_count > 1 or len(columns) > _SHORT or len(self.learners) > _FEW_LEARNERS:
             return self
         fixed = [self.settings.value(each) for each in settings if not isinstance(each, Number)]
-        width = len(columns.channels.own)
+        width = tuple(self.learners) if self._is_unique else len(columns.channels.own)
         return width, columns.context, self.lattice.span, self.segment_starts, self.values, *fixed
 
 
@@ -95,9 +103,8 @@ class Cohort:
     def _side_by_side(self) -> tuple[tuple[Event, ...], Array]:
         """A group that ends early rests."""
         kinds = {Event(0, Outcome.NOTHING): 0}
-        sequences = np.zeros(
-            (max(len(each.columns) for each in self.members), len(self.members)), int
-        )
+        longest = max(len(member.columns) for member in self.members)
+        sequences = np.zeros((longest, len(self.members)), int)
         for at, member in enumerate(self.members):
             own = np.array([kinds.setdefault(event, len(kinds)) for event in member.columns.events])
             sequences[: len(member.columns), at] = own[member.columns.order]
@@ -105,26 +112,20 @@ class Cohort:
 
     @cached_property
     def _segments(self) -> list[Segment]:
-        segments = []
-        for start in self.members[0].segment_starts:
-            stages = [member.columns.stage(start + 1) for member in self.members]
-            values, by_learner, made = {"column_count": len(self)}, {}, dict[Hashable, Any]()
-            for setting in self.kind.settings.values():
-                if setting.scope == "channel" and any(
-                    m.settings.scopes(setting.name) for m in self.members
-                ):
-                    by_learner[setting.attribute] = self._by_learner(setting)
-                else:
-                    each = [
-                        m.settings.value(setting, s)
-                        for m, s in zip(self.members, stages, strict=True)
-                    ]
-                    # One that follows another stays the very same array, which `either` looks for.
-                    values[setting.attribute] = made.setdefault(
-                        (*map(id, each),), self._by_run(each)
-                    )
-            segments.append(Segment(start, self.kind(self.encoder.sets, values, by_learner)))
-        return segments
+        return [Segment(start, self._machine(start)) for start in self.members[0].segment_starts]
+
+    def _machine(self, done: int) -> Machine:
+        """With the settings of the column after the first `done`."""
+        staged = [(member.settings, member.columns.stage(done + 1)) for member in self.members]
+        values, by_learner, made = {"column_count": len(self)}, {}, dict[Hashable, Any]()
+        for name, setting in self.kind.settings.items():
+            if setting.scope == "channel" and any(own.scopes(name) for own, _ in staged):
+                by_learner[setting.attribute] = self._by_learner(setting)
+            else:
+                each = [own.value(setting, stage) for own, stage in staged]
+                # One that follows another stays the very same array, which `either` looks for.
+                values[setting.attribute] = made.setdefault((*map(id, each),), self._by_run(each))
+        return self.kind(self.encoder.sets, values, by_learner)
 
     def _by_run(self, each: list[Any]) -> Any:
         """One value where every run has the same, or else an array along the variants."""
@@ -137,10 +138,7 @@ class Cohort:
     def _by_learner(self, setting: Setting[Any]) -> Array:
         """Only a machine by channel has such settings."""
         axes, rows = self.has_variants + (self.orders > 1), []
-        for members in self.encoder.sets.members:
-            names = (member.columns.channels.name(members) for member in self.members)
-            each = [
-                m.settings.value(setting, name) for m, name in zip(self.members, names, strict=True)
-            ]
+        for learner in self.encoder.sets.members:
+            each = [member.value_for(setting, learner) for member in self.members]
             rows.append(np.array(self._by_run(each), float, ndmin=axes))
         return np.array(np.broadcast_arrays(*rows))

@@ -100,6 +100,8 @@ class Encoder:
             overlap += np.bitwise_count(own[rows] & theirs)
         counted = (packed.size > 0) | (outcome != int(Outcome.NOTHING))
         lit = (overlap == sizes) & counted
+        if self.kind == Learners.CHANNELS:
+            lit &= (sizes == 1) | (sizes == packed.size)  # a unique cue comes with just its set
         return {
             "lit": lit.astype(float),
             "exact": (lit & (sizes == packed.size)).astype(float),

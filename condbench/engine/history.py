@@ -17,6 +17,7 @@ from condbench.engine.frame import Frame, Moment, Units
 from condbench.engine.simulation import Simulation, deviation_of, mean_of
 from condbench.engine.timeline import Timeline, Watch, watching
 from condbench.machines import machine_of
+from condbench.machines.column import learner_name
 from condbench.machines.counts import Counts
 from condbench.machines.machine import Machine, State, Terms
 
@@ -44,7 +45,7 @@ class History:
         return [*_TERMS, "w", *self.machine.traces]
 
     def learner_name(self, members: int) -> str:
-        return self.columns.channels.name(members)
+        return learner_name(self.columns.channels, self.machine.learners, members)
 
     def is_by_unit(self, name: str) -> bool:
         return name not in _TERMS and self.machine.is_by_learner(name)

@@ -1,17 +1,22 @@
 """Which units a group has, and which of them each machine learns about."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import combinations
 from math import comb
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from condbench.design import limits
 from condbench.design.channels import bits
 from condbench.design.columns import lay_out
 from condbench.design.settings import General
-from condbench.design.table import Table
+from condbench.design.table import Outcome, Table
 from condbench.machines.column import Learners
+
+_MANY_CHANNELS = 16
 
 
 class Lattice:
@@ -34,16 +39,30 @@ class Lattice:
     def holding_context(self, unit: int) -> list[int]:
         """The units that hold the one context, if there is one and this unit does; or else all."""
         context = self.columns.context
-        return self._holding_context if context.bit_count() == 1 and unit & context else self.units
+        return self._holding_context if context.bit_count() == 1 and unit & context else self.listed
+
+    @cached_property
+    def listed(self) -> list[int]:
+        """The units; but of very many channels, the commonest come first."""
+        channels, columns = len(self.columns.channels.own), self.columns
+        if channels <= _MANY_CHANNELS:
+            return self.units
+        uses = Counter[int]()
+        for event, count in zip(columns.events, np.bincount(columns.order).tolist(), strict=False):
+            uses.update({1 << place: count for place in bits(event.cues)})
+        return sorted(self.units[:channels], key=lambda unit: -uses[unit]) + self.units[channels:]
 
     @cached_property
     def _holding_context(self) -> list[int]:
-        return [unit for unit in self.units if unit & self.columns.context]
+        return [unit for unit in self.listed if unit & self.columns.context]
 
-    def learners(self, kind: Learners) -> list[int]:
+    def learners(self, kind: Learners, unique_cues: bool) -> list[int]:
         match kind:
             case Learners.CHANNELS:
-                return [1 << place for place in range(len(self.columns.channels.own))]
+                taught = {cues for cues, outcome in self.columns.events if outcome != Outcome.PROBE}
+                compounds = [cues for cues in taught if unique_cues and cues.bit_count() > 1]
+                channels = [1 << place for place in range(len(self.columns.channels.own))]
+                return channels + in_order(compounds)
             case Learners.UNITS:
                 return self.units
             case Learners.COUNTERS:

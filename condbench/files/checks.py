@@ -8,7 +8,7 @@ from condbench.design.settings import General
 from condbench.design.table import Claim, Entry, Group, Outcome, Source, Table
 from condbench.design.text import listed, quoted
 from condbench.machines import MACHINES, machine_of, settings_of
-from condbench.machines.machine import Machine
+from condbench.machines.machine import ChannelMachine, Machine
 
 
 def check_design(table: Table) -> None:
@@ -51,7 +51,11 @@ def ready(table: Table) -> list[str]:
             problems.add(f"{machine.name}'s {entry.name} cannot be set like this", entry.place)
     problems.raise_any()
     names = (entry.name for entry in lacking(table, machine))
-    return [f"{name} has no effect, as {machine.name} has no such setting" for name in names]
+    remarks = [f"{name} has no effect, as {machine.name} has no such setting" for name in names]
+    if not any(own.value(ChannelMachine.unique_cues) for own in table.settings.values()):
+        heads = [table.head_of(entry) for entry in table.entries if entry.is_for_a_compound]
+        remarks += [f"{head} has no effect, as unique-cues is off" for head in heads[:1]]
+    return [*table.remarks, *remarks]
 
 
 def unused_by_all(table: Table, machines: Sequence[type[Machine]]) -> list[str]:

@@ -17,7 +17,7 @@ from condbench.design.settings import NUMBER, Array, General
 from condbench.design.table import Entry, Event, Group, Outcome, Source, Table
 from condbench.design.text import fold, harmless, listed, quoted
 from condbench.files.log_columns import Roles, columns_for, doubt
-from condbench.files.sheet import Sheet
+from condbench.reader.sheet import Sheet
 
 T = TypeVar("T")
 

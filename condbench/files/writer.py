@@ -1,15 +1,17 @@
-"""Writes a table in the paper's rows, so that it reads back to the same result."""
+"""Writes a table in our own notation, so that it reads back to the same result."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
+from math import gcd
 
 import numpy as np
 
-from condbench.design.channels import NAME
+from condbench.design.channels import CUE, NAME, bits
 from condbench.design.columns import Columns, lay_out
-from condbench.design.settings import plainly
-from condbench.design.table import Head, Table
-from condbench.design.text import cell_width
+from condbench.design.settings import Array, plainly
+from condbench.design.table import Event, Group, Head, Table
+from condbench.design.text import cell_width, fold
 from condbench.files.opening import vocabulary_of
 from condbench.machines import MACHINES, SETTINGS, machine_of
 from condbench.reader.heads import Vocabulary
@@ -19,43 +21,94 @@ _SPENT = ("idle", "duration", "seed", "orders")  # the rows stand for these
 
 def as_rows(table: Table, inactive: str = "·") -> str:
     """Trial lists are written out; of several orders, the first."""
-    laid = {name: lay_out(table, name) for name in table.groups}
+    groups = (_group(table, name, lay_out(table, name), inactive) for name in table.groups)
+    return _file(table, _SPENT, groups)
+
+
+def as_trial_lists(table: Table) -> str:
+    names = [*table.channel_names, table.reinforcer]
+    words = [fold(name) for name in names if name.isalpha() and len(name) > 1]
+    return _file(table, (), [[trial_list(group, words) for group in table.groups.values()]])
+
+
+def _file(table: Table, spent: Sequence[str], groups: Iterable[list[str]]) -> str:
     sections = [
         *([as_text(paragraph)] for paragraph in table.description),
-        list(_settings(table)),
-        *(_group(table, name, columns, inactive) for name, columns in laid.items()),
+        [f"# {remark}" for remark in table.remarks],
+        list(_settings(table, spent)),
+        *groups,
         [f"note {note.scope}: {note.text}" for note in table.notes],
         [f"expect: {claim.text}" for claim in table.claims],
     ]
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
 
+def trial_list(group: Group, words: Sequence[str]) -> str:
+    """`words` are the channels' long names, which no run of letters may seem to spell."""
+    periods = ([_period(group, event, words) for event in trial] for trial in group.trials)
+    trials = [">".join(each).replace("->", ">") for each in periods]
+    shuffles = {start: blocks for start, stop, blocks in group.shuffles if stop > start}
+    stages = [
+        _stage(group.sequence[start:stop], trials, shuffles.get(start, 0))
+        for start, stop in pairwise([0, *group.ends.tolist()])
+    ]
+    is_plain = re.fullmatch(r"[^\W\d][\w ]*", title := group.title.replace("|", "/"))
+    line = " | ".join([title if is_plain else _in_quotes(title), *stages])
+    return line.rstrip()
+
+
+def _period(group: Group, event: Event, words: Sequence[str]) -> str:
+    names = [group.channels[place] for place in bits(event.cues)]
+    cues = [name if re.fullmatch(CUE, name) else f"({name})" for name in names]
+    letters = fold("".join(cues))
+    is_clear = len(cues) < 4 and letters not in ("mix", "") and not any(w in letters for w in words)
+    return "rest" if event.is_rest else ("" if is_clear else " ").join(cues) + "-+?"[event.outcome]
+
+
+def _stage(sequence: Array, trials: Sequence[str], shuffled_blocks: int) -> str:
+    """As blocks, where it repeats itself and that is shorter."""
+
+    def parts(blocks: int) -> list[tuple[int, int]]:
+        block = sequence[: len(sequence) // blocks].tolist()
+        runs = [(len([*run]), kind) for kind, run in groupby(block)]
+        if blocks > 1 and gcd(*(count for count, _ in runs)) > 1:  # it would read as more blocks
+            runs = [(1, kind) for kind in block]
+        return [(count * blocks, kind) for count, kind in runs]
+
+    if not len(sequence):
+        return ""
+    blocks = shuffled_blocks or int(np.gcd.reduce(np.bincount(sequence)))
+    repeats = (sequence.reshape(blocks, -1) == sequence[: len(sequence) // blocks]).all()
+    blocks = blocks if repeats and len(parts(blocks)) > 1 else 1
+    ordering = ["blocks"] * (blocks > 1) + ["rand"] * (shuffled_blocks > 0)
+    return "/".join([*ordering, *(f"{count}{trials[kind]}" for count, kind in parts(blocks))])
+
+
 def as_text(words: str) -> str:
     """A line that reads back as just these words: in quotes, unless they are plainly prose."""
     is_prose = re.fullmatch(r"[A-Z][a-z]*(?:[ ,-]+[^\W\d]{2,}| [a2-9])*\.?", words)
-    return (
-        words
-        if is_prose and not Vocabulary(SETTINGS).called(words.split()[0])
-        else _in_quotes(words)
-    )
+    is_clear = is_prose and not Vocabulary(SETTINGS).called(words.split()[0])
+    return words if is_clear else _in_quotes(words)
 
 
 def _in_quotes(words: str) -> str:
     return '"' + words.replace('"', '""') + '"'
 
 
-def _settings(table: Table) -> Iterator[str]:
+def _settings(table: Table, spent: Sequence[str]) -> Iterator[str]:
     """Each setting that wins somewhere: once if all groups agree, otherwise by group."""
     by_head: dict[Head, dict[str, str]] = {}
     known = vocabulary_of(machine := machine_of(table)).settings
-    left_out = _SPENT if machine in MACHINES.values() else (*_SPENT, "machine")  # it names no code
+    left_out = spent if machine in MACHINES.values() else (*spent, "machine")  # it names no code
     for group, settings in table.settings.items():
         for name, scope in settings.given():
             if name not in left_out:
                 head = table.head(known[name], scope, group)
                 by_head.setdefault(head, {})[group] = plainly(settings.value(head.setting, scope))
     for head, values in by_head.items():
-        if len(values) == len(table.groups) and len(set(values.values())) == 1:
+        channel = head.channel if head.channel in table.channel_names else None
+        able = [each for each in table.groups.values() if channel in (None, *each.channels)]
+        if len(values) >= len(able) and len(set(values.values())) == 1:
             yield f"{head}: {next(iter(values.values()))}"
         else:
             yield from (f"{head._replace(group=group)}: {value}" for group, value in values.items())

@@ -8,9 +8,12 @@ from condbench.machines.configural import Configural
 from condbench.machines.contrast import Contrast
 from condbench.machines.counting import Counting
 from condbench.machines.depth import Depth
+from condbench.machines.hybrid import Hybrid
 from condbench.machines.kalman import Kalman
 from condbench.machines.machine import Machine
 from condbench.machines.mackintosh import Mackintosh
+from condbench.machines.mackintosh_extended import MackintoshExtended
+from condbench.machines.mlab import Mlab
 from condbench.machines.pearce_hall import PearceHall
 from condbench.machines.rescorla_wagner import RescorlaWagner
 from condbench.machines.surprise import Surprise
@@ -27,6 +30,9 @@ MACHINES: dict[str, type[Machine]] = {
         Mackintosh,
         Configural,
         Kalman,
+        MackintoshExtended,
+        Hybrid,
+        Mlab,
     )
 }
 

@@ -10,14 +10,14 @@ from functools import cached_property
 
 import numpy as np
 
-from condbench.design.channels import base_of
+from condbench.design.channels import Channels, base_of
 from condbench.design.settings import Array
 
 
 class Learners(Enum):
     """The sets of channels for which a machine keeps numbers."""
 
-    CHANNELS = auto()
+    CHANNELS = auto()  # and with `unique-cues` each compound, which only its own set lights
     UNITS = auto()  # each set within some column's
     PATTERNS = auto()  # each whole set that some column holds
     COUNTERS = auto()  # the units, and first the empty set, which every counted column lights
@@ -25,6 +25,11 @@ class Learners(Enum):
     @property
     def is_by_unit(self) -> bool:
         return self in (Learners.UNITS, Learners.COUNTERS)
+
+
+def learner_name(channels: Channels, kind: Learners, members: int) -> str:
+    is_unique_cue = kind == Learners.CHANNELS and members.bit_count() > 1
+    return f"[{channels.name(members)}]" if is_unique_cue else channels.name(members)
 
 
 class Column:

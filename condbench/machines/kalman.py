@@ -17,7 +17,7 @@ from condbench.machines.machine import (
     ChannelMachine,
     State,
     Terms,
-    asymptote,
+    lambda_setting,
 )
 
 
@@ -55,7 +55,7 @@ class Kalman(ChannelMachine):
         grid=(0, 0.01, 0.1),
         search=Range(1e-6, 100, is_log=True),
     )
-    lambda_ = asymptote()
+    lambda_ = lambda_setting()
 
     def blank(self, zeros: State) -> State:
         return super().blank(zeros) | {"covariance": self._widened(zeros["covariance"], self.prior)}
@@ -73,9 +73,8 @@ class Kalman(ChannelMachine):
         return {"w": state["w"] + gain, "covariance": covariance}, terms
 
     def trace(self, name: str, state: State, own: Array | slice) -> Array:
-        return (
-            np.einsum("ii...->i...", state["covariance"]) if name == "variance" else state[name]
-        )[own]
+        variances: Array = np.einsum("ii...->i...", state["covariance"])
+        return (variances if name == "variance" else state[name])[own]
 
     def _widened(self, covariance: Array, variance: Array) -> Array:
         """C + variance · I."""

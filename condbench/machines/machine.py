@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from condbench.design.settings import Array, HasSettings, Number, Range, Whole
+from condbench.design.settings import Array, HasSettings, Number, Range, Switch, Whole
 from condbench.machines.column import Column, Learners, Sets
 
 LEARNER = "learner"
@@ -158,19 +158,21 @@ class ChannelMachine(Machine):
         scope="channel",
         search=Range(-1, 1),
     )
+    unique_cues = Switch(False, "each compound has a cue of its own, as in [AB]")
 
     def blank(self, zeros: State) -> State:
         return zeros | {"w": zeros["w"] + self.start}
 
 
-def reinforcer_settings(beta: float) -> tuple[Number, Number, Number]:
+def reinforcer_settings(
+    beta: float, off: float | None = None, asymptote: float = 1.0
+) -> tuple[Number, Number, Number]:
     """`beta`, `beta-off` and `lambda`, which several machines share."""
     on = Number(beta, "the rate when F comes", scope="stage", grid=(0.1, 0.3, 1), search=RATE_RANGE)
-    off = Number(on, "the rate when F fails to come", scope="stage", search=RATE_RANGE)
-    return on, off, asymptote()
+    about = "the rate when F fails to come"
+    return on, Number(off or on, about, scope="stage", search=RATE_RANGE), lambda_setting(asymptote)
 
 
-def asymptote() -> Number:
-    return Number(
-        1.0, "the strength that F supports", within=(0, 1_000), scope="stage", search=Range(0, 2)
-    )
+def lambda_setting(default: float = 1.0) -> Number:
+    about = "the strength that F supports"
+    return Number(default, about, within=(0, 1_000), scope="stage", search=Range(0, 2))

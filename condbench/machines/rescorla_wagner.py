@@ -23,7 +23,7 @@ class RescorlaWagner(ChannelMachine):
     free = ("alpha",)
     terms = {"beta": (), "gain": BY_LEARNER}
     working = ("{learner} gains α·β·δ = {alpha:g} × {beta:g} × {delta} = {gain}",)
-    fate = "for each of {lit}"
+    fate = "to {lit}"
     is_local, affine = True, [["w"]]
 
     alpha = Number(0.2, "how fast a channel learns", scope="channel", grid=RATES, search=RATE_RANGE)

@@ -7,7 +7,7 @@ from condbench.design.table import Event, Outcome
 from condbench.design.text import counted, listed
 from condbench.machines.machine import ROUNDING
 from condbench.panels.figures import against, figure, fraction, lamp, lit, style_of, unit_name
-from condbench.panels.templates import filled, lit_count
+from condbench.panels.templates import filled, lit_count, name_of
 from condbench.panels.text import (
     BOLD,
     DIM,
@@ -131,7 +131,7 @@ def _sum(scene: Scene, terms: dict[int, float], named: set[int]) -> Line:
     channels, parts = scene.columns.channels, []
     for members, value in terms.items():
         if members in named:
-            name = channels.name(members), style_of(scene, channels.members(members))
+            name = name_of(scene, members), style_of(scene, channels.members(members))
             parts.append(line(name, f" {figure(value)}"))
     if rest := [value for members, value in terms.items() if members not in named]:
         parts.append(line(f"{len(rest):,} more {figure(sum(rest))}"))

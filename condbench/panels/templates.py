@@ -7,8 +7,8 @@ import numpy as np
 
 from condbench.design.text import counted
 from condbench.engine.contract import FIELD
-from condbench.machines.column import Learners
-from condbench.panels.figures import figure, precise, tally, term, unit_name
+from condbench.machines.column import Learners, learner_name
+from condbench.panels.figures import figure, precise, tally, term
 from condbench.scenes.scene import Scene
 
 _NOUNS = {Learners.CHANNELS: "active channel", Learners.PATTERNS: "pattern"}
@@ -22,7 +22,8 @@ def filled(template: str, scene: Scene, learner: int = 0, brief: bool = False) -
     def fill(field: re.Match[str]) -> str:
         name, primed, as_given = field.groups()
         if name == "learner":
-            return learner_name(scene, learner)
+            name = name_of(scene, learner)
+            return f"◊[{name}]" if machine.learners.is_by_unit else name
         if name == "lit":
             return counted(lit_count(scene), _NOUNS.get(machine.learners, "lit unit"))
         if name == "target":
@@ -42,13 +43,8 @@ def filled(template: str, scene: Scene, learner: int = 0, brief: bool = False) -
     return FIELD.sub(fill, template)
 
 
-def learner_name(scene: Scene, members: int) -> str:
-    channels = scene.columns.channels
-    return (
-        unit_name(channels, members)
-        if scene.machine.learners.is_by_unit
-        else channels.name(members)
-    )
+def name_of(scene: Scene, learner: int) -> str:
+    return learner_name(scene.columns.channels, scene.machine.learners, learner)
 
 
 def lit_count(scene: Scene) -> int:

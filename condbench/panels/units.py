@@ -139,8 +139,9 @@ def _widths(scene: Scene, units: Sequence[int], room: int | None) -> dict[str, i
 def _heading(scene: Scene, widths: dict[str, int], shown: int, width: int, scale: Line) -> Line:
     labels = {name: label.split(",")[0] for name, label in scene.machine.traces.items()}
     titles, count = labels | headings(scene.table.reinforcer), len(scene.lattice.units)
-    title = line(("units", TITLE), (f" +{count - shown:,}" if shown < count else "", DIM))
     first, *rest = widths
+    more = f" +{count - shown}" if len(str(count)) + len("units +") <= widths[first] else " +"
+    title = line(("units", TITLE), (more if shown < count else "", DIM))
     names = line(*(fit((titles[key], DIM), widths[key], right=True) for key in rest))
     lead = len(names[0].text) - len(names[0].text.lstrip()) - 1 if names else 0
     names[:1] = line(" ") if lead > 0 else names[:1]

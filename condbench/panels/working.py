@@ -19,7 +19,7 @@ from condbench.panels.figures import (
     term,
     unit_name,
 )
-from condbench.panels.templates import filled
+from condbench.panels.templates import filled, name_of
 from condbench.panels.text import DIM, Line, fit, line, wrap
 from condbench.scenes.scene import Scene
 
@@ -100,7 +100,7 @@ def _p_hat(scene: Scene) -> str:
         list(reach.items())[:_MOST_TERMS], strengths.tolist(), strict=False
     ):
         scale = "" if share == 1 else f"{precise(share)} × "
-        names.append(f"{scale}w[{scene.columns.channels.name(learner)}]")
+        names.append(f"{scale}w[{name_of(scene, learner)}]")
         values.append(scale + term(w))
     more = [f"{len(reach) - _MOST_TERMS:,} more"] if len(reach) > _MOST_TERMS else []
     steps = [names + more, values + more] if len(reach) > 1 else [names] * len(reach)
@@ -116,8 +116,10 @@ def _updates(scene: Scene) -> Iterator[str]:
     machine, event = frame.after.machine, frame.event
     if not event:
         return
+    channels = [1 << place for place in reversed(list(bits(members)))][:_MOST_TERMS]
+    unique_cue = [members] if channels[1:] and members == event.cues else []
     learners = {
-        Learners.CHANNELS: [1 << place for place in reversed(list(bits(members)))][:_MOST_TERMS],
+        Learners.CHANNELS: channels + unique_cue,
         Learners.PATTERNS: [event.cues],
     }.get(machine.learners, [members])
     if not (frame.learns and machine.keeps_w) or not machine.working:

@@ -6,13 +6,21 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from condbench.design import limits
+from condbench.design.channels import unique_cue
 from condbench.design.columns import length
 from condbench.design.errors import InputError, Place, Problems
 from condbench.design.settings import General, plainly
 from condbench.design.table import Entry, Head, Source, Table
 from condbench.design.text import counted, fold, listed
 from condbench.machines import SETTINGS
-from condbench.reader.names import find_channels, find_group, find_machine, find_stages, split_group
+from condbench.reader.names import (
+    NotInTableError,
+    find_channels,
+    find_group,
+    find_machine,
+    find_stages,
+    split_group,
+)
 
 
 class Given(NamedTuple):
@@ -41,11 +49,9 @@ def with_settings(
     columns = 0
     with found.caught():
         for name, group in table.groups.items():
-            idle = table.settings[name].entry(General.idle.name) or table.settings[name].entry(
-                General.duration.name
-            )
+            cause = table.settings[name].entry("idle") or table.settings[name].entry("duration")
             columns += length(table, group)
-            limits.COLUMNS.check(columns, idle.place if idle else group.place)
+            limits.COLUMNS.check(columns, cause.place if cause else group.place)
     if not problems:
         found.raise_any()
     return table
@@ -97,8 +103,14 @@ def scope_of(table: Table, head: Head, source: Source, place: Place) -> Entry:
 
 def _channel(table: Table, name: str, group: str | None, place: Place) -> str:
     channel, *more = find_channels(table, name, place)
+    if more and name[0] + name[-1] == "[]":
+        if (compound := unique_cue([channel, *more])) not in table.compounds:
+            raise NotInTableError(f"no trial holds just {listed([channel, *more])}", place.of(name))
+        return compound
     if more:
-        mend = f"Give {listed([channel, *more])} a line each."
+        mend = (
+            f"Give {listed([channel, *more])} a line each, or write [{name}] for their unique cue."
+        )
         raise InputError(f"no channel {name}", place.of(name), mend)
     if group and channel not in table.groups[group].channels:
         raise InputError(f"no channel {channel} in {group}", place.of(name))

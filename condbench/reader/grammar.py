@@ -120,7 +120,7 @@ class Grammar:
         return is_whole and bool(head.setting.accepts(value))
 
     def _is_channel(self, name: str) -> bool:
-        return bool(re.fullmatch(CUE, name)) or fold(name) in self._names
+        return bool(re.fullmatch(rf"{CUE}|\[.+\]", name)) or fold(name) in self._names
 
     def _could_be_words(self, row: Row) -> bool:
         """As `Group 1`, `Trials 1-10` and `rate: 0.1` could."""

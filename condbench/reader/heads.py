@@ -9,7 +9,7 @@ from condbench.design.settings import NUMBER, Setting
 from condbench.design.table import Head
 from condbench.design.text import fold, nearest, quoted
 
-GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "θ": "theta", "λ": "lambda"}
+GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "θ": "theta", "λ": "lambda", "σ": "sigma"}
 
 _LETTERS = str.maketrans(GREEK | dict.fromkeys("-_ ‐‑–", ""))
 _SCOPE = re.compile(r"(?i)(?: (?!in |during )(\S+))?(?: during (.+?))??(?: in (.+))?")

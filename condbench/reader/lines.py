@@ -77,6 +77,14 @@ def words_of(text: str) -> str:
     return re.sub(r"(?<!\*)\*\*++([^*]++)\*\*+", r"\1", text).strip()
 
 
+def split_at(sign: str, text: str, place: Place) -> Iterator[tuple[str, Place]]:
+    """The trimmed pieces of some text that starts at `place`, each with its own place."""
+    at = 0
+    for piece in text.split(sign):
+        yield piece.strip(), place.after(at + len(piece) - len(piece.lstrip()))
+        at += len(piece) + 1
+
+
 def not_utf8(place: Place) -> InputError:
     return InputError("this is not UTF-8 text", place, "Save the file as plain text, in UTF-8.")
 

@@ -1,18 +1,16 @@
 """Reads a trial list: `Blocking | 20XA+ | mix/20XAB+/20X- | XB?`."""
 
 import re
-from math import gcd
-
-import numpy as np
+from collections.abc import Iterable, Iterator
 
 from condbench.design import limits
 from condbench.design.channels import CUE, LETTER
 from condbench.design.errors import InputError, Place, Problems
-from condbench.design.settings import Array
-from condbench.design.table import Event, Group, Outcome, Shuffle, Trial
+from condbench.design.table import Event, Group, Outcome, Trial
 from condbench.design.text import quoted
+from condbench.reader.builder import GroupBuilder, count_of
 from condbench.reader.cues import Cues
-from condbench.reader.lines import LONGEST_TITLE, Line, words_of
+from condbench.reader.lines import LONGEST_TITLE, Line, split_at, words_of
 
 SIGN = "[-+?−–—]"
 _SIGNS = {"+": Outcome.F, "?": Outcome.PROBE} | dict.fromkeys("-−–—", Outcome.NOTHING)
@@ -24,7 +22,7 @@ _EXAMPLE = "A trial is a count, its cues and a sign, as in 20XA+ or 5(tone)-."
 # What people write by mistake, which could otherwise be read as a cue for each letter.
 _SLIPS = {
     r"(?i)^(mix|rand|blocks)\b": ("{0}/ goes first in its stage, with its slash", "Write {0}/5A+."),
-    r"(?i)(?<![a-z(])(rest)\s*\S": ("rest takes no sign", "Write 5rest."),
+    r"(?i)(?<![a-z(])(rest)\s*[^\s>]": ("rest takes no sign", "Write 5rest."),
     r"(?<=\d)\s*([x×*])[\sA-Z(]": ("a count needs no {0}", "Write 10A+, or 10XA+ with context X."),
     r"\((\w+\s+\w[^()]*)\)": ("a cue's name is one word", "Join its words with _."),
     r"(#)": ("# is no cue", "A comment's # needs a space on each side."),
@@ -32,7 +30,7 @@ _SLIPS = {
 
 
 def has_counted_trial(text: str) -> bool:
-    return bool(re.search(rf"\d(?:{LETTER}|\()[\w()'^]{{0,200}}{SIGN}\s*(?:[|/]|$)", text))
+    return bool(re.search(rf"\d(?:{LETTER}|\()[\w()'^>]{{0,200}}{SIGN}\s*(?:[|/]|$)", text))
 
 
 def is_trial_list(line: Line) -> bool:
@@ -44,7 +42,7 @@ def is_trial_list(line: Line) -> bool:
         notation = re.sub(r"(?i)\([^()]*\)|mix|rand|blocks|rest", "", later)
         return bool(has_trial) and not re.search(r"(?<![\da-z])[a-z]{3}", notation)
     is_header = line.place.text[0].isspace() and re.fullmatch(rf"\D+{SIGN}", name)  # over rows
-    has_trial = re.search(rf"(?i){SIGN}\s*(?:[|/]|$)|\d\s*rest", later)
+    has_trial = re.search(rf"(?i){SIGN}\s*(?:[|/>]|$)|\d\s*rest", later)
     return bool(has_trial) and (has_counted_trial(later) or not is_header)
 
 
@@ -57,27 +55,17 @@ def read_trials(line: Line, least: int, cues: Cues, room: int, problems: Problem
     while "|" not in line.text and len(stages) > least and not stages[-1]:
         stages.pop()
     limits.COLUMNS.check(line.text.count("/"), line.place)
-    errors, reader = len(problems.found), _Reader(cues, room, problems)
+    errors, builder = len(problems.found), GroupBuilder(room)
     with problems.caught():
         _check_title(title, line.place)
-    place = line.place.of(title).after(len(title))
+    reader, place = _Reader(builder, cues, problems), line.place.of(title).after(len(title))
     for stage in stages or [""]:
         place = place.of(stage)
         reader.add_stage(stage, place)
         place = place.after(len(stage))
-    if not (reader.kinds and reader.channels) and len(problems.found) == errors:
+    if not builder.has_cues and len(problems.found) == errors:
         problems.add("this group has no trial with a cue", line.place, _EXAMPLE)
-    return Group(
-        name="",
-        title=words_of(title),
-        place=line.place,
-        channels=tuple(reader.channels),
-        trials=tuple(reader.kinds),
-        sequence=np.concatenate(reader.stages),
-        ends=np.cumsum([len(stage) for stage in reader.stages]),
-        shuffles=tuple(reader.shuffles),
-        context_first=True,
-    )
+    return builder.group(words_of(title), line.place)
 
 
 def _from_the_name(line: Line) -> list[str]:
@@ -100,71 +88,60 @@ def _check_title(title: str, place: Place) -> None:
 
 
 class _Reader:
-    """Gathers a group's channels and kinds of trial, stage by stage."""
+    """Reads a group's stages. Each different trial is read once."""
 
-    def __init__(self, cues: Cues, room: int, problems: Problems) -> None:
-        self._cues, self._room, self._problems = cues, room, problems
-        self._parts: dict[str, tuple[int, Trial]] = {}
-        self._length = 0
-        self.channels: dict[str, int] = {}
-        self.kinds: dict[Trial, int] = {}
-        self.stages: list[Array] = []  # of indices into `kinds`
-        self.shuffles: list[Shuffle] = []
+    def __init__(self, builder: GroupBuilder, cues: Cues, problems: Problems) -> None:
+        self._builder, self._cues, self._problems = builder, cues, problems
+        self._read: dict[str, tuple[int, Trial]] = {}
 
     def add_stage(self, text: str, place: Place) -> None:
         """A lone dash is an empty stage."""
         head = _ORDERING.match(text)
         assert head
-        ordering, at, start = (head[1] or "").lower(), head.end(), self._length
-        counts, kinds = [], []
-        for piece in text[at:].split("/") if text not in "-−–—" else ():
-            here, at = place.after(at + len(piece) - len(piece.lstrip())), at + len(piece) + 1
-            if (piece := piece.strip()) not in self._parts:
-                with self._problems.caught():
-                    self._parts[piece] = self._part(piece, here)
-            count, trial = self._parts.get(piece, (0, None))
-            self._length += count
-            limits.COLUMNS.check(limits.COLUMNS.most - self._room + self._length, here)
-            if trial and count:
-                counts.append(count)
-                kinds.append(self.kinds.setdefault(trial, len(self.kinds)))
-        blocks = gcd(*counts) if "blocks" in ordering and counts else 1
-        sequence = np.tile(np.array(kinds, int).repeat(np.array(counts, int) // blocks), blocks)
-        if ordering == "mix" and counts:
-            places = np.concatenate([(np.arange(count) + 0.5) / count for count in counts])
-            sequence = sequence[places.argsort(kind="stable")]
-        self.stages.append(sequence)
-        if "rand" in ordering:
-            self.shuffles.append(Shuffle(start, self._length, blocks))
+        pieces = split_at("/", text[head.end() :], place.after(head.end()))
+        parts = self._parts(pieces if text not in "-−–—" else ())
+        self._builder.add_stage(parts, (head[1] or "").lower())
 
-    def _part(self, text: str, place: Place) -> tuple[int, Trial]:
+    def _parts(self, pieces: Iterable[tuple[str, Place]]) -> Iterator[tuple[int, Trial, Place]]:
+        for text, place in pieces:
+            if text not in self._read:
+                with self._problems.caught():
+                    self._read[text] = self._trial(text, place)
+            if text in self._read:
+                yield *self._read[text], place
+
+    def _trial(self, text: str, place: Place) -> tuple[int, Trial]:
         head = _COUNT.match(text)
         assert head
-        digits = head[1].replace(",", "")
-        count, at, cues = int((digits.lstrip("0") or "0")[:12]) if digits else 1, head.end(), 0
-        if text[at:].lower() == "rest":
-            return count, (Event(0, Outcome.NOTHING),)
         for pattern, (cause, mend) in _SLIPS.items():
             if slip := re.search(pattern, text):
                 where = place.after(slip.start(1))
                 raise InputError(cause.format(slip[1]), where, mend.format(slip[1]))
+        *first, last = split_at(">", text[head.end() :], place.after(head.end()))
+        if not text or not all(period for period, _ in first) or (first and not last[0]):
+            raise InputError(f"a {'period' if text else 'trial'} is missing here", place, _EXAMPLE)
+        periods = (*(self._period(*each, False) for each in first), self._period(*last, True))
+        return count_of(head[1].replace(",", "")), periods
+
+    def _period(self, text: str, place: Place, needs_sign: bool) -> Event:
+        if text.lower() == "rest":
+            return Event(0, Outcome.NOTHING)
         self._cues.note_letters(text, place)
+        at, cues = 0, 0
         while cue := _CUE.match(text, at):
             name = self._cues.spell(cue[1] or cue[2], place)
             if name == self._cues.reinforcer:
                 cause = f"{name} is the reinforcer, so it cannot be a cue"
                 mend = "A + says that it comes. A line such as reinforcer: US frees the letter F."
                 raise InputError(cause, place.after(at), mend)
-            bit = 1 << self.channels.setdefault(name, len(self.channels))
-            if cues & bit:
+            if cues & (bit := self._builder.set_of([name], place)):
                 raise InputError(f"{name} stands twice in one trial", place.after(at), _EXAMPLE)
             cues, at = cues | bit, cue.end()
-        if (sign := text[at : at + 1]) not in _SIGNS:
+        if (sign := text[at : at + 1]) not in _SIGNS and (sign or needs_sign):
             stray = f"{quoted(sign)} is no cue, and " if sign else ""
-            cause = f"{stray}a trial ends in +, - or ?" if text else "a trial is missing here"
-            raise InputError(cause, place.after(at), _EXAMPLE)
+            raise InputError(f"{stray}a trial ends in +, - or ?", place.after(at), _EXAMPLE)
         if rest := text[at + 1 :].strip():
             cause = f"{quoted(rest)} follows the end of a trial"
             mend = "Split trials by /, and put each one's count first: 10A+/10B-."
             raise InputError(cause, place.after(text.rfind(rest)), mend)
-        return count, (Event(cues, _SIGNS[sign]),)
+        return Event(cues, _SIGNS.get(sign, Outcome.NOTHING))

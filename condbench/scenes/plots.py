@@ -35,7 +35,7 @@ def framed(history: History, name: str, title: str, series: Sequence[Series], le
     """With the run's stages, on an axis that holds 0, `least` and every point."""
     columns = history.columns
     stages = [(end, columns.stage_label(at)) for at, end in enumerate(columns.ends[:13].tolist())]
-    title += f", mean of {columns.order_count:,} orders" if columns.order_count > 1 else ""
+    title += f", mean of {columns.order_count:,}" if columns.order_count > 1 else ""
     limits = spanning([(0, least), *(each.limits for each in series)])
     return Plot(name, title, series, len(columns), limits, stages if 1 < len(stages) < 13 else ())
 
@@ -74,6 +74,7 @@ def subjects(history: History, name: str, unit: int) -> tuple[Names, ...]:
     if len(sets) > MOST_LINES - 2 and (name == "credit" or history.machine.learners.is_by_unit):
         sets = history.lattice.holding_context(unit)
     if len(sets) > MOST_LINES:  # the selected one first, and then its parts
+        sets = [*filter(set(sets).__contains__, history.lattice.listed)] or sets
         sets = sorted(sets, key=lambda each: (each != unit, bool(each & ~unit)))[:MOST_LINES]
     return tuple(map(columns.channels.members, sets))
 

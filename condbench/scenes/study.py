@@ -94,7 +94,7 @@ class Study:
         unit = channels.set_of(wanted) if set(wanted) <= set(channels.own) else 0
         unit = unit if unit in lattice else self._first_unit(lattice)
         is_short = subject.view.every_unit or len(lattice.units) <= room.units
-        return unit, lattice.units if is_short else lattice.holding_context(unit)
+        return unit, lattice.listed if is_short else lattice.holding_context(unit)
 
     def _all_groups(self, machine: str) -> dict[str, History | InputError]:
         try:
@@ -124,7 +124,7 @@ class Study:
         for claim in self.table.claims[:1]:
             if (unit := with_context(lattice.columns, claim.readings[0].channels)) in lattice:
                 return unit
-        return next(filter(lattice.columns.base, lattice.units), next(iter(lattice.units), 0))
+        return next(filter(lattice.columns.base, lattice.listed), next(iter(lattice.listed), 0))
 
     def _remarks_on(self, machine: str) -> list[str]:
         given = (
@@ -156,7 +156,8 @@ class Study:
                 return f"The notes are about {entry.value}. Here {machine.name}: {machine.about}."
             if entry.source > Source.FILE and entry.name in machine.settings:
                 return "The notes are about the file's own settings, and are on the about page."
-        return " ".join(notes or table.description[:1])
+        more = ["The about page has remarks on it."] if table.remarks else []
+        return " ".join(notes or [*table.description[:1], *more])
 
     def _peers(self, group: str, machine: str) -> list[History]:
         """The page of groups that holds one, as far as they can be shown."""

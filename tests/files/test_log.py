@@ -91,7 +91,7 @@ def test_several_columns_can_name_a_participant():
         (LOG, {"response": "scr"}, 'there is no column "scr"'),
         (LOG.replace(",0,NA", ",2,NA"), {}, '<text>:3:7: "2" is no outcome'),
         (LOG.replace("0.75", "high"), {}, '<text>:5:9: "high" is no response'),
-        (LOG.replace("0.75", "0,75"), {}, "needs quotes"),
+        (LOG.replace("0.75", "0,75"), {}, "needs quotes round it"),
         (LOG.replace("a,CS", ",CS"), {}, "no participant"),
         (LOG, {"outcome": "cue=shock"}, "nothing in cue matches"),
     ],

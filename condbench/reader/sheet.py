@@ -3,9 +3,9 @@
 import csv
 import re
 from collections import Counter
+from collections.abc import Iterator
 from io import StringIO
 from itertools import islice
-from statistics import median_high
 from typing import NamedTuple
 
 from condbench.design import limits
@@ -30,6 +30,10 @@ class Sheet(NamedTuple):
         above = islice(StringIO(self.text, newline=None), self.lines[0] - 1 if self.lines else 0)
         return " ".join(harmless(" ".join(words_of(line.strip("#\n")) for line in above)).split())
 
+    def row_places(self) -> Iterator[Place]:
+        texts = StringIO(self.text, newline=None).read().split("\n")
+        return (Place(self.file, at, 1, harmless(texts[at - 1])) for at in self.lines[1:])
+
     def place(self, row: int = -1, cell: str = "") -> Place:
         """Of a row or, by default, of the header."""
         if not self.lines:
@@ -39,28 +43,37 @@ class Sheet(NamedTuple):
         return Place(self.file, number, 1, harmless(text.rstrip("\n"))).of(cell)
 
 
-def header_in(text: str) -> tuple[int, str, list[str]] | None:
-    """Its line from 0, the separator and its cells: the first line of words as wide as the rest."""
+class Top(NamedTuple):
+    """The start of a sheet."""
+
+    line: int  # of the header, from 0
+    separator: str
+    header: list[str]
+    rows: list[list[str]]  # the first few
+
+
+def top_of(text: str) -> Top | None:
+    """The header is the first line of words that is as wide as the rest."""
     numbered = enumerate(islice(StringIO(text[:1_000_000], newline=None), 10 * _SAMPLE))
     sample = [(at, line) for at, line in numbered if line.strip(' \t\n,;"') and line[0] != "#"]
     if not (sample := sample[:_SAMPLE]):
         return None
     split_by = Counter(separator(line) for _, line in sample).most_common(1)[0][0]
-    rows = [(at, _cells(line.rstrip("\n"), split_by)) for at, line in sample]
-    usual = median_high(sum(map(bool, cells)) for _, cells in rows)
-    for at, cells in rows[:-1]:
+    rows = [_cells(line.rstrip("\n"), split_by) for _, line in sample]
+    usual = sorted(sum(map(bool, cells)) for cells in rows)[len(rows) // 2]
+    for at, cells in enumerate(rows[:-1]):
         if sum(map(bool, cells)) >= min(usual, len(cells) - 1 if not cells[0] else usual):
-            is_words = not any(re.fullmatch(NUMBER, cell) for cell in cells)
-            return (at, split_by, cells) if is_words and "|" not in "".join(cells) else None
+            is_words = not any(re.fullmatch(NUMBER, cell) or "|" in cell for cell in cells)
+            return Top(sample[at][0], split_by, cells, rows[at + 1 :]) if is_words else None
     return None
 
 
 def read_sheet(text: str, file: str) -> Sheet:
     """Empty rows are passed over, and so is a header that is repeated."""
-    if not (found := header_in(text)):
+    if not (found := top_of(text)):
         mend = "A trial log has a line of column names, and then a line for each trial."
         raise InputError("there is no header here", Place(file), mend)
-    first, split_by, header = found
+    first, split_by, header, _ = found
     limits.COLUMNS.check(text.count("\n") // 2, Place(file))  # every other line may be empty
     sheet, width = Sheet(file, text, [*map(harmless, header)], [], [first + 1]), len(header)
     stream = islice(StringIO(text, newline=None), first + 1, None)
@@ -72,9 +85,7 @@ def read_sheet(text: str, file: str) -> Sheet:
             sheet.lines.append(first + 1 + reader.line_num)
             if any(row[width:]):
                 cause = f"this line has {counted(len(row), 'cell')}, and the header has {width}"
-                mend = (
-                    "A number with a decimal comma needs quotes, or semicolons between the cells."
-                )
+                mend = "A decimal comma needs quotes round it, or semicolons between the cells."
                 raise InputError(cause, sheet.place(len(sheet.rows) - 1), mend)
     return sheet
 

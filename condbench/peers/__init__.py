@@ -1,0 +1,1 @@
+"""Other simulators' files, read to the same design that a trial list gives."""

@@ -1,0 +1,110 @@
+"""Reads a design table in calmr's notation, as R's write.csv saves it, to calmr's RW1972."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from condbench.design.channels import NAME, spelled
+from condbench.design.errors import InputError, Place
+from condbench.design.table import Event, Outcome, Table, Trial
+from condbench.design.text import fold, listed, quoted
+from condbench.peers.experiment import Experiment
+from condbench.reader.builder import GroupBuilder, count_of
+from condbench.reader.lines import split_at
+from condbench.reader.sheet import Sheet
+
+_DEFAULTS = {"machine": "rescorla-wagner", "alpha": 0.4, "beta": 0.4, "beta-off": 0.4, "lambda": 1}
+_STIMULUS = re.compile(r"\(([^()]+)\)|([^()])")
+_SHUFFLES = {"TRUE": True, "FALSE": False}  # after each phase, before calmr 0.7.0
+_EXAMPLE = "In calmr a trial is a count and then its stimuli, as in 10AB>(US) or 1#A."
+
+
+class _Written(NamedTuple):
+    count: int  # type: ignore[assignment]
+    periods: list[list[str]]
+    is_probe: bool
+    place: Place
+
+
+def read_calmr(sheet: Sheet, reinforcer: str | None) -> Table:
+    experiment, columns = Experiment(sheet.file), [*zip(*sheet.rows, strict=True)]
+    for name, value in _DEFAULTS.items():
+        experiment.set(name, value)
+    named = 1 if not sheet.header[0] and all(map(str.isdecimal, columns[0])) else 0  # R's numbers
+    flags = {at for at, cells in enumerate(columns) if set(cells) <= _SHUFFLES.keys()}
+    phases = [at for at in range(named + 1, len(columns)) if at not in flags]
+    phases = [at for at in phases if sheet.header[at] or any(columns[at])]
+    places = list(sheet.row_places())
+    cells = [
+        [list(_trials(row[at], place.of(row[at]), experiment)) for at in phases]
+        for row, place in zip(sheet.rows, places, strict=True)
+    ]
+    experiment.problems.raise_any()
+
+    written = (trial for row in cells for cell in row for trial in cell)
+    stimuli = list(dict.fromkeys(s for t in written for period in t.periods for s in period))
+    us, names = _reinforcer(stimuli, reinforcer, sheet), _names(stimuli, experiment)
+    for row, place, own in zip(sheet.rows, places, cells, strict=True):
+        with experiment.problems.caught():
+            builder = experiment.builder()
+            for at, trials in zip(phases, own, strict=True):
+                is_shuffled = "!" in row[at] or (at + 1 in flags and _SHUFFLES[row[at + 1]])
+                parts = ((t.count, _columns(t, us, names, builder), t.place) for t in trials)
+                builder.add_stage(parts, "blocks/rand" if is_shuffled else "blocks")
+            experiment.add_group(" ".join(row[named].split()), builder, place)
+    labels = (" ".join(re.split(r"[\s,;|]+", sheet.header[at])).strip() for at in phases)
+    experiment.set("stages", tuple(each or str(at) for at, each in enumerate(labels, 1)))
+    return experiment.table("From a calmr design, under RW1972.", names[us])
+
+
+def _trials(cell: str, place: Place, experiment: Experiment) -> Iterator[_Written]:
+    for text, here in split_at("/", cell, place) if cell not in ("", "NA", "!") else ():
+        with experiment.problems.caught():
+            trial = re.fullmatch(r"([0-9]+)(.+)", text.replace("!", ""))
+            periods = trial[2].replace("#", "").split(">") if trial else []
+            if not (trial and all(each and not _STIMULUS.sub("", each) for each in periods)):
+                raise InputError(f"cannot read {quoted(text)}", here, _EXAMPLE)
+            stimuli = [[a or b for a, b in _STIMULUS.findall(each)] for each in periods]
+            if variant := re.search(r"\([^()_]+_[^()]+\)", text):
+                cause = f"{variant[0]} is a variant of a stimulus, which only calmr's HeiDI takes"
+                raise InputError(cause, here.of(variant[0]))
+            yield _Written(count_of(trial[1]), stimuli, "#" in text, here)
+
+
+def _reinforcer(stimuli: Sequence[str], wanted: str | None, sheet: Sheet) -> str:
+    alike = [each for each in stimuli if fold(each) == fold(wanted or "US")]
+    if not alike:
+        cause = f"there is no {quoted(wanted or '(US)')}, so which stimulus is the reinforcer?"
+        example = max(stimuli, key=len, default="US")
+        mend = f"The stimuli are {listed(stimuli)}. Name one, as in --set reinforcer={example}"
+        ours = "If this is no design of calmr's, end each trial in +, - or ?."
+        raise InputError(cause, sheet.place(), f"{mend}\n{ours}")
+    return (wanted or "US") if (wanted or "US") in alike else alike[0]
+
+
+def _names(stimuli: Sequence[str], experiment: Experiment) -> dict[str, str]:
+    """In calmr any character is a stimulus, and a is not A."""
+    names, taken = {}, set[str]()
+    for stimulus in sorted(stimuli, key=lambda each: (not re.fullmatch(NAME, each), each)):
+        name = stimulus
+        if not re.fullmatch(NAME, name):
+            words = unicodedata.name(name, "").lower() if len(name) == 1 else name
+            name = re.sub(r"^(?=[\d_]|$)", "cue_", re.sub(r"\W", "_", words))
+        while fold(name) in taken:
+            name += "_"
+        taken.add(fold(name))
+        names[stimulus] = spelled(name)
+        if name != stimulus:
+            experiment.remark(f"calmr's stimulus {quoted(stimulus)} is called {name} here")
+    return names
+
+
+def _columns(trial: _Written, us: str, names: dict[str, str], builder: GroupBuilder) -> Trial:
+    """A period is a column, with F if the reinforcer is in it or in the next."""
+    events = []
+    for period, following in zip(trial.periods, [*trial.periods[1:], []], strict=True):
+        if cues := builder.set_of([names[each] for each in period if each != us], trial.place):
+            came = Outcome(us in period or us in following)
+            events.append(Event(cues, Outcome.PROBE if trial.is_probe else came))
+    return tuple(events) or (Event(0, Outcome.PROBE if trial.is_probe else Outcome.F),)
