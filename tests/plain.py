@@ -234,6 +234,75 @@ def mlab(names, columns, attention=0.2, beta=0.5, beta_off=0.4, lambda_=1.0):
     return vs, ws
 
 
+def td(names, columns, alpha=0.2, discount=0.9, eligibility=0.5, horizon=20):
+    w, z = [[0.0] * horizon for _ in names], {}
+    context, last, vs, ws = names.index("X") if "X" in names else None, {}, [], []
+    for lit, f in columns:
+        if f is None:
+            v = sum(w[i][0] for i in lit)
+        else:
+            x = {i: min(last.get(i, -1) + 1, horizon - 1) * (i != context) for i in lit}
+            v = sum(w[i][age] for i, age in x.items())
+            delta = f + discount * v - sum(w[i][age] for i, age in last.items())
+            z = {feature: discount * eligibility * trace for feature, trace in z.items()}
+            z.update(dict.fromkeys(last.items(), 1.0))
+            for (i, age), trace in z.items():
+                w[i][age] += alpha * delta * trace
+            last = x
+        vs.append(v if lit or f != 0 else nan)
+        ws.append([own[0] for own in w])
+    return vs, ws
+
+
+def floor(names, columns, fast=0.4, slow=0.1, datum=None, ballast=10, recency=1.0, recalls=False):
+    """With a datum it is promise."""
+    every = range(len(names))
+    w_fast, w_slow, w, count, count_f = ([0.0] * len(names) for _ in range(5))
+    index, e, vs, ws = {frozenset(name): i for i, name in enumerate(names)}, 0.0, [], []
+    within = [[index[frozenset(each)] for each in subsets(name)] for name in names if recalls]
+    above = [[] for _ in every]
+    for members, i in index.items() if recalls else ():
+        for cue in members - {"X"} if len(members - {"X"}) > 1 else ():
+            above[index[members - {cue}]].append(i)
+
+    def a(i):
+        return 1.0 if datum is None else (count_f[i] + datum * ballast) / (count[i] + ballast)
+
+    for lit, f in columns:
+        v_fast = v_slow = 0.0
+        for i in lit:
+            v_fast += w_fast[i]
+            v_slow += w_slow[i]
+        v = max(0.0, e * v_fast + (1 - e) * v_slow)
+        if lit and (seen := [c for c in above[lit[-1]] if count[c]]):
+            news = sum(count[c] * max(0.0, sum(w[i] for i in within[c])) - count_f[c] for c in seen)
+            news /= max(count[lit[-1]], sum(count[c] for c in seen))
+            v = max(0.0, v + (1 - 2 * a(lit[-1])) * news)
+        counted = bool(lit) or f != 0
+        vs.append(v if counted else nan)
+        if f is not None:
+            e, shares = (1 - fast) * e + fast * counted, [a(i) for i in lit]
+            if recency != 1:
+                count, count_f = [n * recency for n in count], [n * recency for n in count_f]
+            whole = sum(shares)
+            for i, share in zip(lit, shares):  # noqa: B905
+                w_fast[i] += fast * (f - max(0.0, v_fast)) * share / whole
+                w_slow[i] += slow * (f - max(0.0, v_slow)) * share / whole
+                count[i] += 1
+                count_f[i] += f
+            w = [e * one + (1 - e) * other for one, other in zip(w_fast, w_slow)]  # noqa: B905
+        ws.append(w)
+    return vs, ws
+
+
+def promise(names, columns, datum=0.3, **others):
+    return floor(names, columns, datum=datum, **others)
+
+
+def recall(names, columns, **others):
+    return promise(names, columns, recalls=True, **others)
+
+
 # Each machine's loop, and the learners that a column's cues light.
 LOOPS = {
     "counting": (counting, subsets),
@@ -248,6 +317,10 @@ LOOPS = {
     "mackintosh-extended": (mackintosh_extended, list),
     "hybrid": (hybrid, list),
     "mlab": (mlab, list),
+    "td": (td, list),
+    "floor": (floor, subsets),
+    "promise": (promise, subsets),
+    "recall": (recall, subsets),
 }
 
 # A setting of each machine that changes what it learns.
@@ -264,6 +337,10 @@ RATE = {
     "mackintosh-extended": "beta",
     "hybrid": "gamma",
     "mlab": "attention",
+    "td": "alpha",
+    "floor": "fast",
+    "promise": "datum",
+    "recall": "fast",
 }
 
 

@@ -106,7 +106,7 @@ def score_command(args: Namespace) -> None:
 
 def _key(machines: Sequence[type[Machine]], grid: bool) -> Iterator[Line]:
     key = "A figure is the percentage of the grid below in which every claim holds."
-    key = key if grid else "✓ every claim holds. 2/3 some do. ✗ none does."
+    key = key if grid else "✓ every claim holds. 2/3 or ~ some do. ✗ none does."
     yield from wrap(
         (f"{key} · no claims, or past a limit. ! a run diverges.", DIM), streams.width()
     )

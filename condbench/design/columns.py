@@ -44,6 +44,10 @@ class Columns:
     def stage(self, column: int) -> int:
         return int(self.ends.searchsorted(column))
 
+    def trial(self, column: int) -> int:
+        """That of a column, from 0, where trials have several."""
+        return 0 if self.trial_ends is None else int(self.trial_ends[:-1].searchsorted(column))
+
     def stage_name(self, stage: int) -> str:
         return self.stage_names[stage] if self.stage_names else str(stage + 1)
 

@@ -171,8 +171,10 @@ class HasSettings:
     settings: ClassVar[dict[str, Setting[Any]]] = {}  # its own first, then those inherited
 
     def __init_subclass__(cls) -> None:
-        own = {each.name: each for each in vars(cls).values() if isinstance(each, Setting)}
-        cls.settings = own | cls.settings | own
+        cls.settings = {}
+        for each in (value for owner in cls.__mro__ for value in vars(owner).values()):
+            if isinstance(each, Setting):
+                cls.settings.setdefault(each.name, each)
 
 
 def plainly(value: object) -> str:

@@ -14,12 +14,12 @@ from condbench.design.table import Event, Outcome, Table
 from condbench.engine.batch import Batch, Segment
 from condbench.engine.encoder import Encoder
 from condbench.engine.lattice import in_order, lattice_of
-from condbench.machines.column import Sets
+from condbench.machines.column import Learners, Sets
 from condbench.machines.machine import Machine
 
 _COHORT_CELLS = 2**22  # columns × learners × runs, in a cohort of several groups
 _SHORT = 1_000  # columns; a longer group is quicker alone, in blocks
-_FEW_LEARNERS = 64
+_FEW_LEARNERS, _FEW_CHANNELS = 64, 5
 
 
 class Member:
@@ -29,8 +29,8 @@ class Member:
         self.table, self.name, self.kind = table, group, kind
         self.settings, self.lattice = table.settings[group], lattice_of(table, group)
         self.columns, unique_cues = self.lattice.columns, kind.settings.get("unique-cues")
-        self._is_unique = bool(unique_cues and self.settings.value(unique_cues))
-        self.learners = self.lattice.learners(kind.learners, self._is_unique)
+        are_on = bool(unique_cues and self.settings.value(unique_cues))
+        self.learners = self.lattice.learners(kind.learners, are_on)
         self.values = len(table.swept[0].value) if table.swept else 0  # of a sweep
         limits.TRACE.check(self.columns.orders.size * max(self.values, 1), self.lattice.place)
 
@@ -54,7 +54,9 @@ class Member:
         if columns.order_count > 1 or len(columns) > _SHORT or len(self.learners) > _FEW_LEARNERS:
             return self
         fixed = [self.settings.value(each) for each in settings if not isinstance(each, Number)]
-        width = tuple(self.learners) if self._is_unique else len(columns.channels.own)
+        width: Hashable = max(len(columns.channels.own), _FEW_CHANNELS)
+        if self.kind.learners == Learners.CHANNELS:  # a channel bears on a rule even if never lit
+            width = tuple(self.learners)
         return width, columns.context, self.lattice.span, self.segment_starts, self.values, *fixed
 
 

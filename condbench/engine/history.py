@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from condbench.design.settings import Array
-from condbench.design.table import Outcome, Table
+from condbench.design.table import Event, Outcome, Table
 from condbench.design.text import listed, quoted
 from condbench.engine import divergence, progress
 from condbench.engine.cohort import Cohort, Member, cohorts
@@ -129,50 +129,45 @@ class History:
         return self._presented(np.concatenate([self._means(name, each, column) for each in pieces]))
 
     def frame(self, column: int) -> Frame:
-        done = (max(column - 1, 0), column)
-        before, after = (self._moment(self._first, each) for each in done)
-        counted = [self._moment(self._counts, each) for each in done]
-        earlier, units = (
-            Units(self.lattice, *each) for each in zip((before, after), counted, strict=True)
-        )
+        last = max(column - 1, 0)
+        before, after = self._moment(self._first, last), self._moment(self._first, column)
+        earlier = Units(self.lattice, before, self._moment(self._counts, last))
+        units = Units(self.lattice, after, self._moment(self._counts, column))
         event = self.columns.event(column) if column else None
-        terms: dict[str, Any] = dict.fromkeys(_TERMS, np.full(self.diverged.shape, nan))
-        inferred: Any = np.zeros(self.diverged.shape, bool)
-        if event:
-            given = self._first.terms(column)
-            terms |= {name: given[name] for name in self.machine.terms}
-            for name in _TERMS:
-                if not self._is_blank(name, event.is_rest, event.outcome == Outcome.PROBE):
-                    terms[name] = np.where(self.diverged, nan, given[name])
-            inferred = inferred if event.is_rest else np.asarray(earlier.of([event.cues])[0].lamp)
-        v, delta, inferred = (
-            a if self.is_swept else a.item() for a in (terms["v"], terms["delta"], inferred)
-        )
-        return Frame(
-            column,
-            v,
-            delta,
-            inferred,
-            units,
-            earlier,
-            event,
-            MappingProxyType(terms),
-            before,
-            after,
-        )
+        terms = MappingProxyType(self._terms(column, event))
+        lamp: Any = np.zeros(self.diverged.shape, bool)
+        if event and not event.is_rest:
+            lamp = earlier.of([event.cues])[0].lamp
+        figures = (np.asarray(each) for each in (terms["v"], terms["delta"], lamp))
+        v, delta, inferred = (each if self.is_swept else each.item() for each in figures)
+        return Frame(column, v, delta, inferred, units, earlier, event, terms, before, after)
+
+    def _terms(self, column: int, event: Event | None) -> Terms:
+        terms = dict.fromkeys(_TERMS, np.full(self.diverged.shape, nan))
+        if not event:
+            return terms
+        given = self._first.terms(column)
+        for name in _TERMS:
+            if not self._is_blank(name, event.is_rest, event.outcome == Outcome.PROBE):
+                terms[name] = np.where(self.diverged, nan, given[name])
+        return terms | {name: given[name] for name in self.machine.terms}
+
+    @cached_property
+    def first_order(self) -> "History":
+        """This group alone, in the order that its frames show."""
+        cohort = self._simulation.cohort
+        if cohort.orders == len(cohort.members) == 1:
+            return self
+        return History(self._member, Simulation(Cohort([self._member], 1)), slice(None))
 
     def prepare_frames(self) -> None:
         """Lay every checkpoint now, so that no later jump has to wait."""
         for timeline in (self._counts, self._first):
             timeline.state(len(self.columns))
 
-    @cached_property
+    @property
     def _first(self) -> Timeline:
-        cohort = self._simulation.cohort
-        is_alone = cohort.orders == len(cohort.members) == 1
-        return (self._simulation if is_alone else Simulation(Cohort([self._member], 1))).timelines[
-            0
-        ]
+        return self.first_order._simulation.timelines[0]
 
     @cached_property
     def _counts(self) -> Timeline:
@@ -227,7 +222,7 @@ class History:
 
     def _is_blank(self, name: str, is_rest: Any, is_probe: Any) -> Any:
         """Rest has no prediction, and a probe has no outcome."""
-        has_no_error = is_probe | (is_rest & (not self.machine.learns_at_rest))
+        has_no_error = is_probe | (is_rest & (not self.machine.sees_time))
         return is_rest if name == "v" else has_no_error & (name == "delta")
 
     def _row(self, name: str, unit: int) -> int:

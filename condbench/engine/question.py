@@ -57,14 +57,12 @@ class Question:
 
 
 def question_of(encoder: Encoder, sets: Sequence[int], batch_axes: int) -> Question:
-    """Each step of a bench asks the same few questions, so those are kept."""
+    """A bench's steps and a table's claims ask the same few questions, so those are kept."""
     is_small = len(sets) * len(encoder.sets) <= _MANY_UNITS**2
-    return (
-        _kept(encoder, tuple(sets), batch_axes) if is_small else Question(encoder, sets, batch_axes)
-    )
+    return (_kept if is_small else Question)(encoder, tuple(sets), batch_axes)
 
 
-_kept = lru_cache(16)(Question)
+_kept = lru_cache(64)(Question)
 
 
 class _SparseProbes(Column):

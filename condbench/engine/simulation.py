@@ -11,7 +11,7 @@ from condbench.design import limits
 from condbench.design.settings import Array
 from condbench.engine import divergence, progress
 from condbench.engine.cohort import Cohort
-from condbench.engine.question import Question
+from condbench.engine.question import Question, question_of
 from condbench.engine.scan import quietly
 from condbench.engine.timeline import KEPT_CELLS, Timeline, Watch
 from condbench.machines.machine import Machine, State, Terms
@@ -74,7 +74,7 @@ class Simulation:
 
     def ask(self, figure: str, sets: Sequence[int], done: int) -> Array:
         """`p_hat` or `credit` after `done` columns, as sets × variants × orders."""
-        question = Question(self.cohort.encoder, sets, len(self.timelines[0].batch.shape))
+        question = question_of(self.cohort.encoder, sets, len(self.timelines[0].batch.shape))
         answer = getattr(question, figure)
         return self.read(lambda t: answer(t.batch.machine(max(done - 1, 0)), t.state(done)))
 

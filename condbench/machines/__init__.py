@@ -8,6 +8,7 @@ from condbench.machines.configural import Configural
 from condbench.machines.contrast import Contrast
 from condbench.machines.counting import Counting
 from condbench.machines.depth import Depth
+from condbench.machines.floor import Floor
 from condbench.machines.hybrid import Hybrid
 from condbench.machines.kalman import Kalman
 from condbench.machines.machine import Machine
@@ -15,8 +16,11 @@ from condbench.machines.mackintosh import Mackintosh
 from condbench.machines.mackintosh_extended import MackintoshExtended
 from condbench.machines.mlab import Mlab
 from condbench.machines.pearce_hall import PearceHall
+from condbench.machines.promise import Promise
+from condbench.machines.recall import Recall
 from condbench.machines.rescorla_wagner import RescorlaWagner
 from condbench.machines.surprise import Surprise
+from condbench.machines.td import Td
 
 MACHINES: dict[str, type[Machine]] = {
     machine.name: machine
@@ -33,6 +37,10 @@ MACHINES: dict[str, type[Machine]] = {
         MackintoshExtended,
         Hybrid,
         Mlab,
+        Td,
+        Floor,
+        Promise,
+        Recall,
     )
 }
 

@@ -4,13 +4,14 @@ An array with a value for each learner has the learners on its first axis. Any a
 declared ones are the batch, so a rule reads the same for one run as for thousands.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
 
-from condbench.design.channels import Channels, base_of
+from condbench.design.channels import Channels, base_of, bits
 from condbench.design.settings import Array
 
 
@@ -78,23 +79,42 @@ class Sets:
         bases = (base_of(members, self.context) for members in self.members)
         return np.array([self.index.get(base, 0) for base in bases], dtype=int)
 
-    @cached_property
-    def edges(self) -> list[tuple[bool, Array, Array]]:
-        """For each channel: whether it is a cue, the learners with it, and the same without it."""
-        edges = []
-        for place in range(max(self.members, default=0).bit_length()):
-            channel, find = 1 << place, self.index.get
-            lower = [find(each ^ channel, -1) if each & channel else -1 for each in self.members]
-            (upper,) = np.nonzero((below := np.array(lower)) >= 0)
-            edges.append((not self.context & channel, upper, below[upper]))
-        return edges
-
     def summed(self, values: Array) -> Array:
         """For each unit, the sum of some values over it and the units within it."""
         sums = np.array(values)
-        for _, upper, lower in self.edges:
+        for upper, lower in self._edges:
             sums[upper] += sums[lower]
         return sums
+
+    @cached_property
+    def cue_edges(self) -> tuple[Array, Array]:
+        """Each unit of several cues, paired with each that has one cue fewer, in their order."""
+        upper, lower = np.concatenate([np.empty((2, 0), int), *self._edges], axis=1)
+        cues = np.array([(each & ~self.context).bit_count() for each in self.members], int)
+        (kept,) = np.nonzero((cues[upper] > cues[lower]) & (cues[lower] > 0))
+        kept = kept[lower[kept].argsort(kind="stable")]
+        return upper[kept], lower[kept]
+
+    def from_above(self, by_edge: Array) -> Array:
+        """For each unit, the sum of some values over the `cue_edges` that come down to it."""
+        sums, (units, starts) = np.zeros((len(self), *by_edge.shape[1:])), self._edge_runs
+        if len(units):
+            sums[units] = np.add.reduceat(by_edge, starts)
+        return sums
+
+    @cached_property
+    def _edge_runs(self) -> tuple[Array, Array]:
+        return np.unique(self.cue_edges[1], return_index=True)
+
+    @cached_property
+    def _edges(self) -> list[Array]:
+        """For each n: the learners that have an n-th channel, and the same without it."""
+        pairs: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        for upper, members in enumerate(self.members):
+            for n, place in enumerate(bits(members)):
+                if (lower := self.index.get(members ^ 1 << place)) is not None:
+                    pairs[n].append((upper, lower))
+        return [np.array(pairs[n]).T for n in sorted(pairs)]
 
 
 def weighted_sum(weights: Array, values: Array) -> Array:

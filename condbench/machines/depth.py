@@ -8,7 +8,7 @@ hands the say back to the slow one.
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -34,7 +34,7 @@ class Depth(Machine):
         f"{s}_{t}": () for s in STORES for t in ("v", "delta", "rate", "gain")
     }
     traces = {"w_fast": "fast", "w_slow": "slow", "evidence": "e"}
-    working = (
+    working: ClassVar[tuple[str, ...]] = (
         "{learner} gains {fast_gain} in the fast store and {slow_gain} in the slow",
         "rate·δ/k: fast {fast_rate:g} × {fast_delta} / {k:g},"
         " slow {slow_rate:g} × {slow_delta} / {k:g}",
@@ -52,29 +52,37 @@ class Depth(Machine):
     warm_up = Switch(False, "start each store as a plain proportion")
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
+        return self.learned(state, column, column.lit, column.k)
+
+    def learned(
+        self, state: State, column: Column, shares: Array, whole: Array
+    ) -> tuple[State, Terms]:
+        """The learners' `shares` of each store's error come to `whole`."""
         n = state["n"] + column.counted if self.warm_up else state["n"]
-        after = {
-            "evidence": (1 - self.fast) * state["evidence"] + self.fast * column.counted,
-            "n": n,
-        }
-        terms = {"k": column.k, "slow_say": 1 - state["evidence"]}
+        evidence = (1 - self.fast) * state["evidence"] + self.fast * column.counted
+        after, terms = {"evidence": evidence, "n": n}, {"k": whole}
         for store, rate in zip(STORES, (self.fast, self.slow), strict=True):
             rate = np.maximum(rate, 1 / np.maximum(n, 1)) if self.warm_up else rate
             v = column.total(w := state[f"w_{store}"])
-            delta = column.f - v
-            gain = rate / column.k * delta
-            after[f"w_{store}"] = w + gain * column.lit
+            delta = column.f - self.expected(v)
+            gain = rate / whole * delta
+            after[f"w_{store}"] = w + gain * shares
             terms |= {f"{store}_v": v, f"{store}_delta": delta}
             terms |= {f"{store}_rate": rate, f"{store}_gain": gain}
-        v = blend(state, terms["fast_v"], terms["slow_v"])
-        return after, terms | {"v": v, "delta": column.f - v}
+        v = self.expected(blend(state, terms["fast_v"], terms["slow_v"]))
+        return after, terms | {"v": v, "delta": column.f - v, "slow_say": 1 - state["evidence"]}
+
+    def expected(self, total: Array) -> Array:
+        """What a sum of strengths predicts."""
+        return total
 
     def aside(self, terms: Mapping[str, Any]) -> str:
         is_warming = terms["slow_rate"] > self.slow
         return f"warm-up: slow's rate is {float(terms['slow_rate']):.2g}" if is_warming else ""
 
     def predict(self, state: State, column: Column) -> Array:
-        return blend(state, column.total(state["w_fast"]), column.total(state["w_slow"]))
+        fast, slow = column.total(state["w_fast"]), column.total(state["w_slow"])
+        return self.expected(blend(state, fast, slow))
 
     def trace(self, name: str, state: State, own: Array | slice) -> Array:
         if name == "w":

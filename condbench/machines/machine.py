@@ -42,7 +42,7 @@ class Machine(HasSettings):
     traces: Mapping[str, str] = {}  # what can be followed besides w, each with its label
     keeps_w: ClassVar[bool] = True  # if not, its w trace is the credit
     free: ClassVar[tuple[str, ...] | None] = None  # what a fit frees; by default its own numbers
-    learns_at_rest: ClassVar[bool] = False  # so that δ is defined there
+    sees_time: ClassVar[bool] = False  # it learns from moment to moment, and so at rest too
 
     # The arithmetic, as templates. A name is a term, a setting or a part of the state before
     # the column. With a prime it is the state after, and with :g it is given as it is.
@@ -52,7 +52,6 @@ class Machine(HasSettings):
     fate: ClassVar[str] = ""  # of the error; {lit} counts the learners that it goes to
     working_at_rest: ClassVar[str] = ""
     credit_working: ClassVar[str] = "p̂{unit} − p̂{base} = {p_hat} − {base_p_hat}"
-    beyond_the_sum: ClassVar[str] = "not the plain sum"  # how p̂ differs from Σ w, where it does
     weighs_subunits: ClassVar[bool] = False  # so that its working shows them all
 
     column_count = 0  # in the longest of its runs
@@ -105,6 +104,10 @@ class Machine(HasSettings):
         """A few words on anything unusual at a column of a single run."""
         return ""
 
+    def beyond_the_sum(self, state: State, learner: int | None) -> str:
+        """How a set's p̂ comes from its Σ w, where they differ. The set may be no learner."""
+        return "by the rule's own predict"
+
     def advice(self, most_active: int) -> str:
         """How to keep a run from diverging."""
         return "Lower the machine's rates."
@@ -145,7 +148,8 @@ class Machine(HasSettings):
     @classmethod
     def is_by_learner(cls, trace: str) -> bool:
         """A trace that is no part of the state is worked out for each learner."""
-        return not isinstance(cls.state, Mapping) or cls.state.get(trace) != ()
+        declared = (vars(each).get("state") for each in cls.__mro__)  # or a property, by settings
+        return next(each for each in declared if isinstance(each, Mapping)).get(trace) != ()
 
 
 class ChannelMachine(Machine):

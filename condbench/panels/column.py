@@ -107,7 +107,7 @@ def _expected(scene: Scene, event: Event, width: int) -> list[Line]:
         (unit,) = frame.earlier.of([event.cues])
         p = f"p({scene.table.reinforcer}/{channels.name(event.cues)})"
         return [line(f"{p} = {fraction(unit.count_f, unit.count)} = ", v)]
-    if machine.expectation and (frame.learns or not machine.learns_at_rest):
+    if machine.expectation and (frame.learns or not machine.sees_time):
         first, plus, rest = filled(machine.expectation, scene, brief=True).partition(" + ")
         if width_of(whole := line(first, plus, rest, " = ", v)) <= width or not plus:
             return [whole]

@@ -83,8 +83,11 @@ def _plots(
             raise found
         histories.append(found)
     known = plots.plot_names(histories[0].machine, histories[0].columns)
+    known = [
+        n for n in known if all(n in plots.plot_names(h.machine, h.columns) for h in histories)
+    ]
     for name in set(names) - set(known):
-        raise InputError(f"no plot {quoted(name)}; this machine has {listed(known)}")
+        raise InputError(f"no plot {quoted(name)}; this run has {listed(known)}")
     subjects = (study.subject(replace(view, group=group)) for group in groups)
     units = {
         h: study.selection(each, Room(0, 0, 0))[0]
@@ -111,13 +114,12 @@ def _drawn(rows: list[list[Plot]], groups: Sequence[str], title: str, suffix: st
     figure.suptitle(title)
     names = dict.fromkeys(series.name for row in rows for plot in row for series in plot.series)
     pens = dict(zip(names, zip(cycle(_COLOURS), cycle(_DASHES)), strict=False))
-    first: Axes | None = None
     for level, row in enumerate(rows):
         leftmost: Axes | None = None
         for at, (plot, group) in enumerate(zip(row, groups, strict=True)):
             place = (at // across * len(rows) + level) * across + at % across + 1
-            axes = figure.add_subplot(down, across, place, sharex=first, sharey=leftmost)
-            first, leftmost = first or axes, leftmost or axes
+            axes = figure.add_subplot(down, across, place, sharex=leftmost, sharey=leftmost)
+            leftmost = leftmost or axes
             _panel(axes, plot, pens, with_stages=level == 0)
             axes.set_title(group if level == 0 else "", fontweight="bold", pad=16)
             axes.set(

@@ -42,8 +42,8 @@ def panel_named(name: str, study: Study, view: View, size: Size) -> list[Line]:
         size = Size(size.width, max(size.height - 1, 1))  # the last line is the footer's
         scene = study.scene(view, bench.room_for(study.subject(view), size))
     else:
-        room = Room(size.height - 2, 2 if name in ("v", "w") else 0, 0)
-        scene = study.scene(replace(view, page=Page.PLOTS), room)
+        room = Room(size.height - 2, name in ("v", "w"), 0)
+        scene = study.scene(replace(view, page=Page.PLOTS, plot=name), room)
     if not isinstance(scene, Scene):
         assert scene.error
         raise scene.error
@@ -69,5 +69,5 @@ def panel_named(name: str, study: Study, view: View, size: Size) -> list[Line]:
                 is_whole=True,
             )
         case "v" | "w":
-            return plot_panel(scene, scene.plots[name == "w"], rows(_PLOT_ROWS))
+            return plot_panel(scene, scene.plots[0], rows(_PLOT_ROWS))
     return bench.bench(scene, size)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from condbench.design.text import counted
 from condbench.panels.figures import tick
-from condbench.panels.text import BAD, BOLD, DIM, GOOD, Line, fit, line, width_of
+from condbench.panels.text import BAD, BOLD, DIM, GOOD, Line, fit, line, plain, width_of
 from condbench.results.score import Score
 
 Section = Mapping[str, Mapping[str, Sequence[Score]]]  # by theme, then by table; totalled together
@@ -37,22 +37,18 @@ def scoreboard(sections: Sequence[Section], machines: Sequence[str], width: int)
 
     def row(name: tuple[str, str], marks: Sequence[tuple[str, str]]) -> Line:
         centred = (
-            (text.center(cell - 1).rjust(cell), style)
+            (("~" if "/" in text and cell < 4 else text).center(cell - 1).rjust(cell), style)
             for (text, style), cell in zip(marks, cells, strict=False)
         )
         return line(fit(name, names), *centred)
 
     if is_flat:
         yield row(("", ""), [(machine, BOLD) for machine in machines])
-    for at, machine in enumerate(() if is_flat else machines):
-        stairs = row(("", ""), [("│", DIM)] * at + [("┌", DIM)])
-        stairs[-1] = stairs[-1]._replace(text=stairs[-1].text.rstrip())
-        over = width_of(stairs) + len(machine) + 1 > width
-        yield (
-            line(fit((machine, BOLD), names), stairs[2 if len(stairs) > 1 else 1 :])
-            if over
-            else line(stairs, (f" {machine}", BOLD))
-        )
+    for at in () if is_flat else reversed(range(len(machines))):
+        stairs = row(("", ""), [("", "")] * at + [("┐", DIM)] + [("│", DIM)] * len(machines))
+        text = plain(stairs)
+        left = len(text) - len(text.lstrip())
+        yield line(fit((machines[at], BOLD), left - 1, right=True), " ", (text.lstrip(), DIM))
     for section in sections:
         rows = [scores for theme in section.values() for scores in theme.values()]
         for theme, own in section.items():

@@ -92,7 +92,7 @@ def _credit(scene: Scene) -> str:
 
 def _p_hat(scene: Scene) -> str:
     """The steps that lead up to p̂'s value."""
-    after, (unit,) = scene.frame.after, scene.frame.units.of([scene.unit])
+    after = scene.frame.after
     reach = after.reach(scene.unit)
     strengths = after.trace("w", list(reach))
     names, values = [], []
@@ -105,9 +105,18 @@ def _p_hat(scene: Scene) -> str:
     more = [f"{len(reach) - _MOST_TERMS:,} more"] if len(reach) > _MOST_TERMS else []
     steps = [names + more, values + more] if len(reach) > 1 else [names] * len(reach)
     text = "".join(" + ".join(step) + " = " for step in steps)
-    if abs((total := float(strengths @ list(reach.values()))) - unit.p_hat) > 1e-9:
-        text = f"{scene.machine.beyond_the_sum}; here {text}{precise(total)}, so p̂ = "
+    if how := _beyond_the_sum(scene):
+        text += f"{precise(float(strengths @ list(reach.values())))}, {how}: "
     return text
+
+
+def _beyond_the_sum(scene: Scene) -> str:
+    after, (unit,) = scene.frame.after, scene.frame.units.of([scene.unit])
+    reach = after.reach(scene.unit)
+    if abs(after.trace("w", list(reach)) @ list(reach.values()) - unit.p_hat) <= 1e-9:
+        return ""
+    with np.errstate(all="ignore"):
+        return after.machine.beyond_the_sum(after.state, after.machine.sets.index.get(scene.unit))
 
 
 def _updates(scene: Scene) -> Iterator[str]:
@@ -124,7 +133,7 @@ def _updates(scene: Scene) -> Iterator[str]:
     }.get(machine.learners, [members])
     if not (frame.learns and machine.keeps_w) or not machine.working:
         yield _outcome(scene)
-        learners = learners if machine.learns_at_rest and not math.isnan(frame.delta) else []
+        learners = learners if machine.sees_time and not math.isnan(frame.delta) else []
     before, after = (moment.trace("w", learners) for moment in (frame.before, frame.after))
     has_moved = (abs(after - before) >= ROUNDING) & (not machine.is_local)
     moving = [
@@ -145,16 +154,15 @@ def _outcome(scene: Scene) -> str:
     moves = figure(was.p_hat) != figure(now.p_hat)
     change = f"{figure(was.p_hat)} → {figure(now.p_hat)}"
     if frame.learns and is_lit(scene, scene.unit):
-        counts = f"{_ratio(was)} → {_ratio(now)}"
-        return (
-            f"{name} is lit: its p̂ goes {change}"
-            if scene.machine.keeps_w
-            else f"{name} is lit, and counts: {counts}"
-        )
-    if not frame.learns:
-        return (
-            f"{name} learns nothing, but its p̂ goes {change}" if moves else f"{name} learns nothing"
-        )
-    return (
-        f"{name} is not lit; its p̂ follows its parts, {change}" if moves else f"{name} is not lit"
-    )
+        if scene.machine.keeps_w:
+            return f"{name} is lit: its p̂ goes {change}"
+        return f"{name} is lit, and counts: {_ratio(was)} → {_ratio(now)}"
+    is_idle = not frame.learns and math.isnan(frame.delta)
+    said = f"{name} learns nothing" if is_idle else f"{name} is not lit"
+    if not moves:
+        return said
+    if scene.machine.keeps_w and (how := _beyond_the_sum(scene)):
+        return f"{said}; {how}"
+    if frame.learns and not scene.machine.sees_time:
+        return f"{said}; its p̂ follows its parts, {change}"
+    return f"{said}, but its p̂ goes {change}"

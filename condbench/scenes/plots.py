@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 
 import numpy as np
@@ -13,6 +13,7 @@ from condbench.engine.history import History
 from condbench.machines.machine import Machine
 from condbench.scenes.series import Names, Series, series_of
 
+IN_A_TRIAL = {"v-trial": ("v", "v"), "delta-trial": ("delta", "δ")}  # the trace, and its symbol
 MOST_LINES = 6  # in a plot, past which their labels crowd one another
 
 
@@ -53,7 +54,9 @@ def on_shared_axes(plot: Plot, others: Sequence[Plot]) -> Plot:
 def plot_names(machine: type[Machine], columns: Columns) -> list[str]:
     """Those that a run has, in the order in which a screen finds room for them."""
     own = ["stores"] if machine.traces and machine.learners.is_by_unit else list(machine.traces)
-    return ["v", "w", *own, *(["credit"] if machine.keeps_w else []), "delta"]
+    whole = ["v", "w", *own, *(["credit"] if machine.keeps_w else []), "delta"]
+    moments = [] if columns.trial_ends is None else list(IN_A_TRIAL)
+    return moments + whole if machine.sees_time else whole + moments
 
 
 def shown(machine: type[Machine], columns: Columns, chosen: str | None, count: int) -> list[str]:
@@ -67,7 +70,7 @@ def shown(machine: type[Machine], columns: Columns, chosen: str | None, count: i
 def subjects(history: History, name: str, unit: int) -> tuple[Names, ...]:
     """The units or the learners that a plot follows, with one unit selected."""
     columns, sets = history.columns, history.lattice.units if name == "credit" else history.learners
-    if name in ("v", "delta"):
+    if name in ("v", "delta", *IN_A_TRIAL):
         return ()
     if name == "stores":
         return (columns.channels.members(unit),)
@@ -83,6 +86,8 @@ def plot_of(history: History, name: str, wanted: Sequence[Names], spread: bool =
     """`spread` also gives each series its standard deviation across the orders."""
     channels, machine = history.columns.channels, history.machine
     spread = spread and history.columns.order_count > 1
+    if name in IN_A_TRIAL:
+        return in_a_trial(history, name, history.columns.trial(len(history.columns)))
     if name == "v":
         return _v(history, spread)
     if name == "delta":
@@ -115,22 +120,49 @@ def plot_of(history: History, name: str, wanted: Sequence[Names], spread: bool =
     return with_threshold(plot, history) if name == "credit" or not machine.keeps_w else plot
 
 
+def in_a_trial(history: History, name: str, trial: int) -> Plot:
+    """Over the moments of one trial of the first order, with the first trial behind it."""
+    columns, (trace, symbol) = history.columns, IN_A_TRIAL[name]
+    assert columns.trial_ends is not None
+    values, ends = history.first_order.trace(trace), columns.trial_ends
+    start, stop = int(ends[trial - 1]) if trial else 0, int(ends[trial])
+    cues = reduce(or_, (columns.events[at].cues for at in np.unique(columns.order[start:stop])))
+    series = [series_of(symbol, values[start:stop], unit=columns.channels.members(cues))]
+    if trial:
+        series.append(series_of("trial 1", values[: ends[0]], is_faint=True, is_whole=True))
+    return Plot(
+        name,
+        f"{symbol} within trial {trial + 1:,} of {len(ends):,}",
+        series,
+        max(stop - start, int(ends[0])),
+        _limits(history, trace),
+        marks=outcomes_of(columns, slice(start, stop)),
+        marks_name=history.table.reinforcer,
+        offset=start,
+    )
+
+
+@lru_cache(4)
+def _limits(history: History, trace: str) -> tuple[float, float]:
+    """The same for every trial, so that the axis holds still."""
+    values = history.first_order.trace(trace)
+    return float(np.nanmin(values, initial=0)), float(np.nanmax(values, initial=1))
+
+
 def with_threshold(plot: Plot, history: History) -> Plot:
     level = float(history.settings.value(history.machine.threshold))
     return replace(plot, level=level, limits=spanning([plot.limits, (level, level)]))
 
 
-def outcomes_of(columns: Columns) -> Array:
-    return np.array([event.outcome for event in columns.events], np.int8)[columns.order]
+def outcomes_of(columns: Columns, some: slice = slice(None)) -> Array:
+    return np.array([event.outcome for event in columns.events], np.int8)[columns.order[some]]
 
 
 def _v(history: History, spread: bool) -> Plot:
     """A line for each set of cues, since one through trials and idle columns is a sawtooth."""
     columns, v = history.columns, history.v_by_trial()
-    sd, is_averaged = (
-        history.v_by_trial(True) if spread else None,
-        history.settings.value(General.running_mean),
-    )
+    sd = history.v_by_trial(True) if spread else None
+    is_averaged = history.settings.value(General.running_mean)
     places = {cues: at for at, cues in enumerate(dict.fromkeys(e.cues for e in columns.events))}
     kinds = np.array([places[event.cues] for event in columns.events], np.int32)[columns.order]
     uses, room = np.bincount(kinds, minlength=len(places)), MOST_LINES - 1 - is_averaged
@@ -151,10 +183,8 @@ def _v(history: History, spread: bool) -> Plot:
     if (responses := columns.responses) is not None and np.isfinite(responses).any():
         low, high = np.nanmin(responses), np.nanmax(responses)
         if low < 0 or high > 1:
-            responses, title = (
-                (responses - low) / (high - low or 1),
-                f"v, with responses {low:.3g} to {high:.3g} as 0 to 1",
-            )
+            responses = (responses - low) / (high - low or 1)
+            title = f"v, with responses {low:.3g} to {high:.3g} as 0 to 1"
         series.append(series_of("response", responses, is_faint=True, is_points=True))
     plot = framed(history, "v", title, series, 1)
     return replace(plot, marks=outcomes_of(columns), marks_name=history.table.reinforcer)

@@ -33,14 +33,11 @@ class Study:
         self.lengths = {name: length(table, group) for name, group in table.groups.items()}
         self._histories, self._verdicts = cache(self._all_groups), cache(self._judged)
         self.history, self._remarks = cache(self._sound), cache(self._remarks_on)
-        self._first_unit, self._subjects = (
-            cache(self._usual_unit),
-            lru_cache(plots.MOST_LINES**3)(plots.subjects),
-        )
-        self._plot, self._shared = (
-            lru_cache(_KEPT_PLOTS)(plots.plot_of),
-            lru_cache(_KEPT_PLOTS)(self._with_peers),
-        )
+        self._first_unit = cache(self._usual_unit)
+        self._subjects = lru_cache(_KEPT_PLOTS)(plots.subjects)
+        self._plot = lru_cache(_KEPT_PLOTS)(plots.plot_of)
+        self._in_a_trial = lru_cache(_KEPT_PLOTS)(plots.in_a_trial)
+        self._shared = lru_cache(_KEPT_PLOTS)(self._with_peers)
         self._overlay = lru_cache(_KEPT_PLOTS)(self._credit_by_group)
 
     def subject(self, view: View, error: InputError | None = None) -> Subject:
@@ -169,8 +166,10 @@ class Study:
     def _plots(self, history: History, view: View, unit: int, count: int) -> list[Plot]:
         names = plots.shown(history.machine, history.columns, view.plot, count)
         return [
-            self._shared(history, n, self._subjects(history, n, unit))
-            for n in progress.track(names)
+            self._in_a_trial(history, name, history.columns.trial(view.column))
+            if name in plots.IN_A_TRIAL
+            else self._shared(history, name, self._subjects(history, name, unit))
+            for name in progress.track(names)
         ]
 
     def _with_peers(self, history: History, name: str, wanted: tuple[Names, ...]) -> Plot:

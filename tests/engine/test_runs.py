@@ -63,6 +63,11 @@ def test_fast_and_plain_agree(machine, columns, repeats):
         ("rescorla-wagner", {"beta": 0.7, "beta_off": 0.2, "lambda_": 2}),
         ("pearce-hall", {"beta": 0.7, "beta_off": 0.2, "lambda_": 2}),
         ("mackintosh", {"beta": 0.7, "beta_off": 0.2, "lambda_": 2}),
+        ("td", {"horizon": 2, "eligibility": 0.9, "discount": 0.7, "alpha": 0.05}),
+        ("td", {"horizon": 1}),
+        ("promise", {"recency": 0.9, "ballast": 2}),
+        ("recall", {"recency": 0.99}),
+        ("recall", {"recency": 0.8}),
         ("kalman", {"prior": 3, "noise": 0.2, "lambda_": 2}),
     ],
 )
