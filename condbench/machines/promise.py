@@ -20,8 +20,7 @@ class Promise(Floor, KeepsCounts):
     terms = {**Floor.terms, "a": BY_LEARNER, "fast_gain": BY_LEARNER, "slow_gain": BY_LEARNER}
     working = (
         "{learner}, of promise {a}, gains {fast_gain} fast and {slow_gain} slow",
-        "rate·δ·a/Σa: fast {fast_rate:g} × {fast_delta} × {a} / {k},"
-        " slow {slow_rate:g} × {slow_delta} × {a} / {k}",
+        "rate·δ·a/Σa: ({fast_rate:g} × {fast_delta}, and {slow_rate:g} × {slow_delta}) × {a} / {k}",
         "a = (N(UF) + {datum:g} × {ballast:g}) / (N(U) + {ballast:g}) = {a}",
         *Floor.working[2:],
     )

@@ -159,10 +159,10 @@ def _outcome(scene: Scene) -> str:
         return f"{name} is lit, and counts: {_ratio(was)} → {_ratio(now)}"
     is_idle = not frame.learns and math.isnan(frame.delta)
     said = f"{name} learns nothing" if is_idle else f"{name} is not lit"
-    if not moves:
-        return said
     if scene.machine.keeps_w and (how := _beyond_the_sum(scene)):
         return f"{said}; {how}"
+    if not moves:
+        return said
     if frame.learns and not scene.machine.sees_time:
         return f"{said}; its p̂ follows its parts, {change}"
     return f"{said}, but its p̂ goes {change}"

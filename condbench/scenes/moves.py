@@ -23,7 +23,12 @@ def step(at: Subject, way: int) -> View:
 
 
 def page(at: Subject, way: int) -> View:
-    return go(at, at.column + way * max(at.length // 20, 10))
+    """Where trials have several moments, a page is a trial."""
+    columns = lattice_of(at.table, at.group).columns
+    if (ends := columns.trial_ends) is None:
+        return go(at, at.column + way * max(at.length // 20, 10))
+    trial = max(columns.trial(at.column) - (way < 0), 0)
+    return go(at, at.column + way * int(ends[trial] - (ends[trial - 1] if trial else 0)))
 
 
 def end(at: Subject, way: int) -> View:

@@ -14,6 +14,7 @@ from condbench.machines.machine import Machine
 from condbench.scenes.series import Names, Series, series_of
 
 IN_A_TRIAL = {"v-trial": ("v", "v"), "delta-trial": ("delta", "δ")}  # the trace, and its symbol
+_IDLE_SHOWN = 3  # columns after a trial, in a plot of its moments
 MOST_LINES = 6  # in a plot, past which their labels crowd one another
 
 
@@ -125,16 +126,22 @@ def in_a_trial(history: History, name: str, trial: int) -> Plot:
     columns, (trace, symbol) = history.columns, IN_A_TRIAL[name]
     assert columns.trial_ends is not None
     values, ends = history.first_order.trace(trace), columns.trial_ends
-    start, stop = int(ends[trial - 1]) if trial else 0, int(ends[trial])
+    unshown = max(history.settings.value(General.idle) - _IDLE_SHOWN, 0)
+
+    def moments(at: int) -> tuple[int, int]:
+        start, stop = int(ends[at - 1]) if at else 0, int(ends[at])
+        return start, stop - unshown if stop - start > unshown else stop
+
+    (start, stop), (_, first) = moments(trial), moments(0)
     cues = reduce(or_, (columns.events[at].cues for at in np.unique(columns.order[start:stop])))
     series = [series_of(symbol, values[start:stop], unit=columns.channels.members(cues))]
     if trial:
-        series.append(series_of("trial 1", values[: ends[0]], is_faint=True, is_whole=True))
+        series.append(series_of("first", values[:first], is_faint=True, is_whole=True))
     return Plot(
         name,
         f"{symbol} within trial {trial + 1:,} of {len(ends):,}",
         series,
-        max(stop - start, int(ends[0])),
+        max(stop - start, first, 2),
         _limits(history, trace),
         marks=outcomes_of(columns, slice(start, stop)),
         marks_name=history.table.reinforcer,

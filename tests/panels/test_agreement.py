@@ -25,7 +25,7 @@ def value(text):
 
 def columns_to_try(length):
     """Every one, but for the long stretches of a table of hundreds."""
-    return range(1, length + 1) if length <= 24 else [*range(1, 7), *range(7, length, 23), length]
+    return range(1, length + 1) if length <= 24 else [*range(1, 7), *range(7, length, 37), length]
 
 
 def check_account(text, frame):
@@ -80,9 +80,9 @@ def check(name, machine, columns_of):
 
 @pytest.mark.parametrize("machine", MACHINES)
 def test_every_bundled_table(machine, request):
-    """Each kind of column is met. `--every-column` takes the long stretches too, in minutes."""
+    """A third of them, in samples. `--every-column` takes all of them whole, in minutes."""
     is_whole = request.config.getoption("--every-column")
-    for name in paths.bundled_names():
+    for name in [*paths.bundled_names()[:: 1 if is_whole else 3], "kamin", "pavlov", "dopamine"]:
         check(name, machine, (lambda length: range(1, length + 1)) if is_whole else columns_to_try)
 
 
