@@ -12,8 +12,8 @@ from condbench.files import paths
 from condbench.files.checks import unused_by_all
 from condbench.files.log import read_log
 from condbench.files.log_columns import Names, Roles
+from condbench.files.machine_spec import MachineSpec, machines_to_fit
 from condbench.files.opening import Options, laid_over, open_table
-from condbench.files.rule import MachineSpec, machines_to_fit
 from condbench.reader.sheet import Sheet
 from condbench.results.fit import Fitted, Rank, fit_machines
 

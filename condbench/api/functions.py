@@ -10,8 +10,8 @@ from condbench.design.table import Table
 from condbench.engine.history import sound_histories
 from condbench.files import paths
 from condbench.files.checks import ready
+from condbench.files.machine_spec import MachineSpec
 from condbench.files.opening import Options, laid_over, open_table, opened
-from condbench.files.rule import MachineSpec
 from condbench.results.claims import Verdict, verdicts
 
 TableOrName = Table | str | os.PathLike[str]

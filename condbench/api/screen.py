@@ -10,8 +10,8 @@ from condbench.design.errors import InputError
 from condbench.design.table import Table
 from condbench.design.text import column_number
 from condbench.files import paths
+from condbench.files.machine_spec import MachineSpec
 from condbench.files.opening import Options
-from condbench.files.rule import MachineSpec
 
 if TYPE_CHECKING:
     from textual.app import App

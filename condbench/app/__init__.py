@@ -1,1 +1,1 @@
-"""The live bench: keys change a session, and its lines go to the terminal."""
+"""The live bench, as a Textual app."""

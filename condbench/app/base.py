@@ -24,10 +24,8 @@ class BaseScreen(Screen[None], inherit_bindings=False):
     def __init__(self) -> None:
         super().__init__()
         self.prompt: Prompt | None = None
-        self._message, self._footer = (
-            Static(id="message"),
-            Footer(compact=True, show_command_palette=False),
-        )
+        self._message = Static(id="message")
+        self._footer = Footer(compact=True, show_command_palette=False)
 
     def compose(self) -> ComposeResult:
         # Changes within it do not repaint the screen.

@@ -88,9 +88,7 @@ class BenchScreen(BaseScreen):
         page = self.query_one("#page", Panel)
         if panel in ("units", "lattice"):
             with suppress(InputError, ValueError):  # there may be no units
-                unit, units = self.desk.document.study.selection(
-                    self.desk.subject, self.painter.room
-                )
+                unit, units = self.desk.study.selection(self.desk.subject, self.painter.room)
                 self.action_select(moves.turned(units, unit, way))
         elif panel in ("about", "working", "claims"):
             self.action_turn_to(panel)
@@ -108,22 +106,18 @@ class BenchScreen(BaseScreen):
         self.desk.turn(group=self.desk.subject.table.group_names[number])
 
     def action_use_machine(self, number: int) -> None:
-        machine = [*self.desk.document.study.machines.values()][
-            number % len(self.desk.document.study.machines)
-        ]
+        machines = list(self.desk.study.machines.values())
+        machine = machines[number % len(machines)]
         self.desk.turn(machine=machine.name)
         self.say(f"{machine.name}: {machine.about}", "")
 
     def action_machine(self, way: int) -> None:
-        self.action_use_machine(
-            [*self.desk.document.study.machines].index(self.desk.subject.machine.name) + way
-        )
+        now = list(self.desk.study.machines).index(self.desk.subject.machine.name)
+        self.action_use_machine(now + way)
 
     def action_running_mean(self) -> None:
-        is_shown = self.desk.subject.table.settings[self.desk.subject.group].value(
-            General.running_mean
-        )
-        self.desk.change(Head(General.running_mean), not is_shown)
+        at, setting = self.desk.subject, General.running_mean
+        self.desk.change(Head(setting), not at.table.settings[at.group].value(setting))
 
     # Playing
 
@@ -208,6 +202,4 @@ class BenchScreen(BaseScreen):
     def _follow_the_file(self) -> None:
         if self.desk.document.is_stale():
             dropped = listed(self.desk.reload())
-            self.say(
-                f"Your change to {dropped} no longer fits, and is undone." if dropped else "", BAD
-            )
+            self.say(dropped and f"Your change to {dropped} no longer fits, and is undone.", BAD)

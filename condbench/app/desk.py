@@ -12,6 +12,7 @@ from condbench.files.opening import Options
 from condbench.machines import MACHINES
 from condbench.reader.entries import Given
 from condbench.scenes.scene import Subject
+from condbench.scenes.study import Study
 from condbench.scenes.view import View
 
 
@@ -21,8 +22,12 @@ class Desk:
         self._options = {document.path: document.options}  # they hold whenever their table is open
 
     @property
+    def study(self) -> Study:
+        return self.document.study
+
+    @property
     def subject(self) -> Subject:
-        return self.document.study.subject(self.view, self.document.error)
+        return self.study.subject(self.view, self.document.error)
 
     def see(self, view: View) -> None:
         self.view = view

@@ -18,22 +18,8 @@ from condbench.app.question import Choice, Question
 from condbench.panels.glyphs import as_shown
 
 FOLDER = Path(__file__).resolve().parents[1] / "manual"
-PAGES = (
-    "screen",
-    "tour",
-    "tables",
-    "machines",
-    "commands",
-    "glossary",
-    "fitting",
-    "peers",
-    "python",
-    "rules",
-    "speed",
-    "design",
-    "changes",
-)
-
+_FOR_USERS = ("screen", "tour", "glossary", "tables", "machines", "commands", "fitting", "peers")
+PAGES = (*_FOR_USERS, "python", "rules", "speed", "design", "changes")
 _WIDEST = 100
 _STYLES = {
     f"markdown.{name}": "none" for name in ("code_block", "link", "item.bullet", "item.number")
@@ -98,13 +84,10 @@ class ManualScreen(BaseScreen):
 
 def source(page: str) -> str:
     """The first page ends with the keys."""
-    text = re.sub(
-        r"\[([^]]+)\]\(\w+\.md[^)]*\)", r"\1", (FOLDER / f"{page}.md").read_text(encoding="utf-8")
-    )
+    text = (FOLDER / f"{page}.md").read_text(encoding="utf-8")
+    text = re.sub(r"(?m)^```\w+", "```", re.sub(r"\[([^]]+)\]\(\w+\.md[^)]*\)", r"\1", text))
     keys = "".join(f"| `{shown(key)}` | {key.tooltip} |\n" for key in KEYS)
-    return re.sub(r"(?m)^```\w+", "```", text) + (
-        f"\n## Keys\n\n| Key | |\n|---|---|\n{keys}" if page == PAGES[0] else ""
-    )
+    return f"{text}\n## Keys\n\n| Key | |\n|---|---|\n{keys}" if page == PAGES[0] else text
 
 
 @lru_cache(len(PAGES))

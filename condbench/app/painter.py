@@ -61,7 +61,7 @@ class Painter:
     def _runs(self) -> Hashable:
         """While this holds, work under way is still of use."""
         view = self._desk.view
-        return self._desk.document.study, view.machine, view.group, view.page
+        return self._desk.study, view.machine, view.group, view.page
 
     def _paint(self, patience: float = _QUICK) -> None:
         self._is_due, deadline = False, time.monotonic() + patience

@@ -22,17 +22,16 @@ def column(desk: Desk) -> Question:
 
 
 def group(desk: Desk) -> Question:
-    study, choices = desk.document.study, []
+    study, choices = desk.study, []
     for name, each in study.table.groups.items():
-        about = each.title.removeprefix(name).lstrip(" -–—:") or counted(
-            study.lengths[name], "column"
-        )
+        about = each.title.removeprefix(name).lstrip(" -–—:")
+        about = about or counted(study.lengths[name], "column")
         choices.append(Choice(name, (about, DIM), partial(desk.turn, group=name)))
     return Question("choose a group", lambda: choices, current=desk.subject.group)
 
 
 def machine(desk: Desk) -> Question:
-    machines = desk.document.study.machines.items()
+    machines = desk.study.machines.items()
     choices = [
         Choice(name, (kind.about, DIM), partial(desk.turn, machine=name)) for name, kind in machines
     ]

@@ -124,8 +124,5 @@ class Prompt(Vertical):
 
 
 def _row(choice: Choice, width: int) -> Part:
-    return (
-        line(fit((choice.name, BOLD), min(width, _LONGEST_NAME)), "  ", choice.detail)
-        if choice.detail
-        else choice.name
-    )
+    name = fit((choice.name, BOLD), min(width, _LONGEST_NAME))
+    return line(name, "  ", choice.detail) if choice.detail else choice.name

@@ -25,6 +25,6 @@ class Question:
     nudge: Callable[[str, int], None] | None = None
 
 
-def as_rich(part: Part) -> Text:
+def as_rich(*rows: Part) -> Text:
     """Text that no widget will take for markup."""
-    return Text.assemble(*(span[:2] for span in line(part)), end="")
+    return Text("\n", end="").join(Text.assemble(*(span[:2] for span in line(row))) for row in rows)

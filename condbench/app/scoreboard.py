@@ -1,5 +1,6 @@
 """The scoreboard as a screen. It fills in a machine at a time, and any cell can be opened."""
 
+from collections import defaultdict
 from functools import cache, partial
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from condbench.design.table import Table
 from condbench.files import paths
 from condbench.files.opening import Options, open_table
 from condbench.machines.machine import Machine
-from condbench.panels.scoreboard import mark, scoreboard, total_label
+from condbench.panels.scoreboard import mark, scoreboard, total, total_label
 from condbench.panels.text import BAD, BOLD, DIM, Line, fit, line
 from condbench.results.score import Score, scores
 from condbench.scenes.view import Page
@@ -39,7 +40,7 @@ class ScoreScreen(BaseScreen):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._desk, self._machines = desk, list(desk.document.study.machines.values())
+        self._desk, self._machines = desk, list(desk.study.machines.values())
         self._sections = [
             {t: {n: paths.bundled_path(n) for n in ns} for t, ns in each.items()}
             for each in paths.sections()
@@ -62,8 +63,7 @@ class ScoreScreen(BaseScreen):
         for machine in self._machines:
             words = machine.name.replace("-", "- ", 1).split()
             grid.add_column(
-                as_rich((words[0], BOLD)) + "\n" + as_rich((" ".join(words[1:]), BOLD)),
-                width=max(map(len, words)) + 2,
+                as_rich(*((word, BOLD) for word in words)), width=max(map(len, words)) + 2
             )
         for section in self._sections:
             for theme, tables in section.items():
@@ -89,17 +89,12 @@ class ScoreScreen(BaseScreen):
         path, machine = self._cell()
         score = self._scores.get(machine, {}).get(path) if path else None
         about = line((" ".join(self._table(path).description[:1]), DIM)) if path else []
-        failed = (
-            line(("fails: ", BAD), "; ".join(score.failed))
-            if score and score.failed
-            else line(machine.about)
+        failed = "; ".join(score.failed) if score else ""
+        said = line(("fails: ", BAD), failed) if failed else line(machine.about)
+        rows = (
+            fit(each, self.size.width) for each in (line((f"{machine.name} ", BOLD), said), about)
         )
-        width = self.size.width
-        self.query_one("#cell", Static).update(
-            as_rich(fit(line((f"{machine.name} ", BOLD), failed), width))
-            + "\n"
-            + as_rich(fit(about, width))
-        )
+        self.query_one("#cell", Static).update(as_rich(*rows))
 
     def on_data_table_cell_selected(self) -> None:
         self.action_open()
@@ -125,9 +120,8 @@ class ScoreScreen(BaseScreen):
 
     def _cell(self) -> tuple[Path | None, type[Machine]]:
         row, column = self._grid.cursor_coordinate
-        return path if isinstance(path := self._rows[row], Path) else None, self._machines[
-            max(column - 1, 0)
-        ]
+        path, machine = self._rows[row], self._machines[max(column - 1, 0)]
+        return path if isinstance(path, Path) else None, machine
 
     def _table(self, path: Path) -> Table:
         """The open table is scored as it stands on the bench, with any changes."""
@@ -143,18 +137,16 @@ class ScoreScreen(BaseScreen):
         found.update(zip(own, scores([*map(self._table, own)], machine), strict=True))
 
     def _fill(self, machine: type[Machine], found: dict[Path, Score], _: object) -> None:
-        self._scores[machine] = found = {
-            row: Score() for row in self._rows if isinstance(row, Path)
-        } | found
+        self._scores[machine] = found = defaultdict(Score, found)  # it is empty after an error
         for at, row in enumerate(self._rows):
             if row:
-                text = (
+                cell = (
                     mark(found[row])
                     if isinstance(row, Path)
-                    else (str(sum(found[p].held > 0 for p in row)), BOLD)
+                    else total(map(found.__getitem__, row))
                 )
                 self._grid.update_cell_at(
-                    Coordinate(at, len(self._scores)), as_rich(line("  ", text))
+                    Coordinate(at, len(self._scores)), as_rich(line("  ", cell))
                 )
         self.on_data_table_cell_highlighted()
         self._score_next()

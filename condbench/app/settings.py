@@ -1,7 +1,6 @@
 """The settings prompt: each value, where it comes from, and changes that show at once."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from condbench.app.desk import Desk
@@ -21,17 +20,11 @@ _FIXED = (General.machine, General.reinforcer)
 
 def settings(desk: Desk) -> Question:
     def choices() -> list[Choice]:
-        return [
-            Choice(
-                name,
-                line(fit(plainly(value), 9), fit((_source(entry), DIM), 14), head.setting.about),
-                partial(edit, name, value),
-            )
-            for name, (head, value, entry) in _values(desk).items()
-        ]
+        return [choice(name, *each) for name, each in _values(desk).items()]
 
-    def edit(name: str, value: object) -> Question:
-        return replace(question, text=f"{name}={plainly(value)}")
+    def choice(name: str, head: Head, value: Any, entry: Entry | None) -> Choice:
+        detail = line(fit(plainly(value), 9), fit((_source(entry), DIM), 14), head.setting.about)
+        return Choice(name, detail, lambda: replace(question, text=f"{name}={plainly(value)}"))
 
     def assign(text: str) -> Question:
         name, value, place = written(Place("", text=text))
@@ -47,9 +40,8 @@ def settings(desk: Desk) -> Question:
         if (value := _nudged(head.setting, value, way)) is not None:
             desk.change(head, value)
 
-    question = Question(
-        "settings: name=value sets one, and name= unsets it", choices, assign, nudge=nudge
-    )
+    title = "settings: name=value sets one, and name= unsets it"
+    question = Question(title, choices, assign, nudge=nudge)
     return question
 
 
@@ -59,11 +51,9 @@ def _values(desk: Desk) -> dict[str, tuple[Head, Any, Entry | None]]:
     for name, setting in settings_of(desk.subject.machine).items():
         scopes = own.scopes(name) if setting is General.label else [None, *own.scopes(name)]
         for scope in () if setting in _FIXED else scopes:
-            head, value, entry = (
-                table.head(setting, scope, group),
-                own.value(setting, scope),
-                own.entry(name, scope),
-            )
+            head = table.head(setting, scope, group)
+            value = own.value(setting, scope)
+            entry = own.entry(name, scope)
             if entry and entry.source == Source.BENCH:
                 head = head._replace(group=entry.group)
             if setting is General.context:
@@ -75,9 +65,8 @@ def _values(desk: Desk) -> dict[str, tuple[Head, Any, Entry | None]]:
 def _source(entry: Entry | None) -> str:
     if not entry:
         return "default"
-    name = {Source.CALLER: "--set", Source.BENCH: "bench"}.get(
-        entry.source, f"line {entry.place.line}"
-    )
+    names = {Source.CALLER: "--set", Source.BENCH: "bench"}
+    name = names.get(entry.source, f"line {entry.place.line}")
     return f"{name}, group" if entry.group else name
 
 

@@ -37,19 +37,12 @@ def check_command(args: Namespace) -> int:
     for name in progress.track(args.tables):
         with problems.caught():
             table = table_to_run(name, options)
-            checks.append(
-                (table.file, table.machine, found := verdicts(table, sound_histories(table)))
-            )
+            found = verdicts(table, sound_histories(table))
+            checks.append((table.file, table.machine, found))
             if args.format == "table":
-                tally = (
-                    f": {sum(map(bool, found))} of {counted(len(found), 'claim')} met"
-                    if found
-                    else ""
-                )
-                head = line(
-                    (table.file, BOLD), f" under {table.machine}, {_contexts(table)}{tally}"
-                )
-                streams.show([head, *claims(found, streams.width())])
+                tally = f": {sum(map(bool, found))} of {counted(len(found), 'claim')} met"
+                under = f" under {table.machine}, {_contexts(table)}{tally if found else ''}"
+                streams.show([line((table.file, BOLD), under), *claims(found, streams.width())])
     problems.raise_any()
     if args.format != "table":
         streams.write((checks_as_csv if args.format == "csv" else checks_as_json)(checks))
@@ -69,39 +62,24 @@ def score_command(args: Namespace) -> None:
     options, sections = options_of(args), [{"": args.tables}]
     if not args.tables:
         sections = [
-            {
-                theme: [str(paths.bundled_path(name)) for name in names]
-                for theme, names in each.items()
-            }
+            {theme: [str(paths.bundled_path(n)) for n in names] for theme, names in each.items()}
             for each in paths.sections()
         ]
-    tables = tables_to_score(
-        [p for each in sections for own in each.values() for p in own], options
-    )
+    every_path = [path for each in sections for own in each.values() for path in own]
+    tables = tables_to_score(every_path, options)
     stems = [table.name for table in tables.values()]
     names = {path: t.name if stems.count(t.name) == 1 else path for path, t in tables.items()}
     machines = [options.kind] if options.kind else list(MACHINES.values())
     by_machine = [scores([*tables.values()], each, args.grid) for each in progress.track(machines)]
     rows = dict(zip(tables, zip(*by_machine, strict=True), strict=True))
-    if args.format == "table":
-        board = [
-            {t: {names[p]: rows[p] for p in own} for t, own in each.items()} for each in sections
-        ]
-        streams.show(
-            [
-                *scoreboard(board, [m.name for m in machines], streams.width()),
-                *_key(machines, args.grid),
-            ]
-        )
+    headings = [machine.name for machine in machines]
+    if args.format == "json":
+        figures = {p: [s.share if args.grid else s.holds for s in row] for p, row in rows.items()}
+        board = {names[p]: dict(zip(headings, row, strict=True)) for p, row in figures.items()}
+        streams.write([json.dumps(board, indent=1), "\n"])
     else:
-        results = {
-            names[path]: {
-                m.name: s.share if args.grid else s.holds
-                for m, s in zip(machines, row, strict=True)
-            }
-            for path, row in rows.items()
-        }
-        streams.write([json.dumps(results, indent=1), "\n"])
+        themes = [{t: {names[p]: rows[p] for p in own} for t, own in s.items()} for s in sections]
+        streams.show([*scoreboard(themes, headings, streams.width()), *_key(machines, args.grid)])
 
 
 def _key(machines: Sequence[type[Machine]], grid: bool) -> Iterator[Line]:

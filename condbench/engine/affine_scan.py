@@ -32,9 +32,8 @@ def affine_ends(blocks: Blocks, first: State) -> State:
         starts = {}
         for name, part in first.items():
             if name in ends:  # solved, so that each block can start where it truly does
-                starts[name] = np.concatenate([part[..., None], ends[name][..., :-1]], -1)[
-                    ..., None, :
-                ]
+                solved = np.concatenate([part[..., None], ends[name][..., :-1]], -1)
+                starts[name] = solved[..., None, :]
             else:
                 starts[name] = _basis(part.size, width).reshape(*part.shape, width, 1)
         images = blocks.ends(starts, axes=2)

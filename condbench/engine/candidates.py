@@ -46,10 +46,8 @@ class Candidates:
                 whole.setdefault(setting.attribute, whole[leader])
         by_learner: dict[str, Array] = {}
         for (setting, channel, _, _), each in values.items():
-            learner, name = (
-                channel and self._first.columns.channels.find(channel),
-                setting.attribute,
-            )
+            learner = channel and self._first.columns.channels.find(channel)
+            name = setting.attribute
             if learner and learner in machine.sets.index:
                 blank = np.zeros((len(machine.sets), *shape))
                 rows = by_learner.setdefault(name, blank + whole.get(name, getattr(machine, name)))

@@ -1,6 +1,5 @@
 """Tries a rule out on a small table, so that a mistake in it is an error and never a figure."""
 
-import re
 from collections.abc import Mapping
 from weakref import WeakSet
 
@@ -14,13 +13,11 @@ from condbench.engine.encoder import Encoder
 from condbench.engine.question import Question
 from condbench.engine.scan import quietly
 from condbench.machines.column import Learners, Sets
-from condbench.machines.machine import BY_LEARNER, LEARNER, Axes, Machine, State
-
-FIELD = re.compile(r"\{(\w+)('?)(:g)?\}")  # of a template
+from condbench.machines.machine import BY_LEARNER, FIELD, LEARNER, Axes, Machine, State
 
 # Channels X, A and B are the bits 1, 2 and 4. No two axes are equally long.
-_EVENTS = [Event(cues, Outcome(cues % 3 % 2)) for cues in (3, 7, 0, 1, 5, 7)] + [
-    Event(7, Outcome.F)
+_EVENTS = [
+    Event(cues, Outcome(f)) for cues, f in ((3, 0), (7, 1), (0, 0), (1, 1), (5, 0), (7, 0), (3, 1))
 ]
 _SETS = {
     Learners.CHANNELS: [1, 2, 4],

@@ -84,10 +84,8 @@ class Timeline:
         """
 
         def piece(start: int, stop: int) -> tuple[slice, Array]:
-            some = slice(start, stop)
-            return some, np.empty(
-                (rows, stop - start, *self.batch.shape)
-            ) if into is None else into[:, some]
+            some, shape = slice(start, stop), (rows, stop - start, *self.batch.shape)
+            return some, np.empty(shape) if into is None else into[:, some]
 
         block, at_once = 0, _PIECE_CELLS // (rows * prod(self.batch.shape) + 1) + 1
         while block < len(self._cuts) - 1:
@@ -129,9 +127,8 @@ class Timeline:
         """The state at the start of a block."""
         while (last := len(self._ends)) < block:
             state = self._ends[-1] if self._ends else self.batch.blank()
-            self._ends += self._shortcut(last, state) or [
-                self._after(state, *self._cuts[last : last + 2])
-            ]
+            start, stop = self._cuts[last : last + 2]
+            self._ends += self._shortcut(last, state) or [self._after(state, start, stop)]
         return self._ends[block - 1] if block else self.batch.blank()
 
     def _shortcut(self, block: int, state: State) -> list[State]:

@@ -13,7 +13,7 @@ from condbench.design.table import Head, Source, Table
 from condbench.files import paths
 from condbench.files.formats import read_any
 from condbench.files.log_columns import Roles
-from condbench.files.rule import MachineSpec, machine_from
+from condbench.files.machine_spec import MachineSpec, machine_from
 from condbench.machines import SETTINGS, machine_of
 from condbench.machines.machine import Machine
 from condbench.reader.entries import Given, with_settings

@@ -1,9 +1,9 @@
-"""A machine that the caller names: a built-in one, a class, or a file of Python with one."""
+"""Loads a user's rule from its file, and shows any error in it at its own line."""
 
 import os
 import runpy
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
@@ -12,40 +12,13 @@ from typing import Any
 from condbench.design.errors import InputError, Place
 from condbench.design.text import listed
 from condbench.engine.contract import ContractError, check_contract
-from condbench.machines import MACHINES, USUAL_FITS
 from condbench.machines.machine import Machine
-from condbench.reader.names import find_machine
-
-MachineSpec = str | os.PathLike[str] | type[Machine]
 
 _METHODS = ("blank", "step", "reach", "predict", "credit", "trace", "total_rate")
 _ARRAYS = "A rule works on many runs at once, so choose with np.where and not with if."
 
 
-def rule_file(spec: object) -> Path | None:
-    is_file = isinstance(spec, os.PathLike) or (isinstance(spec, str) and spec.endswith(".py"))
-    return Path(spec) if is_file else None  # type: ignore[arg-type]
-
-
-def machine_from(spec: MachineSpec) -> type[Machine]:
-    if path := rule_file(spec):
-        return _loaded(path)
-    if isinstance(spec, str):
-        return MACHINES[find_machine(spec)]
-    if not (isinstance(spec, type) and issubclass(spec, Machine)):
-        raise InputError("a machine is a name, a .py file, or a subclass of condbench.Machine")
-    check_contract(spec)
-    return spec
-
-
-def machines_to_fit(specs: Sequence[MachineSpec] | None) -> list[type[Machine]]:
-    kinds = dict.fromkeys(map(machine_from, specs or USUAL_FITS))
-    if len({kind.name for kind in kinds} - {"baseline"}) < len(kinds):
-        raise InputError("each machine in a fit needs a name of its own")
-    return list(kinds)
-
-
-def _loaded(path: Path) -> type[Machine]:
+def load_rule(path: Path) -> type[Machine]:
     if not os.path.isfile(path):  # noqa: PTH113 (never raises)
         raise InputError("no such file", Place(str(path)))
     with _blaming(path):

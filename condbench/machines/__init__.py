@@ -22,39 +22,15 @@ from condbench.machines.rescorla_wagner import RescorlaWagner
 from condbench.machines.surprise import Surprise
 from condbench.machines.td import Td
 
+_PAPER = (Counting, Contrast, Surprise, Depth)
+_RIVALS = (RescorlaWagner, PearceHall, Mackintosh, Configural, Kalman)
+_OF_PALMS = (MackintoshExtended, Hybrid, Mlab)
 MACHINES: dict[str, type[Machine]] = {
-    machine.name: machine
-    for machine in (
-        Counting,
-        Contrast,
-        Surprise,
-        Depth,
-        RescorlaWagner,
-        PearceHall,
-        Mackintosh,
-        Configural,
-        Kalman,
-        MackintoshExtended,
-        Hybrid,
-        Mlab,
-        Td,
-        Floor,
-        Promise,
-        Recall,
-    )
+    machine.name: machine for machine in (*_PAPER, *_RIVALS, *_OF_PALMS, Td, Floor, Promise, Recall)
 }
 
 # What `fit` tries unless told otherwise. Of two that fit alike, the earlier wins.
-USUAL_FITS = (
-    "rescorla-wagner",
-    "pearce-hall",
-    "mackintosh",
-    "kalman",
-    "configural",
-    "surprise",
-    "depth",
-    "counting",
-)
+USUAL_FITS = tuple(machine.name for machine in (*_RIVALS, Surprise, Depth, Counting))
 
 OWNERS: dict[str, type[HasSettings]] = {"every machine": General, **MACHINES}
 

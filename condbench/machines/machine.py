@@ -17,6 +17,7 @@ BY_LEARNER: Axes = (LEARNER,)
 State = dict[str, Array]
 Terms = dict[str, Array]
 
+FIELD = re.compile(r"\{(\w+)('?)(:g)?\}")  # of a template
 ROUNDING = 1e-12  # allowed in comparisons with `threshold` and `margin`
 RATES = (0.05, 0.1, 0.2, 0.4, 0.8)  # the values of a rate that `score --grid` tries
 RATE_RANGE = Range(0.001, 1, is_log=True)  # in which a fit looks for one

@@ -49,10 +49,8 @@ def room_for(subject: Subject, size: Size) -> Room:
 
 def arranged(subject: Subject, size: Size) -> dict[str, Slot]:
     width, height = size
-    right, remarks = (
-        position_width(subject, width),
-        remark_lines(subject, width) if height > 12 else [],
-    )
+    right = position_width(subject, width)
+    remarks = remark_lines(subject, width) if height > 12 else []
     slots = {
         "header": Slot(Size(width - right - GAP, 1), partial(header, subject)),
         "position": Slot(Size(right, 1), partial(position, subject)),

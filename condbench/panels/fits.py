@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from condbench.design.text import counted
 from condbench.panels.summary import aligned
 from condbench.panels.text import BOLD, DIM, Line, line, wrap
-from condbench.results.fit import BASELINE, Fit, Fitted
+from condbench.results.fit import BASELINE, Fit, Fitted, Rank
 
 _KEY = (
     "A lower BIC is better. The baseline learns nothing. The last three counts are of participants "
@@ -21,6 +21,10 @@ def fit_report(fitted: Fitted, about: str, width: int) -> Iterator[Line]:
     yield from wrap(f"{counted(len(fits), 'participant')}, {trials}, {link}. {about}", width)
     if len(others) == 1:
         yield from ([], *_participants(fits))
+
+    def count(rank: Rank, participants: int) -> str:
+        return "" if rank.machine == BASELINE else str(participants)
+
     ranks = fitted.ranking()
     head, *rows = aligned(
         ["machine", *(rank.machine for rank in ranks)],
@@ -28,10 +32,9 @@ def fit_report(fitted: Fitted, about: str, width: int) -> Iterator[Line]:
             ["BIC", *(f"{rank.bic:z,.1f}" for rank in ranks)],
             ["ΔBIC", *(f"{rank.bic - ranks[0].bic:z,.1f}" for rank in ranks)],
             ["wins", *(str(rank.wins) for rank in ranks)],
-            *(
-                [title, *("" if rank.machine == BASELINE else str(rank[at]) for rank in ranks)]
-                for at, title in enumerate(("at bound", "slope < 0", "no better"), 3)
-            ),
+            ["at bound", *(count(rank, rank.at_bound) for rank in ranks)],
+            ["slope < 0", *(count(rank, rank.negative_slope) for rank in ranks)],
+            ["no better", *(count(rank, rank.no_better) for rank in ranks)],
         ],
     )
     yield from ([], line((head, DIM)), *map(line, rows), [])

@@ -1,6 +1,6 @@
 """Every machine against every table."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from condbench.design.text import counted
 from condbench.panels.figures import tick
@@ -20,6 +20,10 @@ def mark(score: Score) -> tuple[str, str]:
     if 0 < score.held < score.tried:
         percent = min(max(percent, 1), 99)
     return f"{percent}!" if score.diverged else str(percent), GOOD if score.held else DIM
+
+
+def total(scores: Iterable[Score]) -> tuple[str, str]:
+    return str(sum(score.held > 0 for score in scores)), BOLD
 
 
 def total_label(count: int) -> str:
@@ -54,5 +58,4 @@ def scoreboard(sections: Sequence[Section], machines: Sequence[str], width: int)
         for theme, own in section.items():
             yield from [line((theme, DIM))] if theme else []
             yield from (row((f" {name}", ""), [*map(mark, scores)]) for name, scores in own.items())
-        held = (sum(score.held > 0 for score in column) for column in zip(*rows, strict=True))
-        yield row((total_label(len(rows)), BOLD), [(str(count), BOLD) for count in held])
+        yield row((total_label(len(rows)), BOLD), [*map(total, zip(*rows, strict=True))])

@@ -37,10 +37,8 @@ class _Block(NamedTuple):
 
 def natural_size(columns: Columns, labels: Mapping[str, str], reinforcer: str) -> tuple[Size, int]:
     """The size that shows every column, and the width that also spells out every stage."""
-    heads, blocks = (
-        _head_width(columns, labels, reinforcer),
-        _blocks(columns, range(1, min(len(columns), 500) + 1)),
-    )
+    heads = _head_width(columns, labels, reinforcer)
+    blocks = _blocks(columns, range(1, min(len(columns), 500) + 1))
     tight = (
         heads
         + sum(block.width + 1 for block in blocks)

@@ -6,8 +6,8 @@ import re
 import numpy as np
 
 from condbench.design.text import counted
-from condbench.engine.contract import FIELD
 from condbench.machines.column import Learners, learner_name
+from condbench.machines.machine import FIELD
 from condbench.panels.figures import figure, precise, tally, term
 from condbench.scenes.scene import Scene
 

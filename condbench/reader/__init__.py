@@ -1,1 +1,1 @@
-"""Turns text into a table, and a table back into text."""
+"""Turns text in our own notation into a table."""

@@ -66,9 +66,7 @@ def fault_in_row(place: Place) -> Problem:
         if (stray := cell[0].lstrip(MARKS)) and not mark_in(cell[0]):
             what = f"the letter {stray[0]}" if stray[0].isalpha() else quoted(stray[0])
             if stray[0] == "#" or (stray == cell[0] and len(set(stray)) > 2):
-                what, mend = (
-                    quoted(cell[0]),
-                    f"{mend}\nA remark after a row starts with #, with a space on each side.",
-                )
+                what = quoted(cell[0])
+                mend = f"{mend}\nA remark after a row starts with #, with a space on each side."
             return Problem(f"{what} is no mark", place.at(cell.end() - len(stray)), mend)
     return Problem("this is not split as the other rows are", place)

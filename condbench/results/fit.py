@@ -20,20 +20,6 @@ from condbench.results.optimiser import maximise
 from condbench.results.responses import Model, Responses
 
 BASELINE = "baseline"
-FIELDS = (
-    "machine",
-    "participant",
-    "n",
-    "sse",
-    "r2",
-    "log_likelihood",
-    "aic",
-    "bic",
-    "intercept",
-    "slope",
-    "at_bound",
-)
-
 _NEAR_BOUND = 1e-3  # of a setting's range
 _TIE = 1e-2  # in BIC; the machine that is named first takes it
 _LEAST_RESPONSES = 8
@@ -97,7 +83,8 @@ class Fitted(NamedTuple):
         """The baseline has lines only where there are machines to compare."""
         kept = list(self.by_machine.values())[: None if len(self.by_machine) > 2 else 1]
         rows = [
-            dict(zip(FIELDS, fit, strict=False)) | {str(h): v for h, v in fit.values.items()}
+            dict(zip(Fit._fields[:-2], fit, strict=False))
+            | {str(h): v for h, v in fit.values.items()}
             for fits in kept
             for fit in fits
         ]

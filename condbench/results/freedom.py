@@ -81,10 +81,8 @@ def _effects(model: Model) -> Array:
         pieces, points = [], np.broadcast_to(centre + steps, (len(rows), *steps.shape))
         for _, _, v, _, _, scored in model.predictions(rows, points):
             for own, at in zip(np.nan_to_num(v), scored > 0, strict=True):
-                line, moves = (
-                    np.c_[np.ones(at.sum()), own[at, 0]],
-                    own[at, 1 : count + 1] - own[at, count + 1 :],
-                )
+                line = np.c_[np.ones(at.sum()), own[at, 0]]
+                moves = own[at, 1 : count + 1] - own[at, count + 1 :]
                 pieces.append((moves - line @ np.linalg.lstsq(line, moves)[0], moves))
         beyond, whole = (np.vstack(each) for each in zip(*pieces, strict=True))
         found.append(beyond / np.maximum(np.linalg.norm(whole, axis=0), 1e-12))

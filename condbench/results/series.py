@@ -11,17 +11,8 @@ from condbench.design.settings import Array
 from condbench.engine import progress
 from condbench.engine.history import History
 
-FIELDS = (
-    "machine",
-    "group",
-    "stage",
-    "column",
-    "trial",
-    "trial_number",
-    "measure",
-    "unit",
-    "value",
-)
+_WHERE = ("machine", "group", "stage", "column", "trial", "trial_number")
+FIELDS = (*_WHERE, "measure", "unit", "value")
 
 
 class Places(NamedTuple):

@@ -18,10 +18,8 @@ def standing(history: History, column: int | None) -> Standing:
     """With several orders, all but the counts are means, as the claims' readings are."""
     column = len(history.columns) if column is None else min(column, len(history.columns))
     frame, units = history.frame(column), history.lattice.units
-    figures, w = (
-        dict(zip(Unit._fields, frame.units.figures(units), strict=True)),
-        frame.after.trace("w", units),
-    )
+    figures = dict(zip(Unit._fields, frame.units.figures(units), strict=True))
+    w = frame.after.trace("w", units)
     if history.columns.order_count > 1 and units:
         p_hat, credit = (history.means(name, units, column) for name in ("p_hat", "credit"))
         figures |= {"p_hat": p_hat, "credit": credit, "lamp": frame.after.machine.lamp(credit)}

@@ -193,10 +193,8 @@ class Study:
     def _groups_compared(self, scene: Scene, room: int) -> Scene:
         names, cards = self.table.group_names, []
         for at in window(len(names), room, names.index(scene.group)):
-            card, history = (
-                Card(names[at], at, names[at] == scene.group),
-                self.history(names[at], scene.machine.name),
-            )
+            card = Card(names[at], at, names[at] == scene.group)
+            history = self.history(names[at], scene.machine.name)
             if isinstance(history, InputError):
                 cards.append(replace(card, refusal=history))
                 continue
@@ -211,17 +209,13 @@ class Study:
         return replace(scene, cards=cards, card_count=len(names), plots=[overlay])
 
     def _machines_compared(self, scene: Scene, room: int) -> Scene:
-        page, cards = (
-            window(len(self.machines), room, [*self.machines].index(scene.machine.name)),
-            [],
-        )
+        page = window(len(self.machines), room, [*self.machines].index(scene.machine.name))
+        cards = []
         for at, machine in progress.track(
             [*islice(enumerate(self.machines), page.start, page.stop)]
         ):
-            card, history = (
-                Card(machine, at, machine == scene.machine.name),
-                self.history(scene.group, machine),
-            )
+            card = Card(machine, at, machine == scene.machine.name)
+            history = self.history(scene.group, machine)
             if isinstance(history, InputError):
                 cards.append(replace(card, refusal=history))
             else:
