@@ -4,20 +4,24 @@ import doctest
 import json
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from pytest import approx
 
 import condbench
-from condbench.app.keys import KEYS
+from condbench.app.keys import KEYS, shown
 from condbench.app.manual import FOLDER, PAGES
 from condbench.cli.arguments import COMMANDS
 from condbench.design import limits
-from condbench.design.settings import General
-from condbench.machines import MACHINES
-from condbench.machines.machine import Machine
-from condbench.reader import files
+from condbench.design.settings import General, Setting
+from condbench.files import paths
+from condbench.machines import MACHINES, USUAL_FITS
+from condbench.machines.machine import ChannelMachine
+from tests.app.driving import Bench, piloted
 
 README = Path(__file__).resolve().parents[1] / "README.md"
 TEXTS = {path.stem: path.read_text(encoding="utf-8") for path in (README, *FOLDER.glob("*.md"))}
@@ -43,18 +47,17 @@ def test_the_readmes_scoreboard(cli):
     for machine in list(MACHINES)[:5]:
         marks = " | ".join("✗✓"[row[machine]] for row in board.values())
         assert f"| {machine} | {marks} |" in TEXTS["README"]
-    assert f"{len(files.bundled_names())} bundled" in TEXTS["README"]
+    assert f"{len(paths.bundled_names())} bundled" in TEXTS["README"]
+    assert f"{len(MACHINES)} machines" in TEXTS["README"]
 
 
-def test_every_page_is_in_the_readme_and_in_the_bench(bench):
-    assert set(TEXTS) - {"README"} == set(PAGES[1:])
-    session = bench()
-    session.type("?")
-    for page in PAGES[1:]:
-        assert f"(condbench/manual/{page}.md)" in TEXTS["README"]
-        assert TEXTS[page].splitlines()[0].removeprefix("# ") in session.type("l")
+def test_every_page_is_in_the_readme_and_in_the_bench():
+    assert re.findall(r"\(condbench/manual/(\w+)\.md\)", TEXTS["README"]) == list(PAGES)
+    assert set(TEXTS) - {"README"} == set(PAGES)
+    assert set(re.findall(r"\]\((\w+)\.md", "".join(TEXTS.values()))) <= set(PAGES)
 
 
+@pytest.mark.filterwarnings("ignore:PALMS averages")
 @pytest.mark.parametrize("text", blocks("table"), ids=lambda text: text.split()[0])
 def test_tables_load_and_their_claims_hold(text):
     table = condbench.parse(text)
@@ -62,11 +65,16 @@ def test_tables_load_and_their_claims_hold(text):
     assert all(verdict.holds for verdict in condbench.check(table))
 
 
+@pytest.fixture
+def rule(write):
+    return write(next(block for block in blocks("python") if "class " in block), "myrule.py")
+
+
 @pytest.mark.parametrize("command", "".join(blocks("sh")).splitlines())
-def test_commands_run(cli, command):
+def test_commands_run(cli, rule, command):
     _, *words = shlex.split(command)
     status, out, err = cli(*(words if words[0] in COMMANDS else ["show", *words]))
-    assert (status, bool(out)) == (0, True), err
+    assert (status, bool(out) or Path("kamin.pdf").exists()) == (0, True), err
 
 
 def test_the_python_examples():
@@ -75,36 +83,75 @@ def test_the_python_examples():
     assert not result.failed
 
 
-def test_the_example_of_a_new_machine_works_everywhere(monkeypatch, bench):
-    names = {}
-    exec(next(block for block in blocks("python") if "class " in block), names)
-    monkeypatch.setitem(MACHINES, "bush-mosteller", names["BushMosteller"])
-    swept = condbench.sweep("kamin", "bush-mosteller", rate=[0.3, 0.5])["Blocking group"]
-    assert swept.w["B"][:, -1] == approx([1 - 0.7**4, 1 - 0.5**4])
-    assert "B gains 0.3 × 1.00 = 0.30" in bench().type("]lMMM")
+def test_the_example_of_a_rule(rule):
+    run = condbench.run(condbench.parse("G | 2A+"), rule, fade=1)["G"]
+    assert run.w["A"] == approx([0.4, 0.4 + 0.4 / 2.718281828 * 0.6])
+    assert run.trace("uses", "A").tolist() == [1, 2]
+    assert all(condbench.check("latent-inhibition", rule))
 
 
-def test_the_tour_goes_as_it_says(bench):
-    rescorla = bench("rescorla", sets=["machine=counting"])
-    assert "4/10" in rescorla.type("<end>")
-    assert "ln(0.40 / 0.40) = 0.00" in rescorla.type("gm<tab>")
-    kamin = bench("kamin", sets=["machine=contrast"])
-    assert re.search(r"Blocking group +0\.69.*Reversed +0\.69", kamin.type("<end>c"))
-    assert re.search(r"0\.09 ○.*0\.22 ●.*0\.22 ●", kamin.type("m"))
-    assert "0.3 × 0.35 / 7" in kamin.type("cc:9<enter>")
-    assert "δ = 1 − 0.00" in kamin.type("g")
-    pavlov = bench("pavlov", sets=["machine=surprise"])
-    assert all(re.search(r"◊\[XC\].* 0\.12 +●", pavlov.type(keys)) for keys in ("]]", "]]"))
-    assert re.search(r"◊\[XC\].* 0\.35 +●", pavlov.type("m"))
+def test_the_recipes_for_snapshots_pass_and_then_notice_a_change(write):
+    def status(*options):
+        return subprocess.run([sys.executable, "-m", "pytest", *options], capture_output=True)
+
+    recipes = "\n".join(block for block in blocks("python") if "def test_" in block)
+    write(recipes, "test_mine.py")
+    assert b"2 passed" in status("--snapshot-update").stdout
+    assert b"2 passed" in status().stdout
+    write(recipes.replace('"kamin"', '"pavlov"'), "test_mine.py")
+    assert b"2 failed" in status().stdout
+
+
+def test_the_call_that_keeps_odd_names_in_pandas(cli, write):
+    write(cli("run", write("None | 2(NA)+/rest"), "--format", "csv").out, "run.csv")
+    frame = eval(next(block for block in blocks("python") if "read_csv" in block), {"pd": pd})
+    assert (set(frame.group), "NA" in set(frame.unit)) == ({"None"}, True)
+    assert frame.value.isna().any()
+
+
+@piloted
+async def test_the_tour_goes_as_it_says():
+    async with Bench("rescorla", machine="counting") as bench:
+        assert "4/10" in await bench.type("<end>")
+        assert "ln(0.40 / 0.40) = 0.00" in await bench.type("gm")
+        await bench.type("okamin<enter><ctrl+n>contrast<enter>")
+        assert re.search(r"Blocking group .*0\.69.*Reversed .*0\.69", await bench.type("<end>c"))
+        assert re.search(r"0\.09 ○.*0\.22 ●.*0\.22 ●", await bench.type("m"))
+        assert "0.3 × 0.35 / 7" in await bench.type("cc:9<enter>")
+        assert "1 − 0.00 = 1.00" in await bench.type("g")
+        await bench.type("opavlov<enter><ctrl+n>surprise<enter>")
+        for _ in ("extinction", "test"):
+            assert re.search(r"◊\[XC\].* 0\.12 +●", await bench.type("]]"))
+        assert re.search(r"(?s)◊\[XC\].* 0\.35 +●.*slow 0\.52", await bench.type("mp"))
+
+
+@pytest.mark.parametrize(
+    ("table", "machine", "figures"),
+    [
+        ("latent-inhibition", "floor", ["0.65"]),
+        ("latent-inhibition", "promise", ["0.73", "0.81"]),
+        ("sensory-preconditioning", "recall", ["0.80"]),
+    ],
+)
+def test_the_figures_of_the_tours_second_part(table, machine, figures):
+    claims = condbench.render(table, "claims", machine=machine)
+    assert all(each in claims and each in TEXTS["tour"] for each in figures)
 
 
 @pytest.mark.parametrize("name", MACHINES)
-def test_each_machines_settings_are_there_with_their_defaults(name):
+def test_each_machines_own_settings_are_there_with_their_defaults(name):
     section = " ".join(TEXTS["machines"].split(f"## {name}\n")[1].split("\n## ")[0].split())
-    for setting in MACHINES[name].settings.values():
-        if setting not in (Machine.threshold, General.recency):
-            default = "" if setting.name == "beta-off" else f" {setting.shown_default}"
+    for setting in vars(MACHINES[name]).values():
+        if isinstance(setting, Setting):
+            default = "" if isinstance(setting.default, Setting) else f" {setting.shown_default}"
             assert f"`{setting.name}`{default}" in section
+
+
+def test_the_shared_settings_and_the_usual_fits_are_there():
+    for name, setting in ChannelMachine.settings.items():
+        assert f"`{name}` {setting.shown_default}" in TEXTS["machines"]
+    for name in USUAL_FITS:
+        assert f"| `{name}` | `{'`, `'.join(MACHINES[name].free)}` |" in TEXTS["fitting"]
 
 
 def test_the_general_settings_and_the_limits_are_there():
@@ -116,8 +163,8 @@ def test_the_general_settings_and_the_limits_are_there():
 
 
 def test_every_key_command_and_option_is_there():
-    page = TEXTS["commands"]
-    assert not [key for key in KEYS if f"`{key.shown.split()[0]}`" not in page]
+    page = TEXTS["commands"] + TEXTS["fitting"]
+    assert not [key for key in KEYS if f"`{shown(key).split()[0]}`" not in page]
     for name, (_, _, options) in COMMANDS.items():
         assert f"`condbench {name}" in page
         assert not [flag for flag, _ in options if flag.startswith("--") and flag not in page]

@@ -5,8 +5,6 @@ from argparse import Namespace
 from condbench.cli import streams
 from condbench.cli.tables import options_of, table_to_run
 from condbench.engine.history import sound_histories
-from condbench.results.csv_export import runs_as_csv
-from condbench.results.json_export import runs_as_json
 
 
 def run_command(args: Namespace) -> None:
@@ -17,7 +15,11 @@ def run_command(args: Namespace) -> None:
         from condbench.results.standing import standing
 
         streams.show(summary([standing(each, args.column) for each in histories.values()]))
+    elif args.format == "csv":
+        from condbench.results.csv_export import runs_as_csv
+
+        streams.write(runs_as_csv(histories, args.column))
     else:
-        streams.write(
-            (runs_as_csv if args.format == "csv" else runs_as_json)(histories, args.column)
-        )
+        from condbench.results.json_export import runs_as_json
+
+        streams.write(runs_as_json(histories, args.column))

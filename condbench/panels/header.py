@@ -36,7 +36,8 @@ def position_width(subject: Subject, width: int) -> int:
 def position(subject: Subject, size: Size) -> list[Line]:
     where = line((f"{subject.column:,}", BOLD), f" of {subject.length:,}")
     where = line("column ", where) if size.width >= width_of(where) + len("column ") else where
-    if isinstance(subject, Scene) and subject.columns.stage_names and size.width > width_of(where):
+    has_room = size.width > width_of(where) + 3
+    if isinstance(subject, Scene) and subject.columns.stage_names and has_room:
         stage = subject.columns.stage(max(subject.frame.column, 1))
         where += line(" ", (subject.columns.stage_name(stage), DIM))
     return [clickable(clipped(where, size.width), "ask('column')")]

@@ -70,7 +70,7 @@ async def test_pages_and_plots():
         assert "C after test > C after extinction" in await bench.type("<tab>")
         assert "Pavlov (1927)" in await bench.type("<tab>")
         assert "Pavlov (1927)" not in await bench.type("j")
-        assert "w, strength" in await bench.type("<escape>")
+        assert "w, own strength" in await bench.type("<escape>")
         assert "◊[XCF]" in await bench.type("u")
 
 

@@ -2,7 +2,15 @@
 
 import sys
 
-from tests.benchmarks.timing import against, at_most, best, command, peak_megabytes, random_rows
+from tests.benchmarks.timing import (
+    WIDE_PALMS_FILE,
+    against,
+    at_most,
+    best,
+    command,
+    peak_megabytes,
+    random_rows,
+)
 from tests.terminal import CONDBENCH
 
 
@@ -20,8 +28,11 @@ def measure(folder):
     peak = peak_megabytes(*CONDBENCH, "show", path)
     yield at_most("show, 1,000,000 orders of 20 trials: memory", peak, 500, " MB")
     (path := folder / "long.txt").write_text(random_rows(1_000_000, "XAB"))
+    (wide := folder / "wide.rw").write_text(WIDE_PALMS_FILE)
     for job, words in {
         "score --grid": ("score", "--grid"),
+        "run, a PALMS file of 338 cues and 200 orders": ("run", wide),
+        "fit simulated-ratings": ("fit", "simulated-ratings"),
         "show kamin": ("show", "kamin"),
         "sweep kamin, 1,000 rates": ("sweep", "kamin", "rate=0:1:1000"),
         "show, 1,000,000 columns": ("show", path),

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 from statistics import median, quantiles
 
-from tests.benchmarks.timing import against, at_most, best, command, random_rows
+from tests.benchmarks.timing import WIDE_PALMS_FILE, against, at_most, best, command, random_rows
 from tests.terminal import CONDBENCH, Terminal
 
 SIZE = (120, 40)
@@ -14,7 +14,7 @@ LINKS = {"1 Mbit/s": (125_000, 100), "256 kbit/s": (32_000, 300)}  # bytes a sec
 
 def opened(*arguments):
     terminal = Terminal([*CONDBENCH, *arguments], SIZE)
-    terminal.wait_for("w, strength")
+    terminal.wait_for("w, own strength")
     terminal.drain()
     return terminal
 
@@ -69,6 +69,10 @@ def measure(folder):
         yield from (held_key(terminal, link) for link in LINKS)
         for job, keys in (("switch to depth", "m"), ("switch to rescorla-wagner", "m")):
             yield f"{job}, 1,000,000 columns", f"{timed(terminal, keys, 0.5)[0]:,.0f} ms", "", None
+
+    (path := folder / "wide.rw").write_text(WIDE_PALMS_FILE)
+    with opened(path, "--column", "100") as terminal:
+        yield from step_rows(terminal, "on a PALMS file of 338 cues")
 
     yield first_frame()
     yield reload(folder / "live.txt")

@@ -15,6 +15,10 @@ _PEAK = (
     "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
 )
 
+WIDE_PALMS_FILE = "@model=Le Pelley's Hybrid;num_trials=200\nG|20A-|rand/20A+/20B+/" + "/".join(
+    f"D^{n}{'+' if n % 16 == 0 else '-'}" for n in range(336)
+)
+
 
 def best(work, repeats=3):
     """Seconds. The collector is off, which mostly helps the plain loops."""
@@ -30,7 +34,8 @@ def best(work, repeats=3):
 
 
 def command(*words):
-    return lambda: subprocess.run(words, check=True, stdout=subprocess.DEVNULL, env=environment())
+    silent = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
+    return lambda: subprocess.run(words, check=True, env=environment(), **silent)
 
 
 def peak_megabytes(*words):

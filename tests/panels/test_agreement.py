@@ -34,7 +34,7 @@ def check_account(text, frame):
     if frame.event.is_rest:
         assert "inferred" not in account
         return
-    assert ("inferred ●" in text) == frame.inferred
+    assert ("  inferred ●" in text) == frame.inferred != ("not inferred ○" in text)
     assert ("came ■" in text) == (frame.event.outcome == 1)
     if said := re.search(f"inferred  (yes|no): .* was ({NUMBER}) [≥<] ({NUMBER})", text):
         assert (said[1] == "yes") == (value(said[2]) >= value(said[3])) == frame.inferred
@@ -47,7 +47,8 @@ def check_account(text, frame):
 
 
 def check_units(text, frame, threshold, selected):
-    *rows, headline = text.splitlines()[1:]
+    *rows, headline, credit_line = text.splitlines()[1:]
+    assert credit_line.endswith("lamp on" if frame.units[selected].lamp else "lamp off")
     for row in filter(None, rows):
         name, p_hat, credit, lamp = re.search(r"◊\[(\S+)\].* (\S+) +(\S+) +([●○])", row).groups()
         unit = frame.units[name]
@@ -61,7 +62,7 @@ def check_units(text, frame, threshold, selected):
             change := re.search("p̂ (?:goes|follows its parts,) \\S+ → (\\S+)", headline)
         ):
             assert change[1] == p_hat
-        if name == selected and headline.startswith(f"◊[{name}] is"):
+        if name == selected and headline.startswith(f"◊[{name}] is") and frame.learns:
             assert ("is not lit" in headline) == ("□" in row)
 
 
@@ -75,7 +76,7 @@ def check(name, machine, columns_of):
                 scene.columns.channels.name(scene.unit),
             )
             check_account(as_text(column_panel(scene, Size(150, 9))), scene.frame)
-            check_units(as_text(units_panel(scene, Size(64, 6))), scene.frame, threshold, selected)
+            check_units(as_text(units_panel(scene, Size(84, 7))), scene.frame, threshold, selected)
 
 
 @pytest.mark.parametrize("machine", MACHINES)

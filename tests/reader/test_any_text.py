@@ -30,7 +30,10 @@ def meaning(table):
         sets = [(columns.channels.members(cues), outcome) for cues, outcome in trials]
         groups[name] = columns.channels.own, sets, columns.ends.tolist()
     used = [settings_used(run) for run in histories_of(table, MACHINES["rescorla-wagner"]).values()]
-    kept = [{k: v for k, v in each.items() if k not in ("idle", "seed", "orders")} for each in used]
+    kept = [
+        {k: v for k, v in each.items() if k not in ("idle", "duration", "seed", "orders")}
+        for each in used
+    ]
     notes = {
         (n.text, g, at) for n in table.notes for g, stages in n.stages.items() for at in stages
     }

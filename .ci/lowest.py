@@ -1,0 +1,7 @@
+"""Prints each required package at the lowest version that pyproject.toml allows."""
+
+import tomllib
+from pathlib import Path
+
+project = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))["project"]
+print(*(each.split(",")[0].replace(">=", "==") for each in project["dependencies"]))
