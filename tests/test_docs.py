@@ -90,7 +90,9 @@ def test_the_example_of_a_rule(rule):
     assert all(condbench.check("latent-inhibition", rule))
 
 
-def test_the_recipes_for_snapshots_pass_and_then_notice_a_change(write):
+def test_the_recipes_for_snapshots_pass_and_then_notice_a_change(write, monkeypatch):
+    monkeypatch.delenv("TEXTUAL_SNAPSHOT_TEMPDIR", raising=False)  # or this run would report theirs
+
     def status(*options):
         return subprocess.run([sys.executable, "-m", "pytest", *options], capture_output=True)
 

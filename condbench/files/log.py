@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from itertools import permutations
@@ -76,20 +77,26 @@ def _column(sheet: Sheet, at: int, read: Callable[[str], T]) -> list[T]:
 
 
 def _truth(cell: str) -> int | None:
-    return _TRUTH.get(re.sub(r"(?<=^[01])[.,]0+$", "", cell.casefold()))
+    return _TRUTH.get(re.sub(r"(?<=^[01])([.,]0+)?(e[-+]?0+)?$", "", cell.casefold()))
+
+
+def _key(name: str) -> str:
+    """Names that differ only in how they were typed are the same."""
+    return fold(re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFKC", name))).rstrip(".")
 
 
 def _participants(sheet: Sheet, columns: Sequence[int]) -> dict[str, list[int]]:
+    if not columns:
+        return {"Group 1": [*range(len(sheet.rows))]}
+    spellings: dict[str, str] = {}
+
     def read(cell: str) -> str:
         if not cell:
             raise ValueError("this trial has no participant", "Name one on every line.")
-        return " ".join(harmless(cell).split())
+        return spellings.setdefault(_key(cell), " ".join(harmless(cell).split()))
 
-    names = zip(*(_column(sheet, at, read) for at in columns), strict=True)
-    rows: dict[tuple[str, ...], list[int]] = (
-        {} if columns else {("Group 1",): [*range(len(sheet.rows))]}
-    )
-    for row, name in enumerate(names):
+    rows: dict[tuple[str, ...], list[int]] = {}
+    for row, name in enumerate(zip(*(_column(sheet, at, read) for at in columns), strict=True)):
         rows.setdefault(name, []).append(row)
     joint = " " if len({" ".join(name) for name in rows}) == len(rows) else " | "
     return {joint.join(name): own for name, own in rows.items()}
@@ -105,7 +112,7 @@ def _cues(
 
     def members(names: Sequence[str]) -> int:
         own = {
-            spellings.setdefault(fold(n), (spelled(harmless(n)), 1 << len(spellings)))
+            spellings.setdefault(_key(n), (spelled(harmless(n)), 1 << len(spellings)))
             for n in names
         }
         limits.CHANNELS.check(len(spellings), Place(sheet.file))
@@ -144,9 +151,7 @@ def _is_split(sheet: Sheet, at: int, cells: set[str], compounds: str | None) -> 
     for a, b in permutations(filter(None, sets), 2):
         if a < b or (a & b and len(a) == len(b) == 2):
             cause = f"in {sheet.header[at]}, {listed(sorted(cells), 4)} could be compounds or names"
-            mend = (
-                "Say --compounds letters for a cue a letter, or --compounds names for a cue a cell."
-            )
+            mend = "Say --compounds letters for a cue a letter, or --compounds names."
             raise InputError(cause, sheet.place(), mend)
     return False
 
@@ -175,24 +180,17 @@ def _responses(sheet: Sheet, at: int) -> Array:
     """Numbers; or two words, of which the later in the alphabet is 1, as yes and true are."""
     cells = {row[at].casefold() for row in sheet.rows} - _MISSING
     are_words = len(cells) <= 2 and not any(re.match(NUMBER, cell) for cell in cells)
-    words = (
-        {word: _TRUTH.get(word, rank) for rank, word in enumerate(sorted(cells))}
-        if are_words
-        else {}
-    )
+    ranked = enumerate(sorted(cells) if are_words else ())
+    words = {word: _TRUTH.get(word, rank) for rank, word in ranked}
 
     def read(cell: str) -> float:
         if cell.casefold() in _MISSING or cell.casefold() in words:
             return words.get(cell.casefold(), math.nan)
         number = cell.removesuffix("%").strip()
-        if (
-            not re.fullmatch(NUMBER, number)
-            or not abs(value := float(number.replace(",", ".").replace("−", "-"))) < 1e100
-        ):
-            raise ValueError(
-                f"{quoted(cell)} is no response",
-                "A response is a number. A missing one is empty, NA or NaN.",
-            )
-        return value
+        plain = number.replace(",", ".").replace("−", "-")
+        if not (re.fullmatch(NUMBER, number) and abs(float(plain)) < 1e100):
+            mend = "A response is a number. A missing one is empty, NA or NaN."
+            raise ValueError(f"{quoted(cell)} is no response", mend)
+        return float(plain)
 
     return np.array(_column(sheet, at, read), float)

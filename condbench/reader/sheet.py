@@ -55,7 +55,7 @@ class Top(NamedTuple):
 def top_of(text: str) -> Top | None:
     """The header is the first line of words that is as wide as the rest."""
     numbered = enumerate(islice(StringIO(text[:1_000_000], newline=None), 10 * _SAMPLE))
-    sample = [(at, line) for at, line in numbered if line.strip(' \t\n,;"') and line[0] != "#"]
+    sample = [(at, line) for at, line in numbered if line.strip(' \t\n,;"') and line[0] not in "#`"]
     if not (sample := sample[:_SAMPLE]):
         return None
     split_by = Counter(separator(line) for _, line in sample).most_common(1)[0][0]
@@ -80,7 +80,7 @@ def read_sheet(text: str, file: str) -> Sheet:
     reader = csv.reader(stream, delimiter=split_by, skipinitialspace=True)
     for cells in reader:
         row = [*map(str.strip, cells)]
-        if any(row) and row != header and not row[0].startswith("# "):
+        if any(row) and row != header and not row[0].startswith(("# ", "```")):
             sheet.rows.append(row[:width] + [""] * (width - len(row)))
             sheet.lines.append(first + 1 + reader.line_num)
             if any(row[width:]):

@@ -29,6 +29,8 @@ SAVED = {
     "words": LOG.replace(",1,", ",yes,").replace(",0,", ",FALSE,").replace("NA", ""),
     "a header that repeats": LOG.replace("a,CS", "subject,cue,outcome,rating\na,CS"),
     "other usual names": LOG.replace("subject,cue,outcome,rating", "ID,Stimulus,US,Response"),
+    "names typed in other ways": LOG.replace("b,CS+,1,0.75", "B\u200b,ｃｓ+,1.00E+00,0.75"),
+    "a code fence": f"```csv\n{LOG}```\n",
     "spaces": LOG.replace(",", " , "),
 }
 
