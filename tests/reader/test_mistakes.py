@@ -24,30 +24,44 @@ def refusal(text):
         ("{}tone .... ...", "4:13", "tone is 1 mark short in stage 2"),
         ("G\ntone 110\nlight 1010\nF 1010", "2:8", "tone is 1 mark short"),
         ("noise: 1010\nlight: 01011\nF: 01011", "1:11", "noise is 1 mark short"),
+        ("noise 1.1.\nA 111111\nF 111111", "1:10", "noise is 2 marks short"),
+        ("tone 1.1.\nA 111111\nF 111111", "1:9", "tone is 2 marks short"),
         ("A\t1\t1\t1\nF\t1\t0\t1\t0", "2:9", "F is 1 mark too long"),
         ("B 1I11 1111\n{}", "1:4", "the letter I is no mark"),
         ("B llll 1...\n{}", "1:3", "the letter l is no mark"),
         ("B x.x. xxxx\n{}", "1:3", "the letter x is no mark"),
+        ("B l1l1 1111\n{}", "1:3", "the letter l is no mark"),
         ("B 1111 1111 (the light in the corner)\n{}", "1:13", "A remark after a row starts with #"),
         ("{}B 1111 1111 #light cue is on", "4:13", "with a space on each side"),
+        ("{}B 1111 1111#on", "4:12", "with a space on each side"),
         ("B1111 1111\n{}", "1:10", "4 marks short"),
         ("B.... 1111\n{}", "1:2", "a space belongs"),
         ("loud tone 1111 1111\n{}", "1:6", "Write loud_tone"),
         ("{}1111 1111", "4:1", "needs a name"),
         ("{}B 1111 ?111", "4:8", "? belongs in the F row"),
+        ("{}B …. 1.?.", "4:8", "? belongs in the F row"),
         ("X 1111\nUS 1.1.", "2:1", "has no F row"),
+        ("A,1,1\nTwo,,\nB,1,1\nF,1,1", "1:1", "has no F row"),
         ("F 1.1.", "1:1", "only an F row"),
         ("A 1111\nA 1111\nF 1.1.", "2:1", "A is given twice"),
         ("Rat 101\nA 111\nF 1.1", "1:1", "could be a title or a row"),
         ("G\n{}g\n{}", "6:1", "also called"),
+        ("Group 2\n{}{}", "5:1", "also called"),
         ("alhpa: 0.3\n{}", "1:1", "Did you mean alpha?"),
         ("alhpa = 0.3\n{}", "1:1", "Did you mean alpha?"),
+        ("alhpa in Blocking group: 0.3\n{}", "1:1", "Did you mean alpha?"),
+        ("one lamb: on\n{}", "1:1", "Did you mean one-lamp?"),
         ("Contxt: X\n{}", "1:1", "Did you mean context?"),
         ("mahcine: surprise\n{}", "1:1", "Did you mean machine?"),
         ("machine: suprise\n{}", "1:10", "Did you mean surprise?"),
         ("rate: 30\n{}", "1:7", "between 0 and 1"),
         ("rate: nan\n{}", "1:7", "is a number"),
         ("rate 0.3\n{}", "1:1", "Write rate: 0.3"),
+        ("rate 0.1\n{}", "1:1", "Write rate: 0.1"),
+        ("rate 0.5\nA 111\nF 111", "1:1", "Write rate: 0.5"),
+        ("idle 1\n\nG\n{}", "1:1", "Write idle: 1"),
+        ("Rate: very low\n{}", "1:7", "is a number"),
+        ("alpha A:: 0.3\n{}", "1:9", "is a number"),
         ("idle,1,,,\nA,1,1,1,1\nF,1,,1,1", "1:1", "Write idle: 1"),
         ("lambda: 1,250\n{}", "1:9", "could be 1250 or 1.250"),
         ("idle: 1.5\n{}", "1:7", "whole number"),
@@ -82,8 +96,14 @@ def refusal(text):
         ("G | 10AA+", "1:8", "A stands twice"),
         ("G | 10A+ 10B-", "1:10", "Split trials by /"),
         ("G | 10A+//B-", "1:10", "a trial is missing"),
+        ("G | >A+", "1:5", "a period is missing"),
+        ("G | A+>", "1:5", "a period is missing"),
+        ("G | 5/A+", "1:6", "a trial ends in"),
+        ("G | A!>B+", "1:6", '"!" is no cue'),
         ("G | 10tone+", "1:7", "Write (tone)"),
         ("G | 10Box+", "1:7", "Write (Box)"),
+        ("G | 10horn+", "1:7", "Write (horn)"),
+        ("G | 10tone+/10T-", "1:7", "Write (tone)"),
         ("G | 4Xtone+", "1:7", "Write X(tone)"),
         ("One | 4XCS+\nTwo\nCS 1.1.\nF 1.1.", "1:9", "Write X(CS) for one, or X C S"),
         ("train (3) test (5)\n{}", "1:1", "blocks are 4 and 4 wide"),
@@ -131,8 +151,14 @@ def refusal(text):
         ("{}tone 10", "4:1", "not as wide as the others"),
         ("B 2 0 2 0 3 3 3 3\n{}", "1:3", '"2" is no mark'),
         ("B 1x\nA 11\nF 11", "1:4", "the letter x is no mark"),
+        ("B 1x\nidle: 2\nA 11\nF 11", "1:4", "the letter x is no mark"),
+        ("B,0,1,2\nA 111\nF 1.1", "1:7", '"2" is no mark'),
+        ("very loud tone 1.1\nA 111\nF 1.1", "1:6", "is no mark"),
         ("$B 11\nA 11\nF 11", "1:1", "needs a name"),
         ("light,1,NaN,1\nF,1,0,1", "1:9", "is no mark"),
+        ("light,TRUE,NaN,TRUE\nF,1,0,1", "1:12", "is no mark"),
+        ("light,1,oops,1\nF,1,0,1", "1:9", "is no mark"),
+        ("light,1,0," + "9" * 5_000 + "\nF,1,0,1", "1:11", "is no mark"),
         ("light,3,2,2\nF,1,0,1", "1:7", "is no mark"),
         ("light,y,,y\nF,1,0,1", "1:7", "is no mark"),
         ("B,1;0,1\nA,1,0,1\nF,1,0,1", "1:1", "not split as the other rows are"),
@@ -152,6 +178,7 @@ def refusal(text):
         ("A 11 | 1\nF 11 | 1 | | 1", "2:14", "F is 1 mark too long"),
         ("lambda during 1 2", "1:1", "needs a colon"),
         ("G | 5rest", "1:1", "no trial with a cue"),
+        ("| Control |\n| Exp | A+ |", "1:1", "no trial with a cue"),
         ("Blocking: 10A+ | 10AB+", "1:11", "a | belong before this trial"),
         ("G | A+\nControl: 10AB+/10C-", "2:10", "a | belong before this trial"),
         ("G | A+\n| 5B?", "2:1", "starts with its group's name"),
@@ -216,9 +243,17 @@ def test_the_reinforcer_of_a_table_that_is_read_cannot_change():
         condbench.run(condbench.parse(ROWS), reinforcer="A")
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
-def test_bytes_that_are_not_utf8(cli, write, encoding):
-    status, _, err = cli("run", write("A 1·1\nF 1·1\n".encode(encoding)))
+def test_a_misspelt_setting_from_the_caller(cli, write):
+    status, _, err = cli("run", write(ROWS), "--set", "alhpa=0.3")
+    assert status == 2
+    assert "Did you mean alpha?" in err
+
+
+@pytest.mark.parametrize(
+    ("encoding", "mark"), [("cp1252", "·"), ("utf-16", "·"), ("utf-16-le", ".")]
+)
+def test_bytes_that_are_not_utf8(cli, write, encoding, mark):
+    status, _, err = cli("run", write(f"A 1{mark}1\nF 111\n".encode(encoding)))
     assert status == 2
     assert "not UTF-8" in err
 

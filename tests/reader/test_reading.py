@@ -62,10 +62,12 @@ SAME = {
     "a ruler": "  1234 5678\n" + ROWS,
     "a ruler that starts again": "  1234 1234\n" + ROWS,
     "times over the columns": "time,0,10,20,30,40,50,60,70\n" + cells(","),
+    "times over a padded sheet": each_line("", ",,", "time,0,10,20,30,40,50,60,70\n" + cells(",")),
     "stages over the columns": ",train,,,,test,,,\n" + cells(","),
     "another reinforcer": "reinforcer: us\n" + ROWS.replace("F", "US"),
     "floats": re.sub("([01])", r"\1.0", cells("\t")),
     "numbered columns": "trial,1,2,3,4,5,6,7,8\n" + cells(","),
+    "numbered columns, split by spaces": "trial 1 2 3 4 5 6 7 8\n" + cells(" "),
     "named columns": "cue,a,b,c,d,e,f,g,h\n" + cells(","),
     "a Markdown table": "|---|---|\n" + each_line("| ", " |", cells(" | ", " ")),
 }
@@ -90,6 +92,8 @@ def test_rows(write, kind):
         ("xabc+/xa-", "XABC+ XA-"),
         ("xab+/xac-", "XAB+ XAC-"),
         ("TLN+/CS-", "TLN+ CS-"),
+        ("Tln+/TL-", "TLN+ TL-"),
+        ("Xab+/X-", "XAB+ X-"),
         ("blocks/4A+/2B-", "A+ A+ B- A+ A+ B-"),
         ("blocks/3A+/2B-", "A+ A+ A+ B- B-"),
         ("AF+\nreinforcer: US", "AF+"),
@@ -146,14 +150,31 @@ def test_rand_shuffles_its_own_stage_only():
         ('"G | 2A+"\n"T | A+"\nT+ | A+\n  L- | 2A-', ["G", "T+", "L-"]),
         ('"Two words","","",""\n"A","1","0","1"\n"F","1","0","0"', ["Two words"]),
         ("Spaced, , , \nA, 1, 0, 1\nF, 1, 0, 0", ["Spaced"]),
+        ("one,,\nA,1,1\nF,1,\ntwo,,\nA,1,\nF,1,1", ["one", "two"]),
+        ("Rat 1,,,,\nA,1,1,1,1\nF,1,,,1", ["Rat 1"]),
+        ("Blocking, short\nA,1,0,1,0\nF,1,0,1,0", ["Blocking, short"]),
+        ("\tPaired\n\tA\t1\t0\n\tF\t1\t0", ["Paired"]),
+        ("Tone, then light, then food\nA 11\nF 11", ["Tone, then light, then food"]),
+        ("Paired, once\nA 1\nF 1\nLights on\nA 1\nF 1", ["Paired, once", "Lights on"]),
+        ("Control rat 11\nA 11\nF 11", ["Control rat 11"]),
+        ("Experiment 1.1.1\nA 111111\nF 111111", ["Experiment 1.1.1"]),
+        ("Days 2, 5\nRat 11\n{}", ["Rat 11"]),
+        ("Days 2 5 10\n{}Rat\t1\n{}rat 10\n{}", ["Days 2 5 10", "Rat 1", "rat 10"]),
+        ("Noise level: 80\n{}noise group: a loud one\n{}", ["Noise level", "noise group"]),
+        ("Rates: A > B\n{}:: Control ::\n{}", ["Rates", ":: Control ::"]),
+        ("   Long group\nA 1111111111111111 11\nF 1111111111111111 11", ["Long group"]),
+        ("Context: same | 5A+\n  Indented | A+ | B-", ["Context", "Indented"]),
+        ('"Quoted" | 5A+\n12" box | 5A+', ["Quoted", '12" box']),
+        ('"One; two",5A+,5B-\nKamin, 1969\t5A+\t5B-', ["One; two", "Kamin, 1969"]),
     ],
 )
 def test_groups_and_their_names(text, names):
     assert list(condbench.parse(text.replace("{}", ROWS)).groups) == names
 
 
-def test_a_blank_line_since_f_shows_where_an_untitled_group_starts():
-    table = condbench.parse("A 11\nF 1.\n\nB 1.\nA .1\nF 11")
+@pytest.mark.parametrize("between", ["", "## Two"])
+def test_a_break_since_f_shows_where_a_group_starts(between):
+    table = condbench.parse(f"A 11\nF 1.\n{between}\nB 1.\nA .1\nF 11")
     assert [group.channels for group in table.groups.values()] == [("A",), ("B", "A")]
 
 
@@ -182,6 +203,12 @@ def test_a_sheets_titles_and_empty_rows_are_told_apart():
         ("Tone,1,,,\nnoise,1,,,\nF,1,,,1", ("Tone", "noise")),
         ("noise: 1\nA: 11\nF: 11", ("A",)),
         ("orders: 100\nrate: 0.1\nlambda: 1.1\nA 111\nF 1.1", ("A",)),
+        ("lambda: 1\nA: 111\nF: 1.1", ("A",)),
+        ("noise: 10\nA: 11\nF: 11", ("noise", "A")),
+        ("noise: 1.1\nA: 11111111\nF: 11111111", ("A",)),
+        ("tone 10\nA 11\nidle: 2\nF 11", ("tone", "A")),
+        ("A2,,,\ntone,,,\nF,1,,1", ("A2", "tone")),
+        ("notes,,,\nOne,,,\nA,1,,1\nF,1,,1", ("A",)),
     ],
 )
 def test_channels(text, channels):
@@ -206,6 +233,8 @@ def test_letters_do_not_run_on_into_another_channels_name():
         ("stages: first, second one", ("first", "second one")),
         ("Stages : a b", ("a", "b")),
         ("stages: 0, 1", ("0", "1")),
+        ("stages in G: day: 1, day: 2", ("day: 1", "day: 2")),
+        ("stages: a, b\n  one  two", ("one", "two")),
         ("  one  two", ("one", "two")),
         ("  day one  day two", ("day one", "day two")),
         ("training (4 trials) test", ("training", "test")),
@@ -215,6 +244,20 @@ def test_letters_do_not_run_on_into_another_channels_name():
 )
 def test_stage_names(above, names):
     assert condbench.parse(f"G\n{above}\n{ROWS}").stage_names("G") == names
+
+
+@pytest.mark.parametrize(
+    ("text", "ends"),
+    [
+        ("G | A+ |", [1, 1]),
+        ("| A | 1 0 | 1 1 |\n| F | 1 0 | 0 0 |", [2, 4]),
+        ("| A | 1 |   |\n| F | 1 |   |", [2]),
+        ("F 1? 1?\nA 11 11", [2, 4]),
+    ],
+)
+def test_where_the_stages_end(text, ends):
+    (group,) = condbench.parse(text).groups.values()
+    assert list(group.ends) == ends
 
 
 def test_pavlovs_table_as_printed():
@@ -255,6 +298,9 @@ def test_pavlovs_table_as_printed():
         "Start time = 10",
         "reinforcer: food",
         "Reinforcer: A",
+        "label: first try",
+        "123 rats were run.",
+        "10:30",
         "−log p(B/A) = R(AB) − R(A)",
     ],
 )
@@ -289,6 +335,9 @@ def test_a_design_table(text):
     [
         ("Group | I | | III\nG | A+ | A- | A+", ("I", "2", "III")),
         ("Group | one | two\nG | A+", ("one",)),
+        ("Rats | one | two\nG | A+", ("one",)),
+        ("stages,one,two\nG,A+,A-", ("one", "two")),
+        ("Kamin\n,G,A+,A-", ()),
         ("Group | one\nG | A+ | A-", ()),
         ("stages: a, b\nGroup | one | two\nG | A+ | A-", ("a", "b")),
         ("Group, one, two\nG | A+ | A-", ()),
@@ -358,12 +407,30 @@ def test_a_setting_as_people_type_it(text):
     assert value(text, "beta-off") == 0.25
 
 
+@pytest.mark.parametrize(
+    ("line", "name", "scope", "expected"),
+    [
+        ("Warm-up in Exp: on", "warm-up", None, True),
+        ("start tone: 0.5", "start", "tone", 0.5),
+        ("label A: a light", "label", "A", "a light"),
+        ("label A in Exp: CS: a light", "label", "A", "CS: a light"),
+    ],
+)
+def test_a_narrowed_setting(line, name, scope, expected):
+    table = condbench.parse(f"{line}\nExp | A(tone)+")
+    assert table.settings["Exp"].value(SETTINGS[name], scope) == expected
+
+
 def test_the_narrower_setting_wins():
     text = "alpha a in Shock: 0.4\nalpha B: 0.3\nalpha in shock during tone: 0.2\nalpha: 0.1"
     assert [value(text, "alpha", scope) for scope in ("A", "B", None)] == [0.4, 0.3, 0.2]
     assert value(text, "alpha", "A", "Other") == 0.1
     text = "lambda in Shock during tone during b: 3\nlambda during 1: 2"
     assert [value(text, "lambda", stage) for stage in (0, 1)] == [2, 3]
+
+
+def test_a_setting_can_name_a_group_that_holds_a_colon():
+    assert value("Exp: a | A+\nExp: b | A+\nalpha in Exp: b: 0.7", "alpha", group="Exp: b") == 0.7
 
 
 def test_the_caller_beats_the_file_at_every_scope():
