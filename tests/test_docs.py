@@ -91,7 +91,8 @@ def test_the_example_of_a_rule(rule):
 
 
 def test_the_recipes_for_snapshots_pass_and_then_notice_a_change(write, monkeypatch):
-    monkeypatch.delenv("TEXTUAL_SNAPSHOT_TEMPDIR", raising=False)  # or this run would report theirs
+    for name in ("TEXTUAL_SNAPSHOT_TEMPDIR", "PYTEST_XDIST_WORKER"):  # it is a run of its own
+        monkeypatch.delenv(name, raising=False)
 
     def status(*options):
         return subprocess.run([sys.executable, "-m", "pytest", *options], capture_output=True)

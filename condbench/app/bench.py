@@ -177,7 +177,7 @@ class BenchScreen(BaseScreen):
         def show() -> None:
             with self.reporting():
                 for head, value in fits[0].values.items() if document is self.desk.document else ():
-                    self.desk.change(head._replace(group=at.group), value)
+                    self.desk.change(head._replace(group=at.group), float(f"{value:.4g}"))
                 self.say(in_a_line(fits[0]), "")
 
         self.start(fit, show)

@@ -52,13 +52,12 @@ def _pieces(
     from condbench.results.json_export import runs_as_json
 
     if kind in ("svg", "text"):
-        text = (
-            as_svg(screen.lines(), screen.size.width) if kind == "svg" else as_text(screen.lines())
-        )
+        lines = screen.lines()
+        text = as_svg(lines, screen.size.width) if kind == "svg" else as_text(lines)
         return lambda: [text.encode()]
     if kind == "figure":
         view = replace(subject.view, machine=subject.machine.name)
         groups = subject.table.group_names if len(subject.table.groups) <= 8 else [subject.group]
-        return partial(iter, figure_file(subject.table, view, groups, ["v", "w"], path.suffix))
+        return partial(iter, figure_file(subject.table, view, groups, (), path.suffix))
     write = runs_as_csv if kind == "csv" else runs_as_json
     return lambda: map(str.encode, write(sound_histories(subject.table, subject.machine)))

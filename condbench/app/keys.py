@@ -14,7 +14,7 @@ KEYS = [
     _key("left,h", "move('step', -1)", "a column back"),
     _key("right_square_bracket", "move('stage', 1)", "to the end of this stage, or of the next"),
     _key("left_square_bracket", "move('stage', -1)", "to the end of the previous stage"),
-    _key("pagedown", "move('page', 1)", "a page on, or a trial of several columns"),
+    _key("pagedown", "move('page', 1)", "a page on, or to the end of a trial of several columns"),
     _key("pageup", "move('page', -1)", "a page or such a trial back"),
     _key("end", "move('end', 1)", "to the last column"),
     _key("home", "move('end', -1)", "to the first column"),

@@ -10,6 +10,7 @@ from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
 from condbench.app.question import Choice, Question, as_rich
+from condbench.design.errors import InputError
 from condbench.design.text import fold
 from condbench.panels.text import BOLD, Part, fit, line, titled, width_of
 
@@ -94,6 +95,9 @@ class Prompt(Vertical):
             self._go_on(choice.take)
         elif typed and text:
             self._go_on(lambda: typed(text))
+        elif text:
+            with self._reporting():
+                raise InputError("Nothing matches", mend="Esc goes back.")
 
     def action_leave(self) -> None:
         self.screen.set_focus(self._came_from, scroll_visible=False)

@@ -23,7 +23,8 @@ def settings(desk: Desk) -> Question:
         return [choice(name, *each) for name, each in _values(desk).items()]
 
     def choice(name: str, head: Head, value: Any, entry: Entry | None) -> Choice:
-        detail = line(fit(plainly(value), 9), fit((_source(entry), DIM), 14), head.setting.about)
+        source = fit((_source(entry), DIM), 13)
+        detail = line(fit(plainly(value), 8), " ", source, head.setting.about)
         return Choice(name, detail, lambda: replace(question, text=f"{name}={plainly(value)}"))
 
     def assign(text: str) -> Question:

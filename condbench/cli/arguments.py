@@ -54,7 +54,9 @@ _LOG = (
     ),
     _option("--outcome", "a pattern is a whole cell, with * for anything", metavar="COL[=PATTERN]"),
     _option("--response", "what is plotted, and fitted", metavar="COL"),
-    _option("--compounds", "whether AB is two cues or one", choices=("letters", "names")),
+    _option(
+        "--compounds", "what a cue is, in AB or tone+noise", choices=("letters", "words", "names")
+    ),
 )
 _COMMON = (_MACHINE, _SET, _ASCII, *_LOG)
 _GROUP = _option("--group", "its name, or the start of it", metavar="G")
@@ -139,8 +141,8 @@ COMMANDS: dict[str, tuple[str, str, Sequence[Option]]] = {
             _option("--force", "write over the file if it is there", action="store_true"),
             _option(
                 "--plots",
-                "default: v,w; or credit, delta and the machine's own",
-                default="v,w",
+                "v, w, credit, delta or the machine's own; default: the bench's two",
+                default="",
                 metavar="NAME,…",
             ),
             _GROUP,

@@ -73,5 +73,5 @@ def plot_command(args: Namespace) -> None:
     table, path = table_to_run(args.table, options_of(args)), Path(args.output)
     view = view_of(table, args.group, 1, args.unit)
     groups = [view.group] if args.group and view.group else table.group_names
-    names = [name.strip() for name in args.plots.split(",")]
+    names = args.plots.replace(",", " ").split()
     paths.write_new(path, figure_file(table, view, groups, names, path.suffix), args.force)

@@ -96,6 +96,9 @@ def lay_out(table: Table, name: str) -> Columns:
     own = group.channels
     if group.context_first:
         own = tuple(dict.fromkeys([*(c for c in context_names if c in own), *own]))
+    if any(name == "start" for name, _ in settings.given()):  # it holds without any trial
+        absent = (name for name in table.channel_names if name not in own)
+        own += tuple(name for name in absent if settings.entry("start", name))
     channels = Channels(own, table.channels)
     context, trials = channels.set_of(context_names), group.trials
     if own != group.channels:

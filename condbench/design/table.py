@@ -18,6 +18,7 @@ from condbench.design.errors import Place
 from condbench.design.settings import Array, General, Setting, plainly
 from condbench.design.text import fold
 
+_FOR_ANY_CHANNEL = ("label", "start")  # they hold in a group that never has it active
 _PLAIN = r"(?!.* in )[^\W\d][-\w ]*"  # a stage's name that a head can hold
 
 
@@ -138,9 +139,8 @@ class Settings:
         self._best: dict[tuple[str, str | int | None], Entry] = {}
         for entry in sorted(entries, key=lambda e: (e.source, e.group is not None)):
             fits = entry.name != General.stages.name or len(entry.value) == len(group.ends)
-            is_label = entry.name == General.label.name  # which the reinforcer may have too
             is_here = entry.channel is None or entry.channel in group.channels
-            if fits and (is_here or is_label or entry.is_for_a_compound):
+            if fits and (is_here or entry.name in _FOR_ANY_CHANNEL or entry.is_for_a_compound):
                 scopes = entry.stages.get(group.name, ()) if entry.stages else (entry.channel,)
                 self._best.update(((entry.name, scope), entry) for scope in scopes)
 
@@ -189,6 +189,12 @@ class Table:
             for cues in {event.cues for trial in group.trials for event in trial}
             if cues.bit_count() > 1
         }
+
+    @cached_property
+    def response_range(self) -> tuple[float, float]:
+        """Over all of a trial log's participants, of whom some has a response."""
+        every = [group.responses for group in self.groups.values() if group.responses is not None]
+        return float(np.nanmin(np.concatenate(every))), float(np.nanmax(np.concatenate(every)))
 
     @cached_property
     def channel_names(self) -> tuple[str, ...]:

@@ -28,7 +28,7 @@ class Roles(NamedTuple):
     cues: Names = None
     outcome: str | None = None  # COL, or COL=PATTERN
     response: str | None = None
-    compounds: str | None = None  # letters or names
+    compounds: str | None = None  # letters, words or names
 
 
 def usual_roles(header: Sequence[str]) -> list[str]:

@@ -58,7 +58,7 @@ def _reason(verdict: Verdict) -> str:
         return "these cannot be compared"
     if verdict.relation == "=":
         return f"they differ by {against(abs(gap), bound)}; the claim needs less than {bound:g}"
-    needs = f"{'more' if verdict.relation == '>' else 'less'} by {bound:g}"
+    needs = f"{'more' if verdict.relation == '>' else 'less'} by at least {bound:g}"
     if abs(gap) < ROUNDING:
         return f"they are equal; the claim needs the first to be {needs}"
     found = f"{'more' if gap > 0 else 'less'} by {against(abs(gap), bound)}"

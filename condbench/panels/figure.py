@@ -98,7 +98,7 @@ def _plots(
             plots.plot_of(h, name, plots.subjects(h, name, units[h]), spread=True)
             for h in progress.track(histories)
         ]
-        for name in progress.track(names)
+        for name in progress.track(names or known[:2])
     ]
 
 
@@ -135,13 +135,14 @@ def _panel(axes: "Axes", plot: Plot, pens: dict[str, tuple[str, str]], with_stag
     from matplotlib.ticker import MaxNLocator
 
     handles = []
-    for series in plot.series:
+    # Each line is thinner than the last, so that one that lies under another still shows.
+    for series, width in zip(plot.series, np.linspace(2.4, 1, len(plot.series)), strict=True):
         colour, dashes = pens[series.name]
         x, y, spread = _points(series)
         marker = "o" if series.is_points or plot.length <= 40 else ""
         style = "none" if series.is_points else dashes
         handles += axes.plot(
-            x, y, color=colour, linestyle=style, marker=marker, markersize=2.5, linewidth=1.4
+            x, y, color=colour, linestyle=style, marker=marker, markersize=2.5, linewidth=width
         )
         if series.spread is not None:
             axes.fill_between(x, y - spread, y + spread, color=colour, alpha=0.18, linewidth=0)
@@ -170,6 +171,7 @@ def _panel(axes: "Axes", plot: Plot, pens: dict[str, tuple[str, str]], with_stag
                 fontsize=7,
             )
     axes.update_datalim([(1, limit) for limit in plot.limits])
+    axes.margins(y=0.12)
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     axes.legend(handles, labels, fontsize=7, framealpha=0.7, edgecolor="none")
 

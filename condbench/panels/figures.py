@@ -27,11 +27,12 @@ def figure(value: float) -> str:
 def against(value: float, bound: float) -> str:
     """A figure beside a threshold, with the digits to show which side of it it is on."""
     text, is_on = figure(value), reaches(value, bound)  # type: ignore[arg-type]
-    for digits in range(2, 6) if math.isfinite(value) and "e" not in text else ():
-        if (float(text.replace("−", "-")) >= bound) == is_on:
-            break
-        text = f"{value:.{digits + 1}f}".replace("-", "−")
-    return text
+    if not math.isfinite(value) or "e" in text:
+        return text
+    closest = (math.ceil if is_on else math.floor)(value * 1e4) / 1e4
+    texts = (text, f"{value:.3f}", f"{value:.4f}", f"{closest:.4f}")
+    fits = (each for each in texts if (float(each.replace("−", "-")) >= bound) == is_on)
+    return next(fits, text).replace("-", "−")
 
 
 def precise(value: float) -> str:

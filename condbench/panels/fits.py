@@ -62,7 +62,7 @@ def _participants(fits: list[Fit]) -> Iterator[Line]:
 
 def _marks(fit: Fit) -> str:
     marks = {
-        f"{fit.at_bound} at bound": fit.at_bound,
+        f"{fit.at_bound.replace('; ', ' and ')} at bound": fit.at_bound,
         "negative slope": fit.slope < 0,
         "no better than the baseline": not fit.beats_baseline,
     }

@@ -71,9 +71,8 @@ def least_width(scene: Scene) -> int:
 def units_panel(scene: Scene, size: Size, with_headline: bool = True) -> list[Line]:
     """A row for each unit in view; on request, a row for its set with the reinforcer too."""
     frame, with_f = scene.frame, scene.view.every_unit
-    has_foot = with_headline and scene.unit
-    foot = [fit(each, size.width) for each in headline(scene)] if has_foot else []
-    foot = foot[: 2 if size.height > 5 else size.height > 2]
+    foot = headline(scene, size.width) if with_headline and scene.unit else []
+    foot = foot[: 2 if size.height > min(rows_needed(scene) + 2, 5) else size.height > 2]
     rows, at = size.height - 1 - len(foot), scene.listed.index(scene.unit) if scene.unit else 0
     page = window(len(scene.listed), (rows - 1) // 2 if with_f else rows, at)
     units = scene.listed[page.start : page.stop]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from condbench.design.channels import bits
+from condbench.design.text import cell_width
 from condbench.engine.frame import Unit
 from condbench.machines.column import Learners
 from condbench.machines.machine import ROUNDING
@@ -20,16 +21,18 @@ from condbench.panels.figures import (
     unit_name,
 )
 from condbench.panels.templates import filled, name_of
-from condbench.panels.text import DIM, Line, fit, line, wrap
+from condbench.panels.text import DIM, Line, fit, wrap
 from condbench.scenes.scene import Scene
 
 _LABEL = 10
 _MOST_TERMS = 8
 
 
-def headline(scene: Scene) -> list[Line]:
+def headline(scene: Scene, width: int) -> list[Line]:
     """The two lines that are always in view: what the unit learned, and its lamp."""
-    return [line(next(_updates(scene), "")), line((f"credit {_credit(scene)}", DIM))]
+    credit = f"credit {_credit(scene)}"
+    credit = credit if cell_width(credit) <= width else credit.rpartition(": lamp")[0]
+    return [fit(next(_updates(scene), ""), width), fit((credit, DIM), width)]
 
 
 def working(scene: Scene, width: int) -> list[Line]:

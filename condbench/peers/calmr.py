@@ -8,7 +8,7 @@ from typing import NamedTuple
 from condbench.design.channels import NAME, spelled
 from condbench.design.errors import InputError, Place
 from condbench.design.table import Event, Outcome, Table, Trial
-from condbench.design.text import fold, listed, quoted
+from condbench.design.text import fold, harmless, listed, quoted
 from condbench.peers.experiment import Experiment
 from condbench.reader.builder import GroupBuilder, count_of
 from condbench.reader.lines import split_at
@@ -52,7 +52,7 @@ def read_calmr(sheet: Sheet, reinforcer: str | None) -> Table:
                 is_shuffled = "!" in row[at] or (at + 1 in flags and _SHUFFLES[row[at + 1]])
                 parts = ((t.count, _columns(t, us, names, builder), t.place) for t in trials)
                 builder.add_stage(parts, "blocks/rand" if is_shuffled else "blocks")
-            experiment.add_group(" ".join(row[named].split()), builder, place)
+            experiment.add_group(" ".join(harmless(row[named]).split()), builder, place)
     labels = (" ".join(re.split(r"[\s,;|]+", sheet.header[at])).strip() for at in phases)
     experiment.set("stages", tuple(each or str(at) for at, each in enumerate(labels, 1)))
     return experiment.table("From a calmr design, under RW1972.", names[us])

@@ -28,7 +28,10 @@ class Sheet(NamedTuple):
     def title(self) -> str:
         """Whatever stands above the header."""
         above = islice(StringIO(self.text, newline=None), self.lines[0] - 1 if self.lines else 0)
-        return " ".join(harmless(" ".join(words_of(line.strip("#\n")) for line in above)).split())
+        words = (
+            words_of(line.strip("#\n")) for line in above if not line.startswith(("sep=", "`"))
+        )
+        return " ".join(harmless(" ".join(words)).split())
 
     def row_places(self) -> Iterator[Place]:
         texts = StringIO(self.text, newline=None).read().split("\n")

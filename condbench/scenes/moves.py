@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-import numpy as np
-
+from condbench.design.settings import Array
 from condbench.engine.lattice import lattice_of
 from condbench.scenes import plots
 from condbench.scenes.scene import Subject
@@ -24,11 +23,9 @@ def step(at: Subject, way: int) -> View:
 
 def page(at: Subject, way: int) -> View:
     """Where trials have several moments, a page is a trial."""
-    columns = lattice_of(at.table, at.group).columns
-    if (ends := columns.trial_ends) is None:
-        return go(at, at.column + way * max(at.length // 20, 10))
-    trial = max(columns.trial(at.column) - (way < 0), 0)
-    return go(at, at.column + way * int(ends[trial] - (ends[trial - 1] if trial else 0)))
+    if (ends := lattice_of(at.table, at.group).columns.trial_ends) is not None:
+        return _to_an_end(at, ends, way)
+    return go(at, at.column + way * max(at.length // 20, 10))
 
 
 def end(at: Subject, way: int) -> View:
@@ -36,9 +33,14 @@ def end(at: Subject, way: int) -> View:
 
 
 def stage(at: Subject, way: int) -> View:
-    ends = np.append(lattice_of(at.table, at.group).columns.ends, at.length)
+    return _to_an_end(at, lattice_of(at.table, at.group).columns.ends, way)
+
+
+def _to_an_end(at: Subject, ends: Array, way: int) -> View:
     found = int(ends.searchsorted(at.column, "right" if way > 0 else "left")) - (way < 0)
-    return go(at, int(ends[min(found, len(ends) - 1)]) if found >= 0 else min(at.column, 1))
+    if found < 0:
+        return go(at, min(at.column, 1))
+    return go(at, int(ends[found]) if found < len(ends) else at.length)
 
 
 def group(at: Subject, way: int) -> View:

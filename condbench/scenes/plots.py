@@ -188,7 +188,7 @@ def _v(history: History, spread: bool) -> Plot:
         series.append(series_of("mean", np.nancumsum(v) / np.where(counts, counts, np.nan)))
     title = "v, total predicted"
     if (responses := columns.responses) is not None and np.isfinite(responses).any():
-        low, high = np.nanmin(responses), np.nanmax(responses)
+        low, high = history.table.response_range
         if low < 0 or high > 1:
             responses = (responses - low) / (high - low or 1)
             title = f"v, with responses {low:.3g} to {high:.3g} as 0 to 1"

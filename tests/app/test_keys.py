@@ -200,3 +200,16 @@ async def test_random_keys_and_clicks_at_random_sizes(write, table):
                 await bench.pilot.pause(0)
         assert bench.app.is_running
     assert not bench.app.return_code
+
+
+@piloted
+async def test_a_page_is_a_whole_trial_where_trials_have_moments():
+    async with Bench("dopamine") as bench:
+        assert "column 40 of" in await bench.type("<pagedown><pagedown>")
+        assert "δ within trial 1 of" in await bench.type("<pageup>")
+
+
+@piloted
+async def test_a_search_that_finds_nothing_says_so():
+    async with Bench() as bench:
+        assert "Nothing matches" in await bench.type("?/zzz<enter>")

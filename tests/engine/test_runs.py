@@ -239,3 +239,8 @@ def test_every_unit_of_a_wide_lattice_at_once():
     run = condbench.run(condbench.parse("G | 2ABCDEGHIJK+"), "surprise")["G"]
     for name, unit in run.at(2).units.items():
         assert unit.p_hat == approx((2 ** len(name) - 1) * 0.51 / 1_023)
+
+
+def test_a_starting_strength_holds_in_a_group_that_never_meets_its_cue():
+    text = "machine: rescorla-wagner\nstart A: 0.5\nOne | A+\nTwo | B+\nexpect: A in Two = 0.5"
+    assert all(condbench.check(condbench.parse(text)))

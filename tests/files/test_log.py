@@ -63,6 +63,10 @@ def test_a_data_frame_or_a_mapping_of_columns(write):
         ("cue1,cue2,food\nA,,1\nA,B,0", {}, "A+ AB-"),
         ("cue,food\nA,1\nAB,0", {"compounds": "letters"}, "A+ AB-"),
         ("cue,food\nA,1\nAB,0\nB,0", {"compounds": "names"}, "A+ AB- B-"),
+        ("cue,us\ntone,1\ntone + noise,0", {"compounds": "words"}, "tone+ tone+noise-"),
+        ("cue1,cue2,us\nA,-,1\nA,B,0\nA,0,1", {}, "A+ AB- A+"),
+        ("cue,us\nface 1,1\nface 2,0", {}, "face 1+ face 2-"),
+        ("trial,us\n1,1\n2,0\n1,0", {}, "A+ A- A-"),
         ("cue,event\nA,shock_high\nA,none", {"outcome": "event=shock*"}, "A+ A-"),
     ],
 )
@@ -87,6 +91,11 @@ def test_several_columns_can_name_a_participant():
     ("text", "roles", "said"),
     [
         ("cue,food\nA,1\nAB,0", {}, "--compounds letters"),
+        ("cue,us\nlight,1\ntone+noise,0", {}, "--compounds words"),
+        ("cue,us\ntone,1\ntone noise,0", {}, "--compounds words"),
+        ("trial,us\n1,1\n10,0\n2,0", {}, "<text>:4:1: this trial's number is out of order"),
+        (LOG.replace("NA", "-99"), {}, "<text>:3:9: -99 could mean a missing response"),
+        ("us,choice\n1,no\n1,yes\n0,no\n1,late\n0,yes", {}, '<text>:5:3: "late" is no response'),
         ("id,shock,reward\n1,1,0\n1,0,0", {}, "The columns are id, shock and reward"),
         ("id,cue,got\n1,A,1\n1,A,0", {}, "no column is plainly the outcome"),
         ("id,tone,shock\n1,1,1\n1,0,0", {}, "tone could name the cues"),
@@ -102,6 +111,20 @@ def test_a_doubt_is_named(text, roles, said):
     with pytest.raises(condbench.InputError) as error:
         condbench.parse(text, **roles)
     assert said in str(error.value)
+
+
+def test_the_description_says_what_was_found():
+    (about,) = condbench.parse("sep=;\ncue;us;choice\ntone;1;safe\nlight;0;expect").description
+    assert about.startswith("A trial log")
+    assert "cue (tone and light)" in about
+    assert "choice (safe is 1)" in about
+
+
+def test_every_participants_responses_are_drawn_on_one_scale():
+    table = condbench.parse("id,us,rating\na,1,2\na,1,4\nb,1,0\nb,1,8")
+    plot = condbench.render(table, "v", column="end")
+    assert "responses 0 to 8" in plot
+    assert "response 0.50" in plot
 
 
 def test_responses_are_drawn_on_the_v_plot():
