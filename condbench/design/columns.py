@@ -19,6 +19,7 @@ class Columns:
 
     channels: Channels
     context: int
+    taught_context: int  # as it would be without the probes, which must not change what is learned
     events: tuple[Event, ...]  # each kind, once
     orders: Array  # columns × orders, of indices into `events`
     ends: Array  # the last column of each stage
@@ -124,8 +125,17 @@ def lay_out(table: Table, name: str) -> Columns:
         if group.responses is not None:  # each is given as its trial begins
             responses = np.full(stops[-1], np.nan)
             responses[np.append(0, stops[:-1])] = group.responses
+    taught = channels.set_of(context_of(table, without_probes(group)))
     return Columns(
-        channels, context, events, orders.T, ends, table.stage_names(name), responses, trial_ends
+        channels,
+        context,
+        taught,
+        events,
+        orders.T,
+        ends,
+        table.stage_names(name),
+        responses,
+        trial_ends,
     )
 
 
@@ -146,6 +156,12 @@ def context_of(table: Table, group: Group) -> tuple[str, ...]:
     x = 1 << group.channels.index("X") if "X" in group.channels else 0
     events = (event for trial in group.trials for event in trial if event.cues)
     return ("X",) if x and all(event.cues & x for event in events) else ()
+
+
+def without_probes(group: Group) -> Group:
+    """Only as far as its kinds of trial go."""
+    taught = (t for t in group.trials if any(event.outcome != Outcome.PROBE for event in t))
+    return group._replace(trials=tuple(taught))
 
 
 def _is_a_column_a_trial(table: Table, group: Group) -> bool:

@@ -57,7 +57,8 @@ class Member:
         width: Hashable = max(len(columns.channels.own), _FEW_CHANNELS)
         if self.kind.learners == Learners.CHANNELS:  # a channel bears on a rule even if never lit
             width = tuple(self.learners)
-        return width, columns.context, self.lattice.span, self.segment_starts, self.values, *fixed
+        contexts = columns.context, columns.taught_context
+        return width, contexts, self.lattice.span, self.segment_starts, self.values, *fixed
 
 
 def cohorts(members: Iterable[Member]) -> list[list[Member]]:
@@ -85,7 +86,7 @@ class Cohort:
         if len(members) > 1:
             learners = in_order({each for member in members for each in member.learners})
             events, self._sequences = self._side_by_side()
-        sets = Sets(learners, first.columns.context)
+        sets = Sets(learners, first.columns.context, first.columns.taught_context)
         self.encoder = Encoder(self.kind.learners, sets, first.lattice.span, events)
 
     def __len__(self) -> int:

@@ -37,7 +37,7 @@ class ContractError(InputError):
 def check_contract(kind: type[Machine]) -> None:
     if kind in _sound:
         return
-    encoder = Encoder(kind.learners, Sets(_SETS[kind.learners], context=1), 3, _EVENTS)
+    encoder = Encoder(kind.learners, Sets(_SETS[kind.learners], 1, 1), 3, _EVENTS)
     sequences = np.arange(_LENGTH * 10).reshape(_LENGTH, *_BATCH) ** 2 // 7 % len(_EVENTS)
     alone = _figures(_bound(kind, encoder, (-1, -1)), encoder, sequences[:, -1, -1])
     together = _figures(_bound(kind, encoder, (...,)), encoder, sequences)

@@ -30,7 +30,9 @@ class Encoder:
         self.is_wide = max(len(sets), 64) * len(events) > TABLE_CELLS
         self._word_count = max([0, *sets.members]).bit_length() // 64 + 1
         self._learners = self._pack(sets.members)
-        self._is_context = np.array([not each & ~sets.context for each in sets.members], float)
+        self._is_context = np.array(
+            [not each & ~sets.taught_context for each in sets.members], float
+        )
         self._packed = self._pack([event.cues for event in events])
         self.outcomes = np.array([event.outcome for event in events], np.int8)
         self.is_rest = (self._packed.size == 0) & (self.outcomes == Outcome.NOTHING)

@@ -74,7 +74,9 @@ class Narrowing:
         """To the learners that they light, events of one size and outcome look alike."""
         encoder = self._encoder
         cues, outcome = encoder.events[kind]
-        context = [place for place, bit in enumerate(bits(cues)) if encoder.sets.context >> bit & 1]
+        context = [
+            place for place, bit in enumerate(bits(cues)) if encoder.sets.taught_context >> bit & 1
+        ]
         among, key = encoder.within(cues), (cues.bit_count(), outcome, *context)
         if not encoder.kind.is_by_unit:
             key = (kind,)

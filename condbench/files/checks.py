@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from condbench.design.columns import context_of, lay_out
+from condbench.design.columns import context_of, lay_out, without_probes
 from condbench.design.errors import Problems
 from condbench.design.settings import General
-from condbench.design.table import Claim, Entry, Group, Outcome, Source, Table
+from condbench.design.table import Claim, Entry, Group, Source, Table
 from condbench.design.text import listed, quoted
 from condbench.machines import MACHINES, machine_of, settings_of
 from condbench.machines.machine import ChannelMachine, Machine
@@ -72,9 +72,9 @@ def lacking(table: Table, machine: type[Machine]) -> list[Entry]:
 
 
 def _probe_decides_context(table: Table, group: Group) -> bool:
-    learned = tuple(trial for trial in group.trials if trial[-1].outcome != Outcome.PROBE)
-    without_probes = context_of(table, group._replace(trials=learned))
-    return without_probes != context_of(table, group) and any(t[0].cues for t in learned)
+    taught = without_probes(group)
+    has_cues = any(event.cues for trial in taught.trials for event in trial)
+    return has_cues and context_of(table, taught) != context_of(table, group)
 
 
 def _one_unit(table: Table, claim: Claim) -> str:

@@ -63,8 +63,9 @@ class Column:
 class Sets:
     """The learners as sets of channels, for a rule in which one bears on its neighbours."""
 
-    def __init__(self, members: Sequence[int], context: int) -> None:
-        self.members, self.context = members, context
+    def __init__(self, members: Sequence[int], context: int, taught_context: int) -> None:
+        """Credit is weighed against the one context, and a rule learns by the other."""
+        self.members, self.context, self.taught_context = members, context, taught_context
 
     def __len__(self) -> int:
         return len(self.members)
@@ -90,7 +91,7 @@ class Sets:
     def cue_edges(self) -> tuple[Array, Array]:
         """Each unit of several cues, paired with each that has one cue fewer, in their order."""
         upper, lower = np.concatenate([np.empty((2, 0), int), *self._edges], axis=1)
-        cues = np.array([(each & ~self.context).bit_count() for each in self.members], int)
+        cues = np.array([(each & ~self.taught_context).bit_count() for each in self.members], int)
         (kept,) = np.nonzero((cues[upper] > cues[lower]) & (cues[lower] > 0))
         kept = kept[lower[kept].argsort(kind="stable")]
         return upper[kept], lower[kept]

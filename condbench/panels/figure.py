@@ -142,7 +142,13 @@ def _panel(axes: "Axes", plot: Plot, pens: dict[str, tuple[str, str]], with_stag
         marker = "o" if series.is_points or plot.length <= 40 else ""
         style = "none" if series.is_points else dashes
         handles += axes.plot(
-            x, y, color=colour, linestyle=style, marker=marker, markersize=2.5, linewidth=width
+            x,
+            y,
+            color=colour,
+            linestyle=style,
+            marker=marker,
+            markersize=2 * width,
+            linewidth=width,
         )
         if series.spread is not None:
             axes.fill_between(x, y - spread, y + spread, color=colour, alpha=0.18, linewidth=0)

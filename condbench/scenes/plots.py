@@ -137,9 +137,10 @@ def in_a_trial(history: History, name: str, trial: int) -> Plot:
     series = [series_of(symbol, values[start:stop], unit=columns.channels.members(cues))]
     if trial:
         series.append(series_of("first", values[:first], is_faint=True, is_whole=True))
+    cut = f", to moment {stop - start:,}" if stop < ends[trial] else ""
     return Plot(
         name,
-        f"{symbol} within trial {trial + 1:,} of {len(ends):,}",
+        f"{symbol} within trial {trial + 1:,} of {len(ends):,}{cut}",
         series,
         max(stop - start, first, 2),
         _limits(history, trace),

@@ -85,7 +85,7 @@ async def test_clicks():
         assert "Reversed 3/3" in await bench.click("the compound first")
         await bench.click("surprise")
         assert "Reversed 3/3  depth" in await bench.click("depth")
-        assert "it must be less by 0.05" in await bench.click("claims")
+        assert "it must be less by at least 0.05" in await bench.click("claims")
 
 
 @piloted

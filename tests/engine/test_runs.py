@@ -244,3 +244,12 @@ def test_every_unit_of_a_wide_lattice_at_once():
 def test_a_starting_strength_holds_in_a_group_that_never_meets_its_cue():
     text = "machine: rescorla-wagner\nstart A: 0.5\nOne | A+\nTwo | B+\nexpect: A in Two = 0.5"
     assert all(condbench.check(condbench.parse(text)))
+
+
+@every_machine
+def test_a_probe_without_x_changes_nothing_before_it(machine):
+    text = "duration: 2\nG | 3XAB-/3XA+/2X-/XB-"
+    alone, probed = (
+        condbench.run(condbench.parse(text + end), machine)["G"] for end in ("", "/A?")
+    )
+    assert_close(probed.v[:-1], alone.v)
