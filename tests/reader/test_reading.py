@@ -157,11 +157,13 @@ def test_rand_shuffles_its_own_stage_only():
         ("Tone, then light, then food\nA 11\nF 11", ["Tone, then light, then food"]),
         ("Paired, once\nA 1\nF 1\nLights on\nA 1\nF 1", ["Paired, once", "Lights on"]),
         ("Control rat 11\nA 11\nF 11", ["Control rat 11"]),
+        ("    Paired\nA 111\nF 1.1", ["Paired"]),
         ("Experiment 1.1.1\nA 111111\nF 111111", ["Experiment 1.1.1"]),
         ("Days 2, 5\nRat 11\n{}", ["Rat 11"]),
         ("Days 2 5 10\n{}Rat\t1\n{}rat 10\n{}", ["Days 2 5 10", "Rat 1", "rat 10"]),
         ("Noise level: 80\n{}noise group: a loud one\n{}", ["Noise level", "noise group"]),
-        ("Rates: A > B\n{}:: Control ::\n{}", ["Rates", ":: Control ::"]),
+        ("Rates: A > B\n{}", ["Rates"]),
+        (":: Control ::\n{}", [":: Control ::"]),
         ("   Long group\nA 1111111111111111 11\nF 1111111111111111 11", ["Long group"]),
         ("Context: same | 5A+\n  Indented | A+ | B-", ["Context", "Indented"]),
         ('"Quoted" | 5A+\n12" box | 5A+', ["Quoted", '12" box']),
@@ -176,6 +178,11 @@ def test_groups_and_their_names(text, names):
 def test_a_break_since_f_shows_where_a_group_starts(between):
     table = condbench.parse(f"A 11\nF 1.\n{between}\nB 1.\nA .1\nF 11")
     assert [group.channels for group in table.groups.values()] == [("A",), ("B", "A")]
+
+
+def test_without_a_break_a_group_starts_at_the_name_that_repeats():
+    table = condbench.parse("A 11\nF 1.\nB 1.\nA .1\nF 11")
+    assert [group.channels for group in table.groups.values()] == [("A", "B"), ("A",)]
 
 
 def test_a_sheets_titles_and_empty_rows_are_told_apart():
@@ -208,6 +215,7 @@ def test_a_sheets_titles_and_empty_rows_are_told_apart():
         ("noise: 1.1\nA: 11111111\nF: 11111111", ("A",)),
         ("tone 10\nA 11\nidle: 2\nF 11", ("tone", "A")),
         ("A2,,,\ntone,,,\nF,1,,1", ("A2", "tone")),
+        ("A,1,1\nidle: 2\ntone,,\nF,1,1", ("A", "tone")),
         ("notes,,,\nOne,,,\nA,1,,1\nF,1,,1", ("A",)),
     ],
 )
@@ -244,6 +252,15 @@ def test_letters_do_not_run_on_into_another_channels_name():
 )
 def test_stage_names(above, names):
     assert condbench.parse(f"G\n{above}\n{ROWS}").stage_names("G") == names
+
+
+def test_labels_over_marks_that_are_spaced_one_by_one():
+    table = condbench.parse("G\n  one   two\nA 1 0 | 1 1\nF 1 0 | 0 0")
+    assert table.stage_names("G") == ("one", "two")
+
+
+def test_the_names_of_columns_name_no_stage():
+    assert condbench.parse("G\ncue,a,b,c\nA,1,0,1\nF,1,0,0").stage_names("G") == ()
 
 
 @pytest.mark.parametrize(
@@ -308,6 +325,10 @@ def test_prose_is_the_description(prose):
     assert condbench.parse(f"{prose}\n\nG\nA 1111\nN 1111\nF 1.1.").description == (prose,)
 
 
+def test_lines_of_prose_run_on_until_a_blank_line():
+    assert condbench.parse("One\ntwo.\n\nThree.\nG | A+").description == ("One two.", "Three.")
+
+
 def test_a_row_of_dots_away_from_the_rows_is_a_rule():
     assert condbench.parse(f"One\n. . .\nTwo\n\nG\n{ROWS}").description == ("One", "Two")
 
@@ -336,6 +357,7 @@ def test_a_design_table(text):
         ("Group | I | | III\nG | A+ | A- | A+", ("I", "2", "III")),
         ("Group | one | two\nG | A+", ("one",)),
         ("Rats | one | two\nG | A+", ("one",)),
+        ("Group | one | two\n\nG | A+ | A-", ("one", "two")),
         ("stages,one,two\nG,A+,A-", ("one", "two")),
         ("Kamin\n,G,A+,A-", ()),
         ("Group | one\nG | A+ | A-", ()),
