@@ -79,7 +79,7 @@ class Grammar:
             return Kind.SETTING
         if _RULE.fullmatch(line.place.text) or _numbers_the_columns(line):
             return Kind.RULE
-        return Kind.TRIALS if not row and is_trial_list(line) else Kind.TEXT
+        return Kind.TRIALS if is_trial_list(line) else Kind.TEXT
 
     def setting_in(self, text: str) -> tuple[Head, str] | None:
         """The head and the value of a line that is a setting."""

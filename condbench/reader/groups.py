@@ -39,7 +39,7 @@ def read_groups(layout: Layout, file: str, reinforcer: str, problems: Problems) 
     named, entries = {}, []
     for block, group, name in zip(layout.blocks, groups, _names(groups, problems), strict=True):
         named[name] = group._replace(name=name)
-        if len(labels := block.labels[: len(group.ends)]) == len(group.ends):
+        if labels := block.labels[: len(group.ends)]:
             source = Source.FILE if block.rows else Source.HEADER
             entries.append(Entry(General.stages.name, labels, source, group.place, group=name))
     return Table(

@@ -61,9 +61,9 @@ def over_rows(line: Line, row: Row, problems: Problems) -> tuple[str, ...]:
 def names_columns(line: Line, width: int) -> bool:
     """With a cell for each column, and mostly labels in them, or numbers that count up."""
     cells = line.cells[1:]
-    filled = [cell for cell in cells if cell]
-    if len(cells) < max(width, 2) or not filled:
+    if len(cells) < max(width, 2):
         return False
+    filled = [cell for cell in cells if cell]
     labels = [cell for cell in filled if not is_value(cell)]
     are_labels = 2 * len(labels) > len(filled) and len("".join(set(labels))) > 2
     numbers = [int(cell) for cell in filled if cell.isdecimal() and len(cell) < 10]

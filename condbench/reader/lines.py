@@ -63,7 +63,7 @@ class Line:
 
 def separator(text: str) -> str:
     """A tab between two cells, or else the semicolon, since a comma may be a decimal point."""
-    text = _QUOTED.sub("q", text) if '"' in text else text
+    text = _QUOTED.sub("q", text)
     if "\t" in text and re.search(r"[^\s,;] *+\t\s*+[^\s,;]", text):
         return "\t"
     return next((sign for sign in ";," if sign in text), "\t")
