@@ -13,6 +13,7 @@ GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "θ": "theta", "λ": "lambd
 
 _LETTERS = str.maketrans(GREEK | dict.fromkeys("-_ ‐‑–", ""))
 _SCOPE = re.compile(r"(?i)(?: (?!in |during )(\S+))?(?: during (.+?))??(?: in (.+))?")
+_ALSO_SAID = {"learning rate": "alpha", "v": "start", "v0": "start", "w0": "start"}
 _LONGEST_HEAD = 500
 
 
@@ -43,7 +44,8 @@ class Vocabulary:
         if self.called(first):
             mend = "Write alpha A: 0.3, alpha in GROUP: 0.3 or lambda during STAGE: 2."
             return InputError(f"cannot tell what {quoted(text)} is for", place, mend)
-        guess = nearest(fold(text), self.settings) or nearest(fold(first), self.settings)
+        guess = _ALSO_SAID.get(fold(text)) or _ALSO_SAID.get(fold(first))
+        guess = guess or nearest(fold(text), self.settings) or nearest(fold(first), self.settings)
         mend = f"Did you mean {guess}?" if guess else "condbench list --settings names them all."
         return InputError(f"no such setting as {quoted(text)}", place, mend)
 

@@ -139,7 +139,8 @@ class _Reader:
             cues, at = cues | bit, cue.end()
         if (sign := text[at : at + 1]) not in _SIGNS and (sign or needs_sign):
             stray = f"{quoted(sign)} is no cue, and " if sign else ""
-            raise InputError(f"{stray}a trial ends in +, - or ?", place.after(at), _EXAMPLE)
+            mend = "A name with a digit goes in brackets: (CS1)." if sign.isdigit() else _EXAMPLE
+            raise InputError(f"{stray}a trial ends in +, - or ?", place.after(at), mend)
         if rest := text[at + 1 :].strip():
             cause = f"{quoted(rest)} follows the end of a trial"
             mend = "Split trials by /, and put each one's count first: 10A+/10B-."

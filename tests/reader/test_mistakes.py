@@ -268,3 +268,11 @@ def test_a_file_past_64_megabytes(cli, tmp_path):
 
 def test_span_brings_a_wide_lattice_within_the_limit():
     assert len(condbench.run(condbench.parse("G | ABCDEGHIJKLMNOPQR+"), span=2)["G"].w) == 17 + 136
+
+
+@pytest.mark.parametrize(
+    ("line", "mend"),
+    [("H | 4CS1+", "(CS1)"), ("V0 A: 0.5", "start?"), ("learning rate: 0.5", "alpha?")],
+)
+def test_the_mend_for_what_a_textbook_would_write(line, mend):
+    assert mend in str(refusal(f"G | A+\n{line}"))
