@@ -8,7 +8,7 @@ from condbench.design.text import fold, listed
 
 LETTER = r"[^\W\d_¹²³⁰-⁹]"
 _MORE = r"[\w\u0300-\u036f\u0900-\u0eff]"  # with the marks that \w leaves out
-_SUFFIX = r"(?:['’′]+|\^\d+)?"
+_SUFFIX = r"['’′]*(?:\^\d+)?"
 NAME = rf"{LETTER}(?:{_MORE}|-{LETTER})*+{_SUFFIX}"
 CUE = rf"\(\s*({NAME})\s*\)|({LETTER}{_SUFFIX})"
 _AND = " & "

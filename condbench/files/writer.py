@@ -10,7 +10,7 @@ import numpy as np
 from condbench.design.channels import CUE, NAME, bits
 from condbench.design.columns import Columns, lay_out
 from condbench.design.settings import Array, plainly
-from condbench.design.table import Event, Group, Head, Table
+from condbench.design.table import Event, Group, Head, Outcome, Table
 from condbench.design.text import cell_width, fold
 from condbench.files.opening import vocabulary_of
 from condbench.machines import MACHINES, SETTINGS, machine_of
@@ -52,6 +52,9 @@ def trial_list(group: Group, words: Sequence[str]) -> str:
         _stage(group.sequence[start:stop], trials, shuffles.get(start, 0))
         for start, stop in pairwise([0, *group.ends.tolist()])
     ]
+    if not any(event.cues for trial in group.trials for event in trial):  # a list must name a cue
+        at = next(at for at, stage in enumerate(stages) if stage)
+        stages[at] += "/0" + _period(group, Event(1, Outcome.NOTHING), words)
     is_plain = re.fullmatch(r"[^\W\d][\w ]*", title := group.title.replace("|", "/"))
     line = " | ".join([title if is_plain else _in_quotes(title), *stages])
     return line.rstrip()

@@ -3,7 +3,7 @@
 from condbench.design import limits
 from condbench.design.errors import InputError, Place, Problems
 from condbench.design.table import Group, Head, Source, Table
-from condbench.design.text import fold, quoted
+from condbench.design.text import fold, harmless, quoted
 from condbench.machines import SETTINGS
 from condbench.reader.builder import GroupBuilder
 from condbench.reader.entries import Given, with_settings
@@ -26,27 +26,31 @@ class Experiment:
             raise InputError(f"a group has a name, of up to {LONGEST_TITLE} characters", place)
         if (line := self._lines.setdefault(fold(name), place.line)) != place.line:
             raise InputError(f"the group at line {line} is also called {quoted(name)}", place)
-        if not (builder.has_cues or self.problems.found):
-            raise InputError("this group has no trial with a cue", place)
-        if builder.has_cues:
-            self.groups[name] = builder.group(name, place)
-            self._room -= len(self.groups[name].sequence)
+        if len((group := builder.group(name, place)).sequence):
+            self.groups[name] = group
+            self._room -= len(group.sequence)
+        else:
+            self.remark(f"the group {quoted(name)} has no trials, and is left out")
 
     def set(self, name: str, value: object, place: Place | None = None, **scope: str) -> None:
         """`scope` may give a channel, a stage and a group."""
         self._given.append(Given(Head(SETTINGS[name], **scope), value, place or Place(self.file)))
 
     def remark(self, text: str) -> None:
-        self.remarks[text] = None
+        self.remarks[harmless(text)] = None
 
     def table(self, about: str, reinforcer: str) -> Table:
         self.problems.raise_any()
-        if not self.groups:
-            raise InputError("there is no group here", Place(self.file))
+        cues = next((group.channels for group in self.groups.values() if group.channels), ())
+        if not cues:
+            raise InputError("there is no trial with a cue here", Place(self.file))
+        # A group that meets only the reinforcer still needs a row to show.
+        groups = {n: g._replace(channels=g.channels or cues[:1]) for n, g in self.groups.items()}
         self.set("context", "none")
         if reinforcer != "F":
             self.set("reinforcer", reinforcer)
+        given = [each for each in self._given if not each.head.group or each.head.group in groups]
         remarks = tuple(self.remarks)
-        table = Table(self.file, self.groups, (about,), reinforcer=reinforcer, remarks=remarks)
+        table = Table(self.file, groups, (about,), reinforcer=reinforcer, remarks=remarks)
         limits.CHANNELS.check(len(table.channels), Place(self.file))
-        return with_settings(table, self._given, Source.FILE)
+        return with_settings(table, given, Source.FILE)

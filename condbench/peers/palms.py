@@ -73,5 +73,6 @@ def _trials(
             if trial[3] == "++":
                 mend = "PALMS doubles β there. Give such trials a phase of their own, with beta=."
                 raise InputError("++ is not taken over", place.of("++"), mend)
-            cues = builder.set_of(re.findall(_CUE, trial[2]), place)
-            yield count_of(trial[1]), (Event(cues, Outcome(trial[3] == "+")),), place
+            if count := count_of(trial[1]):
+                cues = builder.set_of(re.findall(_CUE, trial[2]), place)
+                yield count, (Event(cues, Outcome(trial[3] == "+")),), place

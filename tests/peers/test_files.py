@@ -42,6 +42,8 @@ def test_the_figures_that_the_peer_printed(cli, write, case):
     ("name", "text"),
     [
         ("t.rw", '@num_trials=5\n10A+ - "odd": 1/cc|rand/3FA\'+/2TONE-/US+|beta=.2/2MIX-\nT+||A+'),
+        ("t.rw", "G|2A'^2+/0B'+\nEmpty/cc|lambda=2|0A+"),
+        ("t.csv", "g,a,b\nG,4*>S,1A(US)\nH,,2(US)"),
         ("t.rw", "@model=Le Pelley's Hybrid\nG|beta=0.9/3A+/3AB-|2B-/D^12+"),
         ("t.csv", "g,a|b,c\nG,!2A/2A/4B>(US),4a>+(big tone)/2(US)\nH,3#A>B,NA".replace("|", " ")),
     ],
@@ -174,6 +176,13 @@ def test_calmr_tables_as_r_saves_them():
     table = condbench.parse(saved)
     assert trials(table) == trials(calmr("2A(US)/2B", "!4A/4B"))
     assert table.stage_names("G") == ("P1", "P2")
+
+
+def test_a_control_that_meets_only_the_reinforcer_is_kept_and_an_empty_group_is_not():
+    table = condbench.parse("Group,P1\nG,2A>(US)\nH,2(US)\nEmpty,")
+    runs = condbench.run(table)
+    assert {name: run.w["A"][-1] for name, run in runs.items()} == approx({"G": 0.2944, "H": 0})
+    assert "Empty" in table.remarks[0]
 
 
 def test_calmr_without_a_us_asks_for_the_reinforcer():
