@@ -11,7 +11,6 @@ from tests import plain
 from tests.benchmarks.timing import against, at_least, at_most, best, peak_megabytes, random_rows
 
 KINDS = {"XA": 1, "XAB": 0, "XBC": 1, "X": 0}  # 50 trials of each
-NEVER_FORGET = ("td", "promise", "recall")  # so a long run goes a column at a time
 
 
 def keep(run):
@@ -58,10 +57,9 @@ def batches(machine):
 
 def long_run(machine):
     channels = "XAB" if plain.LOOPS[machine][1] is plain.subsets else "XABC"
-    count = 100_000 if machine in NEVER_FORGET else 1_000_000
-    given = plain.random_columns(random.Random(1), count, channels)
+    given = plain.random_columns(random.Random(1), 1_000_000, channels)
     ours, theirs = timed_against_its_loop(machine, given, channels)
-    job = f"{machine}, {count:,} columns of {len(channels)}: speed-up"
+    job = f"{machine}, 1,000,000 columns of {len(channels)}: speed-up"
     return at_least(job, theirs / ours, 2, "×", against(ours, theirs))
 
 
