@@ -8,37 +8,31 @@ Mackintosh (1975), with the α rule of Le Pelley et al. (2016).
 import numpy as np
 
 from condbench.design.settings import Number
+from condbench.machines.attention import Attending, attention_setting
 from condbench.machines.column import Column, either, held
 from condbench.machines.machine import (
     BY_LEARNER,
     RATES,
-    ChannelMachine,
     State,
     Terms,
     reinforcer_settings,
 )
 
 
-class Mackintosh(ChannelMachine):
+class Mackintosh(Attending):
     about = "attends to the cues that predict better than the rest"
     free = ("beta", "theta")
-    state = {"w": BY_LEARNER, "attention": BY_LEARNER}
     terms = {"beta": (), "own": BY_LEARNER, "others": BY_LEARNER, "gain": BY_LEARNER}
-    traces = {"attention": "α, attention"}
     working = (
         "{learner} gains α·β·(λf − w) = {attention} × {beta:g} × {own} = {gain}",
         "α moves by θ·(|others' error| − |own|) = {theta:g} × (|{others}| − |{own}|):"
         " {attention} → {attention'}",
     )
     fate = "but each cue learns from its own error"
-    is_local = True
 
-    attention = Number(0.5, "a channel's α at the start", scope="channel", grid=(0.2, 0.5, 0.8))
+    attention = attention_setting(0.5, grid=(0.2, 0.5, 0.8))
     theta = Number(0.2, "how fast α changes", grid=RATES)
     beta, beta_off, lambda_ = reinforcer_settings(0.3)
-
-    def blank(self, zeros: State) -> State:
-        return super().blank(zeros) | {"attention": zeros["attention"] + self.attention}
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         w, alpha = state["w"], state["attention"]

@@ -12,12 +12,12 @@ from typing import ClassVar
 import numpy as np
 
 from condbench.design.settings import Array, Number
+from condbench.machines.attention import Attending, attention_setting
 from condbench.machines.column import Column, either, held
 from condbench.machines.machine import (
     BY_LEARNER,
     RATE_RANGE,
     RATES,
-    ChannelMachine,
     State,
     Terms,
     reinforcer_settings,
@@ -28,29 +28,24 @@ ATTENTION_WORKING = (
 )
 
 
-class MackintoshExtended(ChannelMachine):
+class MackintoshExtended(Attending):
     about = "attends to the better predictors, and learns from their summed error"
     free: ClassVar[tuple[str, ...]] = ("beta", "beta-off", "theta")
-    state = {"w": BY_LEARNER, "attention": BY_LEARNER}
     terms = {"beta": (), "theta": ()} | dict.fromkeys(("room", "own", "others", "gain"), BY_LEARNER)
-    traces = {"attention": "α, attention"}
     working: ClassVar[tuple[str, ...]] = (
         "{learner} gains α·β·(1 ∓ w)·δ = {attention} × {beta:g} × {room} × {delta} = {gain}",
         ATTENTION_WORKING,
     )
     fate = "to {lit}"
-    is_local, largest = True, 1e6
+    largest = 1e6
 
-    attention = Number(0.9, "a channel's α at the start", scope="channel", grid=(0.2, 0.5, 0.9))
+    attention = attention_setting(0.9, grid=(0.2, 0.5, 0.9))
     theta = Number(0.3, "how fast α changes when δ is above 0", grid=RATES)
     theta_off = Number(0.1, "how fast α changes when δ is below 0")
     beta, beta_off, lambda_ = reinforcer_settings(0.3, off=0.1, asymptote=0.8)
     beta_absent = Number(
         beta, "the rate when δ is above 0 without F", scope="stage", search=RATE_RANGE
     )
-
-    def blank(self, zeros: State) -> State:
-        return super().blank(zeros) | {"attention": zeros["attention"] + self.attention}
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         return self.learned(state, column, column.lit)

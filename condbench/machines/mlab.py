@@ -7,29 +7,24 @@ The sign is + when F comes, and α₀ is α at the start. PALMS's own model.
 
 import numpy as np
 
-from condbench.design.settings import Number
+from condbench.machines.attention import Attending, attention_setting
 from condbench.machines.column import Column, either, held
-from condbench.machines.machine import BY_LEARNER, ChannelMachine, State, Terms, reinforcer_settings
+from condbench.machines.machine import BY_LEARNER, State, Terms, reinforcer_settings
 
 
-class Mlab(ChannelMachine):
+class Mlab(Attending):
     about = "PALMS's own: a summed error, and an α that decays with exposure"
     free = ("beta", "beta-off", "attention")
-    state = {"w": BY_LEARNER, "attention": BY_LEARNER}
     terms = {"beta": (), "boost": BY_LEARNER, "gain": BY_LEARNER}
-    traces = {"attention": "α, attention"}
     working = (
         "{learner} gains α·β·δ = {attention'} × {beta:g} × {delta} = {gain}",
         "α = 0.95·α ± α₀·w·δ = 0.95 × {attention} + {boost}, within 0.05…1: {attention'}",
     )
     fate = "to {lit}"
-    is_local, largest = True, 1e6
+    largest = 1e6
 
-    attention = Number(0.2, "a channel's α at the start", scope="channel", grid=(0.2, 0.5, 0.8))
+    attention = attention_setting(0.2, grid=(0.2, 0.5, 0.8))
     beta, beta_off, lambda_ = reinforcer_settings(0.5, off=0.4)
-
-    def blank(self, zeros: State) -> State:
-        return super().blank(zeros) | {"attention": zeros["attention"] + self.attention}
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         w, alpha = state["w"], state["attention"]

@@ -7,24 +7,22 @@ Pearce, Kaye and Hall (1982).
 """
 
 from condbench.design.settings import Number
+from condbench.machines.attention import Attending, attention_setting
 from condbench.machines.column import Column, either
 from condbench.machines.machine import (
     BY_LEARNER,
     RATE_RANGE,
     RATES,
-    ChannelMachine,
     State,
     Terms,
     reinforcer_settings,
 )
 
 
-class PearceHall(ChannelMachine):
+class PearceHall(Attending):
     about = "attends to the cues whose outcomes have been surprising"
     free = ("salience", "gamma", "attention")
-    state = {"w": BY_LEARNER, "attention": BY_LEARNER}
     terms = {"beta": (), "drive": (), "gain": BY_LEARNER}
-    traces = {"attention": "α, attention"}
     working = (
         "{learner} gains s·α·β·(λf, or δ if below 0) = {salience:g} × {attention} × {beta:g}"
         " × {drive} = {gain}",
@@ -32,17 +30,13 @@ class PearceHall(ChannelMachine):
         " = {attention'}",
     )
     fate = "whose size draws attention"
-    is_local = True
 
-    attention = Number(0.8, "a channel's α at the start", scope="channel")
+    attention = attention_setting(0.8)
     salience = Number(
         0.2, "how fast a channel learns at full α", scope="channel", grid=RATES, search=RATE_RANGE
     )
     gamma = Number(0.2, "how fast α follows the error", grid=RATES)
     beta, beta_off, lambda_ = reinforcer_settings(1.0)
-
-    def blank(self, zeros: State) -> State:
-        return super().blank(zeros) | {"attention": zeros["attention"] + self.attention}
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         alpha = state["attention"]
