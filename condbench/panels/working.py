@@ -31,7 +31,8 @@ _MOST_TERMS = 8
 def headline(scene: Scene, width: int) -> list[Line]:
     """The two lines that are always in view: what the unit learned, and its lamp."""
     credit = f"credit {_credit(scene)}"
-    credit = credit if cell_width(credit) <= width else credit.rpartition(": lamp")[0]
+    if cell_width(credit) > width and credit.count(" = ") > 1:  # the figures say it alone
+        credit = f"credit {credit.partition(' = ')[2]}"
     return [fit(next(_updates(scene), ""), width), fit((credit, DIM), width)]
 
 

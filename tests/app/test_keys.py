@@ -213,3 +213,14 @@ async def test_a_page_is_a_whole_trial_where_trials_have_moments():
 async def test_a_search_that_finds_nothing_says_so():
     async with Bench() as bench:
         assert "Nothing matches" in await bench.type("?/zzz<enter>")
+
+
+@pytest.mark.parametrize("keys", ["s", "<ctrl+n>"])
+@piloted
+async def test_the_chosen_row_of_a_list_stands_out(keys):
+    async with Bench() as bench:
+        await bench.type(f"{keys}<down>")
+        choices = bench.app.screen.query_one("OptionList")
+        rows = (choices.render_line(y) for y in range(choices.size.height))
+        marked = [y for y, row in enumerate(rows) if any(part.style.underline for part in row)]
+        assert marked == [choices.highlighted]
