@@ -18,7 +18,7 @@ from condbench.app.manual import FOLDER, PAGES
 from condbench.cli.arguments import COMMANDS
 from condbench.design import limits
 from condbench.design.settings import General, Setting
-from condbench.files import paths
+from condbench.formats import paths
 from condbench.machines import MACHINES, USUAL_FITS
 from condbench.machines.machine import ChannelMachine
 from tests.app.driving import Bench, piloted

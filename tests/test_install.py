@@ -15,7 +15,7 @@ PROBE = """
 import sys; sys.path.insert(0, "site")
 from condbench.app.manual import FOLDER
 from condbench.cli import main
-from condbench.files.paths import BUNDLED
+from condbench.formats.paths import BUNDLED
 print(BUNDLED, (FOLDER / "tour.md").is_file() and (FOLDER.parent / "app/bench.tcss").is_file())
 sys.exit(main(["check", "kamin"]))
 """

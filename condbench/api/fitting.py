@@ -8,13 +8,13 @@ from typing import Any
 
 from condbench.design.errors import InputError
 from condbench.design.table import Table
-from condbench.files import paths
-from condbench.files.checks import unused_by_all
-from condbench.files.log import read_log
-from condbench.files.log_columns import Names, Roles
-from condbench.files.machine_spec import MachineSpec, machines_to_fit
-from condbench.files.opening import Options, laid_over, open_table
-from condbench.reader.sheet import Sheet
+from condbench.formats import paths
+from condbench.formats.checks import unused_by_all
+from condbench.formats.log import read_log
+from condbench.formats.log_columns import Names, Roles
+from condbench.formats.machine_spec import MachineSpec, machines_to_fit
+from condbench.formats.opening import Options, laid_over, open_table
+from condbench.formats.sheet import Sheet
 from condbench.results.fit import Fitted, Rank, fit_machines
 
 

@@ -8,10 +8,10 @@ from condbench.api.run import Run
 from condbench.design.errors import InputError, Place
 from condbench.design.table import Table
 from condbench.engine.history import sound_histories
-from condbench.files import paths
-from condbench.files.checks import ready
-from condbench.files.machine_spec import MachineSpec
-from condbench.files.opening import Options, laid_over, open_table, opened
+from condbench.formats import paths
+from condbench.formats.checks import ready
+from condbench.formats.machine_spec import MachineSpec
+from condbench.formats.opening import Options, laid_over, open_table, opened
 from condbench.results.claims import Verdict, verdicts
 
 TableOrName = Table | str | os.PathLike[str]

@@ -9,9 +9,9 @@ from condbench.api.functions import TableOrName, prepared
 from condbench.design.errors import InputError
 from condbench.design.table import Table
 from condbench.design.text import column_number
-from condbench.files import paths
-from condbench.files.machine_spec import MachineSpec
-from condbench.files.opening import Options
+from condbench.formats import paths
+from condbench.formats.machine_spec import MachineSpec
+from condbench.formats.opening import Options
 
 if TYPE_CHECKING:
     from textual.app import App

@@ -8,7 +8,7 @@ from typing import Any
 from condbench.app.document import Document
 from condbench.design.errors import Place
 from condbench.design.table import Head
-from condbench.files.opening import Options
+from condbench.formats.opening import Options
 from condbench.machines import MACHINES
 from condbench.reader.entries import Given
 from condbench.scenes.scene import Subject

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from condbench.design.errors import InputError, Place
 from condbench.design.table import Source, Table
-from condbench.files import paths
-from condbench.files.checks import check_design, ready
-from condbench.files.machine_spec import rule_file
-from condbench.files.opening import Options, laid_over, open_table, vocabulary_of
+from condbench.formats import paths
+from condbench.formats.checks import check_design, ready
+from condbench.formats.machine_spec import rule_file
+from condbench.formats.opening import Options, laid_over, open_table, vocabulary_of
 from condbench.machines import machine_of
 from condbench.reader.entries import Given, scope_of, with_settings
 from condbench.scenes.study import Study

@@ -11,7 +11,7 @@ from condbench.app.desk import Desk
 from condbench.app.question import Choice, Question
 from condbench.design.errors import InputError
 from condbench.engine.history import sound_histories
-from condbench.files import paths
+from condbench.formats import paths
 from condbench.panels.text import DIM, as_text
 from condbench.scenes.scene import Subject
 

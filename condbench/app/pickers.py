@@ -7,7 +7,7 @@ from condbench.app.desk import Desk
 from condbench.app.question import Choice, Question
 from condbench.design.errors import InputError
 from condbench.design.text import column_number, counted, quoted
-from condbench.files import paths
+from condbench.formats import paths
 from condbench.panels.text import DIM
 from condbench.scenes import moves
 

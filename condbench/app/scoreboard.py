@@ -15,8 +15,8 @@ from condbench.app.export import export
 from condbench.app.question import as_rich
 from condbench.app.work import Work
 from condbench.design.table import Table
-from condbench.files import paths
-from condbench.files.opening import Options, open_table
+from condbench.formats import paths
+from condbench.formats.opening import Options, open_table
 from condbench.machines.machine import Machine
 from condbench.panels.scoreboard import mark, scoreboard, total, total_label
 from condbench.panels.text import BAD, BOLD, DIM, Line, fit, line

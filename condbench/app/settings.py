@@ -9,7 +9,7 @@ from condbench.design.columns import context_of
 from condbench.design.errors import Place
 from condbench.design.settings import General, Number, Setting, Switch, Whole, plainly
 from condbench.design.table import Entry, Head, Source
-from condbench.files.opening import vocabulary_of, written
+from condbench.formats.opening import vocabulary_of, written
 from condbench.machines import settings_of
 from condbench.panels.text import DIM, fit, line
 from condbench.reader.names import find_machine

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from condbench.cli import streams
 from condbench.cli.tables import options_of, path_of
-from condbench.files.checks import unused_by_all
-from condbench.files.machine_spec import machines_to_fit
-from condbench.files.opening import open_table
+from condbench.formats.checks import unused_by_all
+from condbench.formats.machine_spec import machines_to_fit
+from condbench.formats.opening import open_table
 from condbench.results.csv_export import columns_as_csv
 from condbench.results.fit import fit_machines
 

@@ -17,8 +17,8 @@ from condbench.design.table import Table
 from condbench.design.text import counted, listed
 from condbench.engine import progress
 from condbench.engine.history import sound_histories
-from condbench.files import paths
-from condbench.files.opening import vocabulary_of
+from condbench.formats import paths
+from condbench.formats.opening import vocabulary_of
 from condbench.machines import MACHINES
 from condbench.machines.machine import Machine
 from condbench.panels.claims import claims

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from condbench.cli import streams
 from condbench.design.settings import HasSettings
-from condbench.files import paths
-from condbench.files.opening import Options, open_table
+from condbench.formats import paths
+from condbench.formats.opening import Options, open_table
 from condbench.machines import MACHINES, OWNERS
 from condbench.panels.text import BOLD, DIM, Line, fit, line, wrap
 

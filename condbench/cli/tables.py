@@ -7,10 +7,10 @@ from pathlib import Path
 from condbench.cli.streams import complain
 from condbench.design.errors import Problems
 from condbench.design.table import Source, Table
-from condbench.files import paths
-from condbench.files.checks import check_design, ready
-from condbench.files.log_columns import Roles
-from condbench.files.opening import Options, open_table, read_table
+from condbench.formats import paths
+from condbench.formats.checks import check_design, ready
+from condbench.formats.log_columns import Roles
+from condbench.formats.opening import Options, open_table, read_table
 from condbench.reader.entries import with_settings
 from condbench.reader.names import NotInTableError
 

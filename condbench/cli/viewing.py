@@ -11,7 +11,7 @@ from condbench.cli.arguments import COMMANDS
 from condbench.cli.tables import options_of, table_to_run
 from condbench.design.errors import InputError, Place
 from condbench.design.text import nearest
-from condbench.files import paths
+from condbench.formats import paths
 from condbench.panels.named import panel_named, view_of
 from condbench.panels.text import Size
 from condbench.scenes.study import Study

@@ -8,11 +8,11 @@ from condbench.cli import streams
 from condbench.cli.tables import options_of, path_of, table_to_run
 from condbench.design.errors import InputError
 from condbench.design.text import harmless
-from condbench.files import paths
-from condbench.files.checks import check_design
-from condbench.files.formats import is_a_peers
-from condbench.files.opening import open_table, opened
-from condbench.files.writer import as_rows, as_trial_lists
+from condbench.formats import paths
+from condbench.formats.checks import check_design
+from condbench.formats.detect import is_a_peers
+from condbench.formats.opening import open_table, opened
+from condbench.formats.writer import as_rows, as_trial_lists
 from condbench.panels.glyphs import ascii_only
 
 STARTER = """\

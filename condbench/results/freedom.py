@@ -8,7 +8,7 @@ from condbench.design.errors import InputError, Place
 from condbench.design.settings import Array, Number
 from condbench.design.table import Head, Source, Table
 from condbench.design.text import listed
-from condbench.files.opening import vocabulary_of
+from condbench.formats.opening import vocabulary_of
 from condbench.machines.machine import ChannelMachine, Machine
 from condbench.reader.entries import scope_of
 from condbench.results.responses import Model, Responses

@@ -12,7 +12,7 @@ from condbench.design.table import Source, Table
 from condbench.engine import progress
 from condbench.engine.history import History, histories_of
 from condbench.engine.lattice import Lattice, lattice_of
-from condbench.files.checks import lacking
+from condbench.formats.checks import lacking
 from condbench.machines import MACHINES, machine_of
 from condbench.machines.machine import Machine
 from condbench.results.claims import Verdict, verdicts, with_context

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 import condbench
-from condbench.files import paths
+from condbench.formats import paths
 from condbench.machines import MACHINES
 from condbench.panels.column import column_panel
 from condbench.panels.text import Size, as_text

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 import condbench
 from condbench.design.columns import lay_out
 from condbench.engine.history import histories_of
-from condbench.files import paths
-from condbench.files.writer import as_rows
+from condbench.formats import paths
+from condbench.formats.writer import as_rows
 from condbench.machines import MACHINES
 from condbench.results.json_export import settings_used
 

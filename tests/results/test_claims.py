@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 import condbench
-from condbench.files import paths
+from condbench.formats import paths
 from condbench.machines import MACHINES
 
 # Under rescorla-wagner: w[X] = w[A] = 0.2 after stage 1, and w[X] = 0.16 after stage 2.

@@ -9,9 +9,9 @@ from condbench.design import limits
 from condbench.design.channels import spelled
 from condbench.design.errors import InputError, Place
 from condbench.design.text import harmless, listed, quoted
-from condbench.files.log_cells import MISSING, key_of, read_column, truth_of
-from condbench.files.log_columns import doubt
-from condbench.reader.sheet import Sheet
+from condbench.formats.log_cells import MISSING, key_of, read_column, truth_of
+from condbench.formats.log_columns import doubt
+from condbench.formats.sheet import Sheet
 
 _LONE_CUE = "A"
 _JOINT = re.compile(r"(?<=\S)\s*[+&](?=\s*\w)\s*")  # but not the sign that ends CS+

@@ -13,11 +13,11 @@ from condbench.design.errors import InputError
 from condbench.design.limits import LimitError
 from condbench.design.settings import General
 from condbench.design.table import Table
-from condbench.files.log_columns import Roles, usual_roles
+from condbench.formats.log_columns import Roles, usual_roles
+from condbench.formats.sheet import Top, read_sheet, top_of
 from condbench.reader.entries import Given
 from condbench.reader.heads import Vocabulary
 from condbench.reader.parse import parse
-from condbench.reader.sheet import Top, read_sheet, top_of
 
 _MANY_LINES = 300  # past this, a plain log is not kept waiting while it fails as a table
 _PALMS_SETTING = re.compile(
@@ -34,7 +34,7 @@ def read_any(
     if any(roles):
         return _log(text, file, roles)
     if _is_palms(text, file):
-        from condbench.peers.palms import read_palms
+        from condbench.formats.palms import read_palms
 
         return read_palms(text, file)
     top = top_of(text)
@@ -46,7 +46,7 @@ def read_any(
         return parse(text, file, given, vocabulary)
     except InputError as error:
         if top and _is_calmr(top) and not isinstance(error, LimitError):
-            from condbench.peers.calmr import read_calmr
+            from condbench.formats.calmr import read_calmr
 
             named = [str(value) for head, value, _ in given if head.setting is General.reinforcer]
             return read_calmr(read_sheet(text, file), named[-1] if named else None)
@@ -86,6 +86,6 @@ def _could_be_a_log(top: Top, usual: Sequence[str]) -> bool:
 
 
 def _log(text: str, file: str, roles: Roles) -> Table:
-    from condbench.files.log import read_log
+    from condbench.formats.log import read_log
 
     return read_log(read_sheet(text, file), roles)

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from condbench.design.errors import InputError
 from condbench.design.text import fold
-from condbench.reader.sheet import Sheet
+from condbench.formats.sheet import Sheet
 
 T = TypeVar("T")
 

@@ -10,10 +10,10 @@ from condbench.design import limits
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import General
 from condbench.design.table import Head, Source, Table
-from condbench.files import paths
-from condbench.files.formats import read_any
-from condbench.files.log_columns import Roles
-from condbench.files.machine_spec import MachineSpec, machine_from
+from condbench.formats import paths
+from condbench.formats.detect import read_any
+from condbench.formats.log_columns import Roles
+from condbench.formats.machine_spec import MachineSpec, machine_from
 from condbench.machines import SETTINGS, machine_of
 from condbench.machines.machine import Machine
 from condbench.reader.entries import Given, with_settings

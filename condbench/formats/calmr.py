@@ -9,10 +9,10 @@ from condbench.design.channels import NAME, spelled
 from condbench.design.errors import InputError, Place
 from condbench.design.table import Event, Outcome, Table, Trial
 from condbench.design.text import fold, harmless, listed, quoted
-from condbench.peers.experiment import Experiment
+from condbench.formats.experiment import Experiment
+from condbench.formats.sheet import Sheet
 from condbench.reader.builder import GroupBuilder, count_of
 from condbench.reader.lines import split_at
-from condbench.reader.sheet import Sheet
 
 _DEFAULTS = {"machine": "rescorla-wagner", "alpha": 0.4, "beta": 0.4, "beta-off": 0.4, "lambda": 1}
 _STIMULUS = re.compile(r"\(([^()]+)\)|([^()])")

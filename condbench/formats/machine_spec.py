@@ -21,7 +21,7 @@ def machine_from(spec: MachineSpec) -> type[Machine]:
     if isinstance(spec, str) and not rule_file(spec):
         return MACHINES[find_machine(spec)]
     from condbench.engine.contract import check_contract  # only a user's own rule needs these
-    from condbench.files.rule import load_rule
+    from condbench.formats.rule import load_rule
 
     if path := rule_file(spec):
         return load_rule(path)

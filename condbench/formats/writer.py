@@ -12,7 +12,7 @@ from condbench.design.columns import Columns, lay_out
 from condbench.design.settings import Array, plainly
 from condbench.design.table import Event, Group, Head, Outcome, Table
 from condbench.design.text import cell_width, fold
-from condbench.files.opening import vocabulary_of
+from condbench.formats.opening import vocabulary_of
 from condbench.machines import MACHINES, SETTINGS, machine_of
 from condbench.reader.heads import Vocabulary
 

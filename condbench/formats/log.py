@@ -14,10 +14,10 @@ from condbench.design.errors import InputError, Place
 from condbench.design.settings import NUMBER, Array, General
 from condbench.design.table import Entry, Event, Group, Outcome, Source, Table
 from condbench.design.text import fold, harmless, listed, quoted
-from condbench.files.log_cells import MISSING, at_row, key_of, read_column, truth_of
-from condbench.files.log_columns import Roles, columns_for
-from condbench.files.log_cues import read_cues
-from condbench.reader.sheet import Sheet
+from condbench.formats.log_cells import MISSING, at_row, key_of, read_column, truth_of
+from condbench.formats.log_columns import Roles, columns_for
+from condbench.formats.log_cues import read_cues
+from condbench.formats.sheet import Sheet
 
 _TRIAL_NUMBER = re.compile(r"(?i)trial[\W_]?(n|no|nr|num|number)?")
 _MISSING_CODES = ("-9", "99", "-99", "999", "-999", "9999", "-9999")

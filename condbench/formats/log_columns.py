@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from condbench.design.errors import InputError
 from condbench.design.text import fold, listed, quoted
-from condbench.reader.sheet import Sheet
+from condbench.formats.sheet import Sheet
 
 _USUAL = {
     "participant": "(participant|subject|subj|sub|ppt|animal|rat)(id|n|no|nr|number)?|p?id",

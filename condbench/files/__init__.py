@@ -1,1 +1,0 @@
-"""Tables and rules, from files and back to them."""

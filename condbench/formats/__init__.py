@@ -1,0 +1,1 @@
+"""Tables, trial logs and rules, from files of every kind and back to them."""

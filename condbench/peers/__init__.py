@@ -1,1 +1,0 @@
-"""Other simulators' files, read to the same design that a trial list gives."""
