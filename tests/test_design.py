@@ -19,6 +19,7 @@ LAYERS = (
     "results",
     "scenes",
     "panels",
+    "fitting",
     "app",
     "api",
     "cli",

@@ -8,6 +8,7 @@ from typing import Any
 
 from condbench.design.errors import InputError
 from condbench.design.table import Table
+from condbench.fitting.fit import Fitted, Rank, fit_machines
 from condbench.formats import paths
 from condbench.formats.checks import unused_by_all
 from condbench.formats.log import read_log
@@ -15,7 +16,6 @@ from condbench.formats.log_columns import Names, Roles
 from condbench.formats.machine_spec import MachineSpec, machines_to_fit
 from condbench.formats.opening import Options, laid_over, open_table
 from condbench.formats.sheet import Sheet
-from condbench.results.fit import Fitted, Rank, fit_machines
 
 
 class Fits(dict[str, list[Any]]):

@@ -165,8 +165,8 @@ class BenchScreen(BaseScreen):
 
     def action_fit(self) -> None:
         """The fitted values are laid over the table, so that the plots show them."""
-        from condbench.panels.fits import in_a_line
-        from condbench.results.fit import Fit, fit_machines
+        from condbench.fitting.fit import Fit, fit_machines
+        from condbench.fitting.report import in_a_line
 
         document, at, fits = self.desk.document, self.desk.subject, list[Fit]()
 

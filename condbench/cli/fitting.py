@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from condbench.cli import streams
 from condbench.cli.tables import options_of, path_of
+from condbench.fitting.fit import fit_machines
 from condbench.formats.checks import unused_by_all
 from condbench.formats.machine_spec import machines_to_fit
 from condbench.formats.opening import open_table
 from condbench.results.csv_export import columns_as_csv
-from condbench.results.fit import fit_machines
 
 
 def fit_command(args: Namespace) -> None:
@@ -21,6 +21,6 @@ def fit_command(args: Namespace) -> None:
     if args.format == "csv":
         streams.write(columns_as_csv(fitted.columns()))
     else:
-        from condbench.panels.fits import fit_report
+        from condbench.fitting.report import fit_report
 
         streams.show(fit_report(fitted, " ".join(table.description), streams.width()))

@@ -12,8 +12,8 @@ from condbench.engine.candidates import Candidates
 from condbench.engine.cohort import Member, cohorts
 from condbench.engine.lattice import lattice_of
 from condbench.engine.scan import quietly
+from condbench.fitting.likelihood import Line, least_squares, logistic
 from condbench.machines.machine import Machine
-from condbench.results.likelihood import Line, least_squares, logistic
 
 _CELLS = 2**20  # participants × trials × candidates that go at once
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from condbench.design.text import counted
+from condbench.fitting.fit import BASELINE, Fit, Fitted, Rank
 from condbench.panels.summary import aligned
 from condbench.panels.text import BOLD, DIM, Line, line, wrap
-from condbench.results.fit import BASELINE, Fit, Fitted, Rank
 
 _KEY = (
     "A lower BIC is better. The baseline learns nothing. The last three counts are of participants "

@@ -8,10 +8,10 @@ from condbench.design.errors import InputError, Place
 from condbench.design.settings import Array, Number
 from condbench.design.table import Head, Source, Table
 from condbench.design.text import listed
+from condbench.fitting.responses import Model, Responses
 from condbench.formats.opening import vocabulary_of
 from condbench.machines.machine import ChannelMachine, Machine
 from condbench.reader.entries import scope_of
-from condbench.results.responses import Model, Responses
 
 _MOST_FREE = 6
 _SAMPLE, _POINTS, _STEP = 8, 3, 1e-5  # participants, points of the cube, and the step between two
@@ -48,7 +48,7 @@ def named_free(table: Table, kind: type[Machine], names: Sequence[str]) -> list[
     return heads
 
 
-def told_apart(
+def identifiable(
     responses: Responses, kind: type[Machine], free: Sequence[Head], must: bool
 ) -> list[Head]:
     """Without each setting whose effect on v is that of earlier ones, or of the line itself."""

@@ -13,11 +13,11 @@ from condbench.design.settings import Array, General
 from condbench.design.table import Head, Table
 from condbench.design.text import counted, listed
 from condbench.engine import progress
+from condbench.fitting import free_settings
+from condbench.fitting.likelihood import Line
+from condbench.fitting.optimiser import maximise
+from condbench.fitting.responses import Model, Responses
 from condbench.machines.machine import Machine
-from condbench.results import freedom
-from condbench.results.likelihood import Line
-from condbench.results.optimiser import maximise
-from condbench.results.responses import Model, Responses
 
 BASELINE = "baseline"
 _NEAR_BOUND = 1e-3  # of a setting's range
@@ -103,7 +103,9 @@ def fit_machines(
 ) -> Fitted:
     responses, remarks = _responses(table, groups or table.group_names)
     wanted = [
-        freedom.usual_free(table, k) if free is None else freedom.named_free(table, k, free)
+        free_settings.usual_free(table, k)
+        if free is None
+        else free_settings.named_free(table, k, free)
         for k in kinds
     ]
     if free and len({str(head) for heads in wanted for head in heads}) < len(set(free)):
@@ -112,7 +114,7 @@ def fit_machines(
             mend="condbench list --settings names each machine's.",
         )
     chosen = [
-        freedom.told_apart(responses, kind, heads, must=free is not None)
+        free_settings.identifiable(responses, kind, heads, must=free is not None)
         for kind, heads in zip(kinds, wanted, strict=True)
     ]
     baseline = responses.baseline()

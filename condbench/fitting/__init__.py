@@ -1,0 +1,1 @@
+"""Fits the machines to responses. It is loaded only when it is used."""
