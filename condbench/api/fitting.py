@@ -71,7 +71,7 @@ def fit(
     else:
         table = laid_over(from_trials(data, *options.roles), replace(options, roles=Roles()))
     fitted = fit_machines(table, kinds, free.split(",") if isinstance(free, str) else free, pooled)
-    for remark in (*unused_by_all(table, kinds), *fitted.remarks):
+    for remark in (*unused_by_all(table, kinds), *fitted.warnings):
         warnings.warn(remark, stacklevel=2)
     return Fits(fitted)
 

@@ -17,7 +17,7 @@ from condbench.app.panel import Panel
 from condbench.app.settings import settings
 from condbench.design.errors import InputError
 from condbench.design.settings import General
-from condbench.design.table import Head
+from condbench.design.table import SettingKey
 from condbench.design.text import listed
 from condbench.engine.lattice import lattice_of
 from condbench.panels.bench import ROWS
@@ -117,7 +117,7 @@ class BenchScreen(BaseScreen):
 
     def action_running_mean(self) -> None:
         at, setting = self.desk.subject, General.running_mean
-        self.desk.change(Head(setting), not at.table.settings[at.group].value(setting))
+        self.desk.change(SettingKey(setting), not at.table.settings[at.group].value(setting))
 
     # Playing
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from condbench.app.document import Document
 from condbench.design.errors import Place
-from condbench.design.table import Head
+from condbench.design.table import SettingKey
 from condbench.formats.opening import Options
 from condbench.machines import MACHINES
-from condbench.reader.entries import Given
+from condbench.reader.settings import WrittenSetting
 from condbench.scenes.scene import Subject
 from condbench.scenes.study import Study
 from condbench.scenes.view import View
@@ -36,8 +36,8 @@ class Desk:
     def turn(self, **choices: Any) -> None:
         self.see(replace(self.view, **choices))
 
-    def change(self, head: Head, value: object) -> None:
-        self.document.change(Given(head, value, Place("")))
+    def change(self, head: SettingKey, value: object) -> None:
+        self.document.change(WrittenSetting(head, value, Place("")))
         self._changed()
 
     def open(self, path: Path) -> None:

@@ -12,7 +12,7 @@ from condbench.formats.checks import check_design, ready
 from condbench.formats.machine_spec import rule_file
 from condbench.formats.opening import Options, laid_over, open_table, vocabulary_of
 from condbench.machines import machine_of
-from condbench.reader.entries import Given, scope_of, with_settings
+from condbench.reader.settings import WrittenSetting, scope_of, with_settings
 from condbench.scenes.study import Study
 
 Stamp = tuple[int, int, int, int] | None
@@ -26,7 +26,7 @@ class Document:
 
     def __init__(self, source: Path | Table, options: Options) -> None:
         self.source, self.options = source, options
-        self.changes: dict[Hashable, Given] = {}  # made in the bench, by what each is for
+        self.changes: dict[Hashable, WrittenSetting] = {}  # made in the bench, by what each is for
         self.error: InputError | None = None
         self._read = self._seen = self._stamps()
         self._polls = 0
@@ -62,7 +62,9 @@ class Document:
         self.changes = {}
         for head, value, place in changes.values():
             try:
-                given = Given(head._replace(setting=known[head.setting.name]), value, place)
+                given = WrittenSetting(
+                    head._replace(setting=known[head.setting.name]), value, place
+                )
                 table = self._with(table, given)
                 self.changes[self._key(given)] = given
             except (InputError, KeyError):
@@ -70,7 +72,7 @@ class Document:
         self.study, self.error = Study(table), None
         return dropped
 
-    def change(self, given: Given) -> None:
+    def change(self, given: WrittenSetting) -> None:
         """Lay a setting over the table or, with a value of "", take it off again."""
         changes = {key: each for key, each in self.changes.items() if key != self._key(given)}
         changes |= {} if given.value == "" else {self._key(given): given}
@@ -87,12 +89,12 @@ class Document:
             self.reload()
         return self.path
 
-    def _key(self, given: Given) -> Hashable:
+    def _key(self, given: WrittenSetting) -> Hashable:
         """One setting may be written in several ways."""
-        entry = scope_of(self._saved, given.head, Source.BENCH, given.place)
+        entry = scope_of(self._saved, given.key, Source.BENCH, given.place)
         return entry.name, entry.channel, entry.group, repr(entry.stages)
 
-    def _with(self, table: Table, *given: Given) -> Table:
+    def _with(self, table: Table, *given: WrittenSetting) -> Table:
         check_design(table := with_settings(table, given, Source.BENCH))
         return table
 

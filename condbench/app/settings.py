@@ -8,7 +8,7 @@ from condbench.app.question import Choice, Question
 from condbench.design.columns import context_of
 from condbench.design.errors import Place
 from condbench.design.settings import General, Number, Setting, Switch, Whole, plainly
-from condbench.design.table import Entry, Head, Source
+from condbench.design.table import ResolvedSetting, SettingKey, Source
 from condbench.formats.opening import vocabulary_of, written
 from condbench.machines import settings_of
 from condbench.panels.text import DIM, fit, line
@@ -22,14 +22,14 @@ def settings(desk: Desk) -> Question:
     def choices() -> list[Choice]:
         return [choice(name, *each) for name, each in _values(desk).items()]
 
-    def choice(name: str, head: Head, value: Any, entry: Entry | None) -> Choice:
+    def choice(name: str, head: SettingKey, value: Any, entry: ResolvedSetting | None) -> Choice:
         source = fit((_source(entry), DIM), 13)
         detail = line(fit(plainly(value), 8), " ", source, head.setting.about)
         return Choice(name, detail, lambda: replace(question, text=f"{name}={plainly(value)}"))
 
     def assign(text: str) -> Question:
         name, value, place = written(Place("", text=text))
-        head = vocabulary_of(desk.subject.machine).read_head(name, place)
+        head = vocabulary_of(desk.subject.machine).read_key(name, place)
         if head.setting is General.machine:
             desk.turn(machine=find_machine(str(value)))
         else:
@@ -46,13 +46,13 @@ def settings(desk: Desk) -> Question:
     return question
 
 
-def _values(desk: Desk) -> dict[str, tuple[Head, Any, Entry | None]]:
+def _values(desk: Desk) -> dict[str, tuple[SettingKey, Any, ResolvedSetting | None]]:
     table, group, found = desk.subject.table, desk.subject.group, {}
     own = table.settings[group]
     for name, setting in settings_of(desk.subject.machine).items():
         scopes = own.scopes(name) if setting is General.label else [None, *own.scopes(name)]
         for scope in () if setting in _FIXED else scopes:
-            head = table.head(setting, scope, group)
+            head = table.key(setting, scope, group)
             value = own.value(setting, scope)
             entry = own.entry(name, scope)
             if entry and entry.source == Source.BENCH:
@@ -63,7 +63,7 @@ def _values(desk: Desk) -> dict[str, tuple[Head, Any, Entry | None]]:
     return found
 
 
-def _source(entry: Entry | None) -> str:
+def _source(entry: ResolvedSetting | None) -> str:
     if not entry:
         return "default"
     names = {Source.CALLER: "--set", Source.BENCH: "bench"}

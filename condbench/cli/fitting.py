@@ -16,7 +16,7 @@ def fit_command(args: Namespace) -> None:
     kinds = machines_to_fit(args.machines)
     table = open_table(path_of(args.table), replace(options_of(args), rivals=kinds))
     fitted = fit_machines(table, kinds, args.free and args.free.split(","), args.pooled)
-    for remark in (*unused_by_all(table, kinds), *fitted.remarks):
+    for remark in (*unused_by_all(table, kinds), *fitted.warnings):
         streams.complain(f"condbench: {remark}")
     if args.format == "csv":
         streams.write(columns_as_csv(fitted.columns()))

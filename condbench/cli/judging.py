@@ -101,7 +101,7 @@ def sweep_command(args: Namespace) -> None:
     if not (parts := re.fullmatch(r"(.+)=([^:]+):([^:]+):\s*([0-9]{1,9})\s*", args.range)):
         raise InputError("a sweep is NAME=FROM:TO:COUNT", place, "As in rate=0.05:1:20.")
     head, count = " ".join(parts[1].split()), int(parts[4])
-    setting = vocabulary_of(options.kind).read_head(head, place).setting
+    setting = vocabulary_of(options.kind).read_key(head, place).setting
     if not isinstance(setting, Number):
         raise InputError(f"{setting.name} is not a number that can be swept", place)
     if not 2 <= count <= _MOST_VALUES:

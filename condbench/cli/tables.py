@@ -11,8 +11,8 @@ from condbench.formats import paths
 from condbench.formats.checks import check_design, ready
 from condbench.formats.log_columns import Roles
 from condbench.formats.opening import Options, open_table, read_table
-from condbench.reader.entries import with_settings
 from condbench.reader.names import NotInTableError
+from condbench.reader.settings import with_settings
 
 
 def options_of(args: Namespace) -> Options:

@@ -77,7 +77,7 @@ class Source(IntEnum):
 Stages = Mapping[str, tuple[int, ...]]  # by group
 
 
-class Head(NamedTuple):
+class SettingKey(NamedTuple):
     """What stands before a setting's colon."""
 
     setting: Setting[Any]
@@ -86,16 +86,16 @@ class Head(NamedTuple):
     group: str | None = None  # may still end in "during STAGE", as a group's own name may
 
     def __str__(self) -> str:
-        return spelled_head(self.setting.name, *self[1:])
+        return spelled_key(self.setting.name, *self[1:])
 
 
-def spelled_head(name: str, channel: str | None, stage: str | None, group: str | None) -> str:
+def spelled_key(name: str, channel: str | None, stage: str | None, group: str | None) -> str:
     """A colon in a group's name would end the head, and may be left out."""
     words = name, channel, stage and f"during {stage}", group and f"in {group.replace(':', ' ')}"
     return " ".join(filter(None, words))
 
 
-class Entry(NamedTuple):
+class ResolvedSetting(NamedTuple):
     """One `name: value`, with its scope resolved."""
 
     name: str
@@ -135,8 +135,8 @@ class Claim(NamedTuple):
 class Settings:
     """The entries that bear on one group, and which of them wins."""
 
-    def __init__(self, entries: Iterable[Entry], group: Group) -> None:
-        self._best: dict[tuple[str, str | int | None], Entry] = {}
+    def __init__(self, entries: Iterable[ResolvedSetting], group: Group) -> None:
+        self._best: dict[tuple[str, str | int | None], ResolvedSetting] = {}
         for entry in sorted(entries, key=lambda e: (e.source, e.group is not None)):
             fits = entry.name != General.stages.name or len(entry.value) == len(group.ends)
             is_here = entry.channel is None or entry.channel in group.channels
@@ -144,7 +144,7 @@ class Settings:
                 scopes = entry.stages.get(group.name, ()) if entry.stages else (entry.channel,)
                 self._best.update(((entry.name, scope), entry) for scope in scopes)
 
-    def entry(self, name: str, scope: str | int | None = None) -> Entry | None:
+    def entry(self, name: str, scope: str | int | None = None) -> ResolvedSetting | None:
         """The winner for the whole group, or for one channel or stage of it."""
         narrow, wide = self._best.get((name, scope)), self._best.get((name, None))
         return narrow if narrow and (not wide or narrow.source >= wide.source) else wide
@@ -169,11 +169,11 @@ class Table:
     file: str
     groups: Mapping[str, Group] = field(repr=False)
     description: tuple[str, ...] = field(default=(), repr=False)  # paragraphs
-    entries: tuple[Entry, ...] = field(default=(), repr=False)
+    entries: tuple[ResolvedSetting, ...] = field(default=(), repr=False)
     notes: tuple[Note, ...] = field(default=(), repr=False)
     claims: tuple[Claim, ...] = field(default=(), repr=False)
     reinforcer: str = field(default="F", repr=False)
-    remarks: tuple[str, ...] = field(default=(), repr=False)  # on how its file was read
+    warnings: tuple[str, ...] = field(default=(), repr=False)  # on how its file was read
 
     @cached_property
     def channels(self) -> dict[str, str]:
@@ -208,7 +208,7 @@ class Table:
         return {n: Settings(by_group[None] + by_group[n], g) for n, g in self.groups.items()}
 
     @cached_property
-    def swept(self) -> list[Entry]:
+    def swept(self) -> list[ResolvedSetting]:
         """The entries that hold a list of values."""
         return [entry for entry in self.entries if isinstance(entry.value, np.ndarray)]
 
@@ -223,11 +223,11 @@ class Table:
     def stage_names(self, group: str) -> tuple[str, ...]:
         return self.settings[group].value(General.stages) or ()
 
-    def head(self, setting: Setting[Any], scope: str | int | None, group: str) -> Head:
+    def key(self, setting: Setting[Any], scope: str | int | None, group: str) -> SettingKey:
         """A setting for a channel or for a stage of a group, as a table would write it."""
         if not isinstance(scope, int):
-            return Head(setting, channel=scope)
-        return Head(setting, stage=self.stage_key(group, scope))
+            return SettingKey(setting, channel=scope)
+        return SettingKey(setting, stage=self.stage_key(group, scope))
 
     def stage_key(self, group: str, stage: int) -> str:
         """A stage's name if that finds it again, or else its number."""
@@ -235,12 +235,12 @@ class Table:
         is_plain = names and names.count(names[stage]) == 1 and re.fullmatch(_PLAIN, names[stage])
         return names[stage] if is_plain else str(stage + 1)
 
-    def head_of(self, entry: Entry) -> str:
+    def key_of(self, entry: ResolvedSetting) -> str:
         """What an entry is for, as a table would write it."""
         stage = None
         for group, stages in islice((entry.stages or {}).items(), 1):
             stage = self.stage_key(group, stages[0])
-        return spelled_head(entry.name, entry.channel, stage, entry.group)
+        return spelled_key(entry.name, entry.channel, stage, entry.group)
 
     @cached_property
     def group_names(self) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from condbench.design.settings import Array
-from condbench.design.table import Head
+from condbench.design.table import SettingKey
 from condbench.engine import divergence
 from condbench.engine.batch import Segment
 from condbench.engine.cohort import Cohort, Member
@@ -22,7 +22,7 @@ class Candidates:
         self._batch = Cohort(members, orders=2).batch(slice(1))
 
     @quietly
-    def v(self, values: Mapping[Head, Array]) -> tuple[Array, Array]:
+    def v(self, values: Mapping[SettingKey, Array]) -> tuple[Array, Array]:
         """v as participants × columns × candidates, and which of the runs diverge."""
         shape = np.shape(next(iter(values.values()), np.zeros((self._count, 1))))
         own = shape[-len(self._batch.shape) :]  # one participant needs no axis
@@ -37,7 +37,7 @@ class Candidates:
         return v, (divergence.overshoots(timeline.batch) | is_huge).reshape(shape)
 
     def _with(
-        self, machine: Machine, values: Mapping[Head, Array], shape: tuple[int, ...]
+        self, machine: Machine, values: Mapping[SettingKey, Array], shape: tuple[int, ...]
     ) -> Machine:
         whole = {head.setting.attribute: each for head, each in values.items() if not head.channel}
         for setting in machine.settings.values():  # as beta-off follows beta

@@ -10,7 +10,7 @@ import numpy as np
 
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import Array, General
-from condbench.design.table import Head, Table
+from condbench.design.table import SettingKey, Table
 from condbench.design.text import counted, listed
 from condbench.engine import progress
 from condbench.fitting import free_settings
@@ -39,7 +39,7 @@ class Fit(NamedTuple):
     intercept: float
     slope: float
     at_bound: str  # the names of such settings
-    values: Mapping[Head, float]
+    values: Mapping[SettingKey, float]
     beats_baseline: bool
 
 
@@ -58,7 +58,7 @@ class Rank(NamedTuple):
 class Fitted(NamedTuple):
     by_machine: dict[str, list[Fit]]  # the baseline last
     is_choice: bool
-    remarks: list[str]
+    warnings: list[str]
 
     def ranking(self) -> list[Rank]:
         wins = Counter(
@@ -183,7 +183,7 @@ def _fits(
     name: str,
     line: Line,
     baseline: Line,
-    values: Sequence[Mapping[Head, float]],
+    values: Sequence[Mapping[SettingKey, float]],
     free: int,
     pooled: bool,
 ) -> list[Fit]:

@@ -6,19 +6,19 @@ import numpy as np
 
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import Array, Number
-from condbench.design.table import Head, Source, Table
+from condbench.design.table import SettingKey, Source, Table
 from condbench.design.text import listed
 from condbench.fitting.responses import Model, Responses
 from condbench.formats.opening import vocabulary_of
 from condbench.machines.machine import ChannelMachine, Machine
-from condbench.reader.entries import scope_of
+from condbench.reader.settings import scope_of
 
 _MOST_FREE = 6
 _SAMPLE, _POINTS, _STEP = 8, 3, 1e-5  # participants, points of the cube, and the step between two
 _ALIKE = 1e-5  # the share of a setting's effect that must be its own
 
 
-def usual_free(table: Table, kind: type[Machine]) -> list[Head]:
+def usual_free(table: Table, kind: type[Machine]) -> list[SettingKey]:
     """Those that the machine declares or, if it declares none, its own. The caller's stay fixed."""
     own = [
         n
@@ -27,17 +27,17 @@ def usual_free(table: Table, kind: type[Machine]) -> list[Head]:
     ]
     fixed = {entry.name for entry in table.entries if entry.source == Source.CALLER}
     return [
-        Head(kind.settings[name])
+        SettingKey(kind.settings[name])
         for name in (own[:_MOST_FREE] if kind.free is None else kind.free)
         if name not in fixed
     ]
 
 
-def named_free(table: Table, kind: type[Machine], names: Sequence[str]) -> list[Head]:
+def named_free(table: Table, kind: type[Machine], names: Sequence[str]) -> list[SettingKey]:
     """Those of the names that this machine has."""
     heads = []
     for name in names:
-        head = vocabulary_of(kind).read_head(name.strip(), place := Place("--free", text=name))
+        head = vocabulary_of(kind).read_key(name.strip(), place := Place("--free", text=name))
         entry = scope_of(table, head, Source.CALLER, place)
         if not isinstance(head.setting, Number) or head.group or head.stage:
             raise InputError("a free setting is a number, for all channels or for one", place)
@@ -49,8 +49,8 @@ def named_free(table: Table, kind: type[Machine], names: Sequence[str]) -> list[
 
 
 def identifiable(
-    responses: Responses, kind: type[Machine], free: Sequence[Head], must: bool
-) -> list[Head]:
+    responses: Responses, kind: type[Machine], free: Sequence[SettingKey], must: bool
+) -> list[SettingKey]:
     """Without each setting whose effect on v is that of earlier ones, or of the line itself."""
     if not free:
         return []

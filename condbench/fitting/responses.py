@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from condbench.design.settings import Array, Number
-from condbench.design.table import Head, Table
+from condbench.design.table import SettingKey, Table
 from condbench.engine import progress
 from condbench.engine.candidates import Candidates
 from condbench.engine.cohort import Member, cohorts
@@ -51,12 +51,14 @@ class Responses:
 class Model:
     """A machine with some of its settings free. A point of the unit cube gives them values."""
 
-    def __init__(self, responses: Responses, kind: type[Machine], free: Sequence[Head]) -> None:
+    def __init__(
+        self, responses: Responses, kind: type[Machine], free: Sequence[SettingKey]
+    ) -> None:
         self.responses, self.free = responses, free
         self._members = [Member(responses.table, name, kind) for name in responses.names]
         self._batches = lru_cache(2)(self._in_batches)
 
-    def values(self, points: Array) -> dict[Head, Array]:
+    def values(self, points: Array) -> dict[SettingKey, Array]:
         settings = (head.setting for head in self.free)
         ranges = [each.searched for each in settings if isinstance(each, Number)]
         return {head: ranges[at].at(points[..., at]) for at, head in enumerate(self.free)}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from condbench.design.columns import context_of, lay_out, without_probes
 from condbench.design.errors import Problems
 from condbench.design.settings import General
-from condbench.design.table import Claim, Entry, Group, Source, Table
+from condbench.design.table import Claim, Group, ResolvedSetting, Source, Table
 from condbench.design.text import listed, quoted
 from condbench.machines import MACHINES, machine_of, settings_of
 from condbench.machines.machine import ChannelMachine, Machine
@@ -53,9 +53,9 @@ def ready(table: Table) -> list[str]:
     names = (entry.name for entry in lacking(table, machine))
     remarks = [f"{name} has no effect, as {machine.name} has no such setting" for name in names]
     if not any(own.value(ChannelMachine.unique_cues) for own in table.settings.values()):
-        heads = [table.head_of(entry) for entry in table.entries if entry.is_for_a_compound]
+        heads = [table.key_of(entry) for entry in table.entries if entry.is_for_a_compound]
         remarks += [f"{head} has no effect, as unique-cues is off" for head in heads[:1]]
-    return [*table.remarks, *remarks]
+    return [*table.warnings, *remarks]
 
 
 def unused_by_all(table: Table, machines: Sequence[type[Machine]]) -> list[str]:
@@ -63,9 +63,9 @@ def unused_by_all(table: Table, machines: Sequence[type[Machine]]) -> list[str]:
     return [f"{name} has no effect, as no machine here has it" for name in sorted(names)]
 
 
-def lacking(table: Table, machine: type[Machine]) -> list[Entry]:
+def lacking(table: Table, machine: type[Machine]) -> list[ResolvedSetting]:
     """The first entry of each setting that a machine does not have."""
-    first: dict[str, Entry] = {}
+    first: dict[str, ResolvedSetting] = {}
     for entry in table.entries:
         first.setdefault(entry.name, entry)
     return [entry for name, entry in first.items() if name not in settings_of(machine)]

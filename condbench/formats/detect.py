@@ -15,9 +15,8 @@ from condbench.design.settings import General
 from condbench.design.table import Table
 from condbench.formats.log_columns import Roles, usual_roles
 from condbench.formats.sheet import Top, read_sheet, top_of
-from condbench.reader.entries import Given
-from condbench.reader.heads import Vocabulary
 from condbench.reader.parse import parse
+from condbench.reader.settings import Vocabulary, WrittenSetting
 
 _MANY_LINES = 300  # past this, a plain log is not kept waiting while it fails as a table
 _PALMS_SETTING = re.compile(
@@ -29,7 +28,7 @@ _CALMR_TRIALS = re.compile(r"(?!\d+[eE][-+]?\d+$)!?\d+[!#]*[A-Za-z(]|.*\(US\)|!?
 
 
 def read_any(
-    text: str, file: str, given: Sequence[Given], vocabulary: Vocabulary, roles: Roles
+    text: str, file: str, given: Sequence[WrittenSetting], vocabulary: Vocabulary, roles: Roles
 ) -> Table:
     if any(roles):
         return _log(text, file, roles)

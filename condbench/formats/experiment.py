@@ -2,12 +2,12 @@
 
 from condbench.design import limits
 from condbench.design.errors import InputError, Place, Problems
-from condbench.design.table import Group, Head, Source, Table
+from condbench.design.table import Group, SettingKey, Source, Table
 from condbench.design.text import fold, harmless, quoted
 from condbench.machines import SETTINGS
 from condbench.reader.builder import GroupBuilder
-from condbench.reader.entries import Given, with_settings
 from condbench.reader.lines import LONGEST_TITLE
+from condbench.reader.settings import WrittenSetting, with_settings
 
 
 class Experiment:
@@ -15,7 +15,7 @@ class Experiment:
         self.file, self.problems = file, Problems()
         self.groups: dict[str, Group] = {}
         self.remarks: dict[str, None] = {}
-        self._given: list[Given] = []
+        self._given: list[WrittenSetting] = []
         self._room, self._lines = limits.COLUMNS.most, dict[str, int]()
 
     def builder(self) -> GroupBuilder:
@@ -34,7 +34,9 @@ class Experiment:
 
     def set(self, name: str, value: object, place: Place | None = None, **scope: str) -> None:
         """`scope` may give a channel, a stage and a group."""
-        self._given.append(Given(Head(SETTINGS[name], **scope), value, place or Place(self.file)))
+        self._given.append(
+            WrittenSetting(SettingKey(SETTINGS[name], **scope), value, place or Place(self.file))
+        )
 
     def remark(self, text: str) -> None:
         self.remarks[harmless(text)] = None
@@ -49,8 +51,8 @@ class Experiment:
         self.set("context", "none")
         if reinforcer != "F":
             self.set("reinforcer", reinforcer)
-        given = [each for each in self._given if not each.head.group or each.head.group in groups]
+        given = [each for each in self._given if not each.key.group or each.key.group in groups]
         remarks = tuple(self.remarks)
-        table = Table(self.file, groups, (about,), reinforcer=reinforcer, remarks=remarks)
+        table = Table(self.file, groups, (about,), reinforcer=reinforcer, warnings=remarks)
         limits.CHANNELS.check(len(table.channels), Place(self.file))
         return with_settings(table, given, Source.FILE)

@@ -12,7 +12,7 @@ import numpy as np
 from condbench.design import limits
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import NUMBER, Array, General
-from condbench.design.table import Entry, Event, Group, Outcome, Source, Table
+from condbench.design.table import Event, Group, Outcome, ResolvedSetting, Source, Table
 from condbench.design.text import fold, harmless, listed, quoted
 from condbench.formats.log_cells import MISSING, at_row, key_of, read_column, truth_of
 from condbench.formats.log_columns import Roles, columns_for
@@ -50,7 +50,9 @@ def read_log(sheet: Sheet, roles: Roles) -> Table:
     about = f"A trial log, with columns for {'; '.join(map(': '.join, said.items()))}."
     reinforcer = next(name for name in ("F", "US", "F_") if fold(name) not in map(fold, channels))
     label = General.label.name, sheet.header[found["outcome"][0]][:30]
-    entries = () if is_matched else (Entry(*label, Source.FILE, Place(sheet.file), reinforcer),)
+    entries = (
+        () if is_matched else (ResolvedSetting(*label, Source.FILE, Place(sheet.file), reinforcer),)
+    )
     description = (f"{sheet.title} {about}".strip(),)
     return Table(sheet.file, groups, description, entries, reinforcer=reinforcer)
 

@@ -9,15 +9,14 @@ from typing import Self
 from condbench.design import limits
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import General
-from condbench.design.table import Head, Source, Table
+from condbench.design.table import SettingKey, Source, Table
 from condbench.formats import paths
 from condbench.formats.detect import read_any
 from condbench.formats.log_columns import Roles
 from condbench.formats.machine_spec import MachineSpec, machine_from
 from condbench.machines import SETTINGS, machine_of
 from condbench.machines.machine import Machine
-from condbench.reader.entries import Given, with_settings
-from condbench.reader.heads import Vocabulary, split
+from condbench.reader.settings import Vocabulary, WrittenSetting, split, with_settings
 
 Written = tuple[str, object, Place]  # a setting's head, its value, and where it stands
 
@@ -54,19 +53,26 @@ class Options:
     def kind(self) -> type[Machine] | None:
         return None if self.machine is None else machine_from(self.machine)
 
-    def given(self, fallback: type[Machine] | None = None) -> list[Given]:
+    def given(self, fallback: type[Machine] | None = None) -> list[WrittenSetting]:
         """A mapping gives values by channel or, for a setting that has them, by stage."""
         vocabulary, given = vocabulary_of(*self.rivals, self.kind or fallback), []
         for name, value, place in self.settings:
-            head = vocabulary.read_head(name, place)
+            head = vocabulary.read_key(name, place)
             if not isinstance(value, Mapping):
-                given.append(Given(head, value, place))
+                given.append(WrittenSetting(head, value, place))
             elif head.setting.scope == "stage":
-                given += (Given(head._replace(stage=str(s)), v, place) for s, v in value.items())
+                given += (
+                    WrittenSetting(head._replace(stage=str(s)), v, place) for s, v in value.items()
+                )
             else:
-                given += (Given(head._replace(channel=str(c)), v, place) for c, v in value.items())
+                given += (
+                    WrittenSetting(head._replace(channel=str(c)), v, place)
+                    for c, v in value.items()
+                )
         return given + (
-            [Given(Head(General.machine), self.kind, Place("--machine"))] if self.kind else []
+            [WrittenSetting(SettingKey(General.machine), self.kind, Place("--machine"))]
+            if self.kind
+            else []
         )
 
 

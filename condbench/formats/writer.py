@@ -10,11 +10,11 @@ import numpy as np
 from condbench.design.channels import CUE, NAME, bits
 from condbench.design.columns import Columns, lay_out
 from condbench.design.settings import Array, plainly
-from condbench.design.table import Event, Group, Head, Outcome, Table
+from condbench.design.table import Event, Group, Outcome, SettingKey, Table
 from condbench.design.text import cell_width, fold
 from condbench.formats.opening import vocabulary_of
 from condbench.machines import MACHINES, SETTINGS, machine_of
-from condbench.reader.heads import Vocabulary
+from condbench.reader.settings import Vocabulary
 
 _SPENT = ("idle", "duration", "seed", "orders")  # the rows stand for these
 
@@ -34,7 +34,7 @@ def as_trial_lists(table: Table) -> str:
 def _file(table: Table, spent: Sequence[str], groups: Iterable[list[str]]) -> str:
     sections = [
         *([as_text(paragraph)] for paragraph in table.description),
-        [f"# {remark}" for remark in table.remarks],
+        [f"# {remark}" for remark in table.warnings],
         list(_settings(table, spent)),
         *groups,
         [f"note {note.scope}: {note.text}" for note in table.notes],
@@ -100,13 +100,13 @@ def _in_quotes(words: str) -> str:
 
 def _settings(table: Table, spent: Sequence[str]) -> Iterator[str]:
     """Each setting that wins somewhere: once if all groups agree, otherwise by group."""
-    by_head: dict[Head, dict[str, str]] = {}
+    by_head: dict[SettingKey, dict[str, str]] = {}
     known = vocabulary_of(machine := machine_of(table)).settings
     left_out = spent if machine in MACHINES.values() else (*spent, "machine")  # it names no code
     for group, settings in table.settings.items():
         for name, scope in settings.given():
             if name not in left_out:
-                head = table.head(known[name], scope, group)
+                head = table.key(known[name], scope, group)
                 by_head.setdefault(head, {})[group] = plainly(settings.value(head.setting, scope))
     for head, values in by_head.items():
         channel = head.channel if head.channel in table.channel_names else None

@@ -108,7 +108,7 @@ def _title(subject: Subject, page: Page) -> Line:
 
 def _about(scene: Scene, width: int) -> list[Line]:
     columns, table = scene.columns, scene.table
-    paragraphs = [line(text) for text in (*table.description, *table.remarks)]
+    paragraphs = [line(text) for text in (*table.description, *table.warnings)]
     paragraphs.append(line((f"{scene.machine.name}: ", BOLD), f"{scene.machine.about}."))
     for note in table.notes:
         for stage in note.stages.get(scene.group, ())[:1]:

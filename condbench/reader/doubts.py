@@ -8,8 +8,8 @@ from typing import NamedTuple
 from condbench.design.errors import Problems
 from condbench.design.text import fold
 from condbench.reader.grammar import Classified, Kind
-from condbench.reader.heads import Vocabulary
 from condbench.reader.marks import Row
+from condbench.reader.settings import Vocabulary
 
 _STIMULI = ("noise", "context")  # names of settings that are as often names of rows
 

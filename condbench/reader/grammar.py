@@ -8,13 +8,13 @@ from typing import NamedTuple
 from condbench.design import limits
 from condbench.design.channels import CUE, LETTER, NAME
 from condbench.design.settings import NUMBER, General, Names
-from condbench.design.table import Head
+from condbench.design.table import SettingKey
 from condbench.design.text import fold
-from condbench.reader.heads import GREEK, Vocabulary, split
 from condbench.reader.lines import Line
 from condbench.reader.marks import Row, read_row
 from condbench.reader.names import machine_called, machine_near
 from condbench.reader.remarks import CLAIM, NOTE
+from condbench.reader.settings import GREEK, Vocabulary, split
 from condbench.reader.trials import has_counted_trial, is_trial_list
 
 
@@ -81,13 +81,13 @@ class Grammar:
             return Kind.RULE
         return Kind.TRIALS if is_trial_list(line) else Kind.TEXT
 
-    def setting_in(self, text: str) -> tuple[Head, str] | None:
+    def setting_in(self, text: str) -> tuple[SettingKey, str] | None:
         """The head and the value of a line that is a setting."""
         if not (parts := split(text)) or has_counted_trial(text.partition("|")[2]):
             return None
         name, value = parts
         if fold(name) == "model":
-            return (Head(General.machine), value) if machine_near(value) else None
+            return (SettingKey(General.machine), value) if machine_near(value) else None
         head = self.vocabulary.head(name)
         return (head, value) if head and self._claims(head, value, text[0]) else None
 
@@ -100,20 +100,20 @@ class Grammar:
                 return comment.text
         return ""
 
-    def _claims(self, head: Head, value: str, initial: str) -> bool:
+    def _claims(self, head: SettingKey, value: str, initial: str) -> bool:
         """Prose starts with a capital, which is what tells `Noise group: 80 dB` from a slip."""
         setting, lower, numeric = head.setting, initial.islower(), re.match(NUMBER, value)
         if head.channel and setting.scope != "channel":
             return lower and is_simple(value)
         if setting.name in FIRST_SETTINGS and (initial not in GREEK or numeric):
-            any_value = head == Head(setting) or isinstance(setting, Names)
+            any_value = head == SettingKey(setting) or isinstance(setting, Names)
             is_slip = lower and (" " not in value or ":" in value)
             return bool(any_value or numeric or is_simple(value) or is_slip)
         if head.channel and not self._is_channel(head.channel):
             return False
         return is_simple(value) or (lower and self._accepts(head, value))
 
-    def _accepts(self, head: Head, value: str) -> bool:
+    def _accepts(self, head: SettingKey, value: str) -> bool:
         if head.setting is General.reinforcer and "f" in self._row_names:
             return fold(value) in self._row_names
         is_whole = head.channel is not None or head.setting is not General.label

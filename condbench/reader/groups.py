@@ -8,7 +8,7 @@ from condbench.design import limits
 from condbench.design.channels import NAME
 from condbench.design.errors import Problems
 from condbench.design.settings import General
-from condbench.design.table import Entry, Group, Source, Table
+from condbench.design.table import Group, ResolvedSetting, Source, Table
 from condbench.design.text import fold, quoted
 from condbench.reader.blocks import Layout
 from condbench.reader.cues import Cues
@@ -41,7 +41,9 @@ def read_groups(layout: Layout, file: str, reinforcer: str, problems: Problems) 
         named[name] = group._replace(name=name)
         if labels := block.labels[: len(group.ends)]:
             source = Source.FILE if block.rows else Source.HEADER
-            entries.append(Entry(General.stages.name, labels, source, group.place, group=name))
+            entries.append(
+                ResolvedSetting(General.stages.name, labels, source, group.place, group=name)
+            )
     return Table(
         file, named, _paragraphs(list(layout.prose)), tuple(entries), reinforcer=reinforcer
     )

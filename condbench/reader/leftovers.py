@@ -13,11 +13,10 @@ from condbench.design.text import fold, is_one_slip, nearest
 from condbench.reader.blocks import Layout
 from condbench.reader.broken_rows import fault_in_row, is_shaped_like_a_row
 from condbench.reader.cues import Cues
-from condbench.reader.entries import entry_of
 from condbench.reader.grammar import Classified, Grammar, Kind, is_simple
-from condbench.reader.heads import split
 from condbench.reader.lines import Line
 from condbench.reader.remarks import CLAIM, compares_readings, read_claim
+from condbench.reader.settings import entry_of, split
 from condbench.reader.trials import SIGN, read_trials
 
 KEEP = 'If the line is only text, start it with # or put it in "quotes".'

@@ -10,14 +10,13 @@ from condbench.design.settings import General
 from condbench.design.table import Source, Table
 from condbench.reader.blocks import Layout
 from condbench.reader.doubts import settle_doubts
-from condbench.reader.entries import Given, with_settings
 from condbench.reader.grammar import Classified, Grammar, Kind
 from condbench.reader.groups import read_groups
-from condbench.reader.heads import Vocabulary
 from condbench.reader.leftovers import refusals
 from condbench.reader.lines import lines_of
 from condbench.reader.names import NotInTableError
 from condbench.reader.remarks import read_claim, read_note
+from condbench.reader.settings import Vocabulary, WrittenSetting, with_settings
 
 _EXAMPLE = """\
 A table is rows of marks, with F for the reinforcer:
@@ -28,7 +27,7 @@ or a list of trials:
   Extinction | 10XA+ | 10XA-"""
 
 
-def parse(text: str, file: str, given: Sequence[Given], vocabulary: Vocabulary) -> Table:
+def parse(text: str, file: str, given: Sequence[WrittenSetting], vocabulary: Vocabulary) -> Table:
     """Of the caller's settings, only `reinforcer` bears on how a table is read."""
     grammar, problems = Grammar(lines_of(text, file), vocabulary), Problems()
     every = grammar.classified()
@@ -58,14 +57,16 @@ def _without_rules(lines: list[Classified]) -> list[Classified]:
     return [each for each in lines if each.kind != Kind.RULE]
 
 
-def _settings(lines: list[Classified], grammar: Grammar) -> list[Given]:
+def _settings(lines: list[Classified], grammar: Grammar) -> list[WrittenSetting]:
     written = (line for line, kind, _ in lines if kind == Kind.SETTING)
     return [
-        Given(*at, line.place) for line in written if (at := grammar.setting_in(line.statement))
+        WrittenSetting(*at, line.place)
+        for line in written
+        if (at := grammar.setting_in(line.statement))
     ]
 
 
-def _reinforcer(given: list[Given]) -> str:
+def _reinforcer(given: list[WrittenSetting]) -> str:
     names = [str(value) for head, value, _ in given if head.setting is General.reinforcer]
     return spelled(next(filter(General.reinforcer.accepts, reversed(names)), "F"))
 

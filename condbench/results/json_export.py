@@ -48,7 +48,7 @@ def settings_used(history: History) -> dict[str, Any]:
     columns, settings, used = history.columns, history.settings, {}
     for name, setting in settings_of(history.machine).items():
         for scope in (None, *settings.scopes(name)):
-            used[str(history.table.head(setting, scope, history.name))] = settings.value(
+            used[str(history.table.key(setting, scope, history.name))] = settings.value(
                 setting, scope
             )
     del used[General.machine.name]

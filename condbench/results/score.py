@@ -10,12 +10,12 @@ import numpy as np
 from condbench.design.errors import Place
 from condbench.design.limits import LimitError
 from condbench.design.settings import Number
-from condbench.design.table import Head, Source, Table
+from condbench.design.table import SettingKey, Source, Table
 from condbench.engine import progress
 from condbench.engine.cohort import Member
 from condbench.engine.history import History, histories
 from condbench.machines.machine import Machine
-from condbench.reader.entries import Given, with_settings
+from condbench.reader.settings import WrittenSetting, with_settings
 from condbench.results.claims import verdicts
 
 
@@ -47,7 +47,10 @@ def scores(tables: Sequence[Table], machine: type[Machine], grid: bool = False) 
     """Alike groups of all the tables run together. One past a limit leaves the others scored."""
     if grid and (axes := grid_of(machine)):
         points = zip(axes, np.array([*product(*axes.values())]).T, strict=True)
-        given = [Given(Head(setting), values, Place("--grid")) for setting, values in points]
+        given = [
+            WrittenSetting(SettingKey(setting), values, Place("--grid"))
+            for setting, values in points
+        ]
         tables = [with_settings(table, given, Source.CALLER) for table in tables]
     members = []
     for table in filter(lambda table: table.claims, tables):

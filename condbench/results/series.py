@@ -73,7 +73,7 @@ def _columns(series: Series) -> dict[str, Array]:
     fields += np.array(places.trial_names, object)[places.trials], places.numbers, measure, unit
     columns = dict(zip((*FIELDS, "sd"), (*fields, *figures), strict=False))
     for entry in history.table.swept:
-        columns[history.table.head_of(entry)] = entry.value[:, np.newaxis]
+        columns[history.table.key_of(entry)] = entry.value[:, np.newaxis]
     return {
         name: np.broadcast_to(
             np.array(each, object) if isinstance(each, str) else each, figures[0].shape

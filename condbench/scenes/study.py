@@ -129,7 +129,7 @@ class Study:
             for e in self.table.entries
             if e.source > Source.FILE and e.name != General.machine.name
         )
-        changed = {self.table.head_of(entry): _briefly(entry.value) for entry in given}
+        changed = {self.table.key_of(entry): _briefly(entry.value) for entry in given}
         remarks = [f"{head} = {value}" for head, value in changed.items()]
         return remarks + [
             f"{machine} has no {e.name}" for e in lacking(self.table, self.machines[machine])
@@ -153,7 +153,7 @@ class Study:
                 return f"The notes are about {entry.value}. Here {machine.name}: {machine.about}."
             if entry.source > Source.FILE and entry.name in machine.settings:
                 return "The notes are about the file's own settings, and are on the about page."
-        more = ["The about page has remarks on it."] if table.remarks else []
+        more = ["The about page has remarks on it."] if table.warnings else []
         return " ".join(notes or [*table.description[:1], *more])
 
     def _peers(self, group: str, machine: str) -> list[History]:

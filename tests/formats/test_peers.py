@@ -182,7 +182,7 @@ def test_a_control_that_meets_only_the_reinforcer_is_kept_and_an_empty_group_is_
     table = condbench.parse("Group,P1\nG,2A>(US)\nH,2(US)\nEmpty,")
     runs = condbench.run(table)
     assert {name: run.w["A"][-1] for name, run in runs.items()} == approx({"G": 0.2944, "H": 0})
-    assert "Empty" in table.remarks[0]
+    assert "Empty" in table.warnings[0]
 
 
 def test_calmr_without_a_us_asks_for_the_reinforcer():

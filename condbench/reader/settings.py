@@ -1,17 +1,17 @@
-"""Lays settings over a table, whether from its file, the command line, the bench or Python."""
+"""Reads a setting such as `alpha A in Fast: 0.3`, and lays it over a table."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from condbench.design import limits
 from condbench.design.channels import unique_cue
 from condbench.design.columns import length
 from condbench.design.errors import InputError, Place, Problems
-from condbench.design.settings import General, plainly
-from condbench.design.table import Entry, Head, Source, Table
-from condbench.design.text import counted, fold, listed
+from condbench.design.settings import NUMBER, General, Setting, plainly
+from condbench.design.table import ResolvedSetting, SettingKey, Source, Table
+from condbench.design.text import counted, fold, listed, nearest, quoted
 from condbench.machines import SETTINGS
 from condbench.reader.names import (
     NotInTableError,
@@ -22,17 +22,72 @@ from condbench.reader.names import (
     split_group,
 )
 
+GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "θ": "theta", "λ": "lambda", "σ": "sigma"}
 
-class Given(NamedTuple):
+_LETTERS = str.maketrans(GREEK | dict.fromkeys("-_ ‐‑–", ""))
+_SCOPE = re.compile(r"(?i)(?: (?!in |during )(\S+))?(?: during (.+?))??(?: in (.+))?")
+_ALSO_SAID = {"learning rate": "alpha", "v": "start", "v0": "start", "w0": "start"}
+_LONGEST_HEAD = 500
+
+
+class Vocabulary:
+    """The settings that a table may give, found by their names as people write them."""
+
+    def __init__(self, settings: Mapping[str, Setting[Any]]) -> None:
+        self.settings = settings
+        self._by_letters = {_letters(name): setting for name, setting in settings.items()}
+
+    def called(self, name: str) -> Setting[Any] | None:
+        return self._by_letters.get(_letters(name))
+
+    def head(self, text: str) -> SettingKey | None:
+        words = text[:_LONGEST_HEAD].split(" ")
+        for name in (" ".join(words[:2]), words[0]):
+            if (setting := self.called(name)) and (scope := _SCOPE.fullmatch(text, len(name))):
+                return SettingKey(setting, *scope.groups())
+        return None
+
+    def read_key(self, text: str, place: Place) -> SettingKey:
+        if not (head := self.head(text)):
+            raise self.unknown(text, place)
+        return head
+
+    def unknown(self, text: str, place: Place) -> InputError:
+        first = re.split(r"[\s_(\[]", text)[0]
+        if self.called(first):
+            mend = "Write alpha A: 0.3, alpha in GROUP: 0.3 or lambda during STAGE: 2."
+            return InputError(f"cannot tell what {quoted(text)} is for", place, mend)
+        guess = _ALSO_SAID.get(fold(text)) or _ALSO_SAID.get(fold(first))
+        guess = guess or nearest(fold(text), self.settings) or nearest(fold(first), self.settings)
+        mend = f"Did you mean {guess}?" if guess else "condbench list --settings names them all."
+        return InputError(f"no such setting as {quoted(text)}", place, mend)
+
+
+def split(text: str) -> tuple[str, str] | None:
+    """`alpha A: 0.3` or `alpha A=0.3` as its head and its value."""
+    if not (sign := ":" if ":" in text else "=" if "=" in text else ""):
+        return None
+    head, _, value = text.partition(sign)
+    in_group = " in " in head and not fold(head).startswith("stages")
+    if in_group and re.fullmatch(rf"\s*{NUMBER}\s*", text.rpartition(sign)[2]):
+        head, _, value = text.rpartition(sign)  # the group's name holds the sign too
+    return " ".join(head.split()), value.strip(" \t;").removeprefix(",").strip()
+
+
+def _letters(name: str) -> str:
+    return fold(name).translate(_LETTERS)
+
+
+class WrittenSetting(NamedTuple):
     """A setting whose names are not yet looked up in any table."""
 
-    head: Head
+    key: SettingKey
     value: object  # text, or a value of the setting's own type
     place: Place
 
 
 def with_settings(
-    table: Table, given: Iterable[Given], source: Source, problems: Problems | None = None
+    table: Table, given: Iterable[WrittenSetting], source: Source, problems: Problems | None = None
 ) -> Table:
     """Mistakes are raised together, unless the caller is gathering `problems` of its own."""
     found, given = problems or Problems(), list(given)
@@ -57,7 +112,9 @@ def with_settings(
     return table
 
 
-def entry_of(table: Table, head: Head, given: object, source: Source, place: Place) -> Entry:
+def entry_of(
+    table: Table, head: SettingKey, given: object, source: Source, place: Place
+) -> ResolvedSetting:
     at = place.text.rfind(given) if isinstance(given, str) and given else -1
     at_value, setting = place.at(at) if at >= 0 else place, head.setting
     try:
@@ -77,7 +134,7 @@ def entry_of(table: Table, head: Head, given: object, source: Source, place: Pla
     return entry._replace(value=value)
 
 
-def scope_of(table: Table, head: Head, source: Source, place: Place) -> Entry:
+def scope_of(table: Table, head: SettingKey, source: Source, place: Place) -> ResolvedSetting:
     """What a head is for in this table, as an entry with no value yet."""
     setting, channel, stage, group = head
     after_name = place.after(len(setting.name))
@@ -98,7 +155,7 @@ def scope_of(table: Table, head: Head, source: Source, place: Place) -> Entry:
         channel = table.reinforcer
     else:
         channel = channel and _channel(table, channel, group, after_name)
-    return Entry(setting.name, None, source, place, channel, group, stages)
+    return ResolvedSetting(setting.name, None, source, place, channel, group, stages)
 
 
 def _channel(table: Table, name: str, group: str | None, place: Place) -> str:
@@ -136,9 +193,9 @@ def _stage_names(
     raise InputError(cause, place, "Give each stage one name, with commas between them.")
 
 
-def _check_repeats(entries: Iterable[Entry], problems: Problems) -> None:
+def _check_repeats(entries: Iterable[ResolvedSetting], problems: Problems) -> None:
     """A setting holds for the whole file, so two values for one scope are a mistake."""
-    first: dict[object, Entry] = {}
+    first: dict[object, ResolvedSetting] = {}
     for entry in entries:
         count = len(entry.value) if entry.name == General.stages.name else 0
         key = (entry.name, count, entry.channel, entry.group, repr(entry.stages))
