@@ -31,7 +31,7 @@ def render(
     """One panel as text, the same in any environment. `size` is that of the terminal."""
     from condbench.panels.named import panel_named, view_of
     from condbench.panels.text import Size, as_text
-    from condbench.scenes.study import Study
+    from condbench.scenes.builder import SceneBuilder
 
     is_size = isinstance(size, tuple | list) and len(size) == 2
     if not (is_size and all(isinstance(side, Integral) and 0 < side < 1_000 for side in size)):
@@ -39,7 +39,7 @@ def render(
     if (ready := prepared(table, machine, settings)).swept:
         raise InputError("a panel takes one value for a setting")
     view = view_of(ready, group, _column(column), unit)
-    return as_text(Context().run(panel_named, panel, Study(ready), view, Size(*size)))
+    return as_text(Context().run(panel_named, panel, SceneBuilder(ready), view, Size(*size)))
 
 
 def bench(

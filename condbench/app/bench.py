@@ -62,9 +62,9 @@ class BenchScreen(BaseScreen):
 
     # Moving
 
-    def action_move(self, name: str, way: int = 1) -> None:
+    def action_move(self, name: str, direction: int = 1) -> None:
         with self.reporting():
-            self.desk.see(getattr(moves, name)(self.desk.subject, way))
+            self.desk.see(getattr(moves, name)(self.desk.subject, direction))
 
     def action_go(self, column: int) -> None:
         self.desk.see(moves.go(self.desk.subject, column))
@@ -80,27 +80,27 @@ class BenchScreen(BaseScreen):
         channels = lattice_of(self.desk.subject.table, self.desk.subject.group).columns.channels
         self.desk.turn(unit=channels.members(unit))
 
-    def action_down(self, way: int) -> None:
+    def action_down(self, direction: int) -> None:
         is_text = self.desk.document.error or self.desk.view.page in (Page.CLAIMS, Page.ABOUT)
-        self.action_wheel("page" if is_text else "units", way)
+        self.action_wheel("page" if is_text else "units", direction)
 
-    def action_wheel(self, panel: str, way: int) -> None:
+    def action_wheel(self, panel: str, direction: int) -> None:
         page = self.query_one("#page", Panel)
         if panel in ("units", "lattice"):
             with suppress(InputError, ValueError):  # there may be no units
                 unit, units = self.desk.study.selection(self.desk.subject, self.painter.room)
-                self.action_select(moves.turned(units, unit, way))
+                self.action_select(moves.turned(units, unit, direction))
         elif panel in ("about", "working", "claims"):
             self.action_turn_to(panel)
         elif panel != "page":
-            self.action_move("step", way)
+            self.action_move("step", direction)
         elif self.desk.view.page == Page.MACHINES and not self.desk.document.error:
-            self.action_machine(way)
+            self.action_machine(direction)
         elif self.desk.view.page == Page.GROUPS and not self.desk.document.error:
-            self.action_move("group", way)
+            self.action_move("group", direction)
         elif self.painter.scene:
             most = len(page_lines(self.painter.scene, self.size.width)) - page.size.height + 1
-            self.desk.turn(scroll=max(min(self.desk.view.scroll + way, most), 0))
+            self.desk.turn(scroll=max(min(self.desk.view.scroll + direction, most), 0))
 
     def action_use_group(self, number: int) -> None:
         self.desk.turn(group=self.desk.subject.table.group_names[number])
@@ -111,9 +111,9 @@ class BenchScreen(BaseScreen):
         self.desk.turn(machine=machine.name)
         self.say(f"{machine.name}: {machine.about}", "")
 
-    def action_machine(self, way: int) -> None:
+    def action_machine(self, direction: int) -> None:
         now = list(self.desk.study.machines).index(self.desk.subject.machine.name)
-        self.action_use_machine(now + way)
+        self.action_use_machine(now + direction)
 
     def action_running_mean(self) -> None:
         at, setting = self.desk.subject, General.running_mean
@@ -129,8 +129,8 @@ class BenchScreen(BaseScreen):
             self.action_go(0)
         self._player = self.set_interval(1 / min(SPEEDS[self._speed], _TICKS_A_SECOND), self._tick)
 
-    def action_speed(self, way: int) -> None:
-        self._speed = min(max(self._speed + way, 0), len(SPEEDS) - 1)
+    def action_speed(self, direction: int) -> None:
+        self._speed = min(max(self._speed + direction, 0), len(SPEEDS) - 1)
         self.say(f"Play goes at {SPEEDS[self._speed]:,} a second.", DIM)
         if self._player:
             self._stop_playing()

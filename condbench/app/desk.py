@@ -11,8 +11,8 @@ from condbench.design.table import SettingKey
 from condbench.formats.opening import Options
 from condbench.machines import MACHINES
 from condbench.reader.settings import WrittenSetting
-from condbench.scenes.scene import Subject
-from condbench.scenes.study import Study
+from condbench.scenes.builder import SceneBuilder
+from condbench.scenes.scene import Selection
 from condbench.scenes.view import View
 
 
@@ -22,11 +22,11 @@ class Desk:
         self._options = {document.path: document.options}  # they hold whenever their table is open
 
     @property
-    def study(self) -> Study:
+    def study(self) -> SceneBuilder:
         return self.document.study
 
     @property
-    def subject(self) -> Subject:
+    def subject(self) -> Selection:
         return self.study.subject(self.view, self.document.error)
 
     def see(self, view: View) -> None:

@@ -13,7 +13,7 @@ from condbench.formats.machine_spec import rule_file
 from condbench.formats.opening import Options, laid_over, open_table, vocabulary_of
 from condbench.machines import machine_of
 from condbench.reader.settings import WrittenSetting, scope_of, with_settings
-from condbench.scenes.study import Study
+from condbench.scenes.builder import SceneBuilder
 
 Stamp = tuple[int, int, int, int] | None
 
@@ -31,7 +31,7 @@ class Document:
         self._read = self._seen = self._stamps()
         self._polls = 0
         self._saved = self._load()
-        self.study = Study(self._saved)
+        self.study = SceneBuilder(self._saved)
 
     @property
     def path(self) -> Path | None:
@@ -69,14 +69,14 @@ class Document:
                 self.changes[self._key(given)] = given
             except (InputError, KeyError):
                 dropped.append(str(head))
-        self.study, self.error = Study(table), None
+        self.study, self.error = SceneBuilder(table), None
         return dropped
 
     def change(self, given: WrittenSetting) -> None:
         """Lay a setting over the table or, with a value of "", take it off again."""
         changes = {key: each for key, each in self.changes.items() if key != self._key(given)}
         changes |= {} if given.value == "" else {self._key(given): given}
-        self.study, self.changes = Study(self._with(self._saved, *changes.values())), changes
+        self.study, self.changes = SceneBuilder(self._with(self._saved, *changes.values())), changes
 
     def make_own(self) -> Path:
         """The file to edit. A bundled table is first swapped for a copy in the current folder."""

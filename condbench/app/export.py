@@ -13,7 +13,7 @@ from condbench.design.errors import InputError
 from condbench.engine.history import sound_histories
 from condbench.formats import paths
 from condbench.panels.text import DIM, as_text
-from condbench.scenes.scene import Subject
+from condbench.scenes.scene import Selection
 
 _KINDS = {
     "figure": ("v and w as lines on white, for a slide: .png, .svg or .pdf", "-figure.png"),
@@ -44,7 +44,7 @@ def export(desk: Desk, screen: BaseScreen) -> Question:
 
 
 def _pieces(
-    kind: str, subject: Subject, screen: BaseScreen, path: Path
+    kind: str, subject: Selection, screen: BaseScreen, path: Path
 ) -> Callable[[], Iterable[bytes]]:
     from condbench.panels.figure import figure_file
     from condbench.panels.svg import as_svg

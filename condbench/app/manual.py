@@ -56,8 +56,8 @@ class ManualScreen(BaseScreen):
         if self._tabs.active != self._page:
             self._show(self._tabs.active)
 
-    def action_turn(self, way: int) -> None:
-        self._show(PAGES[(PAGES.index(self._page) + way) % len(PAGES)])
+    def action_turn(self, direction: int) -> None:
+        self._show(PAGES[(PAGES.index(self._page) + direction) % len(PAGES)])
 
     async def action_scroll(self, action: str) -> None:
         await self._text.run_action(action)

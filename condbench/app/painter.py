@@ -11,8 +11,8 @@ from condbench.app.work import StoppedError, Work
 from condbench.engine import progress
 from condbench.panels.bench import arranged, bench, room_for
 from condbench.panels.text import Line, Size
-from condbench.scenes.scene import Subject
-from condbench.scenes.view import Page, Room
+from condbench.scenes.scene import Selection
+from condbench.scenes.view import Capacity, Page
 
 _QUICK, _SLOW = 0.05, 1  # seconds before a scene is left to a worker: at first, and after one
 # The link cannot be measured from here, so frames are spaced to fit one of 256 kbit/s.
@@ -24,7 +24,7 @@ class Painter:
         self._screen, self._desk = screen, desk
         self._is_due, self._not_before = False, 0.0
         self._work: tuple[Work, Hashable] | None = None
-        self.scene: Subject | None = None  # the one in view
+        self.scene: Selection | None = None  # the one in view
 
     @cached_property
     def _panels(self) -> dict[str, Panel]:
@@ -36,14 +36,14 @@ class Painter:
         return Size(max(self._screen.size.width, 1), max(self._screen.size.height - 1, 1))
 
     @property
-    def room(self) -> Room:
+    def room(self) -> Capacity:
         return room_for(self._desk.subject, self.size)
 
     def lines(self) -> list[Line]:
         return bench(self._job()(), self.size)
 
     def request(self) -> None:
-        """Paints now or, while the last frame is still on its way, once for all requests."""
+        """Paints now or, while the last frame is still on its direction, once for all requests."""
         if self._work and self._work[1] != self._runs():
             self._work[0].stop()
         if self._is_due or self._work:
@@ -54,7 +54,7 @@ class Painter:
         else:
             self._paint()
 
-    def _job(self) -> partial[Subject]:
+    def _job(self) -> partial[Selection]:
         document = self._desk.document
         return partial(document.study.scene, self._desk.view, self.room, document.error)
 

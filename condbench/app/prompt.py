@@ -83,10 +83,10 @@ class Prompt(Vertical):
     async def action_choose(self, move: str) -> None:
         await self._list.run_action(move)
 
-    def action_nudge(self, way: int) -> None:
+    def action_nudge(self, direction: int) -> None:
         if self._question.nudge and (choice := self._chosen()):
             with self._reporting():
-                self._question.nudge(choice.name, way)
+                self._question.nudge(choice.name, direction)
             self._list_matches(choice.name)
 
     def action_enter(self) -> None:

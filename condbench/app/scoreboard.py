@@ -99,7 +99,7 @@ class ScoreScreen(BaseScreen):
     def on_data_table_cell_selected(self) -> None:
         self.action_open()
 
-    async def action_cursor(self, way: str) -> None:
+    async def action_cursor(self, direction: str) -> None:
         await self._grid.run_action(f"cursor_{way}")
 
     async def action_export(self) -> None:

@@ -36,9 +36,9 @@ def settings(desk: Desk) -> Question:
             desk.change(head, value)
         return replace(question, current=str(head))
 
-    def nudge(name: str, way: int) -> None:
+    def nudge(name: str, direction: int) -> None:
         head, value, _ = _values(desk)[name]
-        if (value := _nudged(head.setting, value, way)) is not None:
+        if (value := _nudged(head.setting, value, direction)) is not None:
             desk.change(head, value)
 
     title = "settings: name=value sets one, and name= unsets it"
@@ -71,14 +71,14 @@ def _source(entry: ResolvedSetting | None) -> str:
     return f"{name}, group" if entry.group else name
 
 
-def _nudged(setting: Setting[Any], value: Any, way: int) -> object:
+def _nudged(setting: Setting[Any], value: Any, direction: int) -> object:
     """The next value up or down, or None if there is none."""
     if isinstance(setting, Switch):
         return not value
     if isinstance(setting, Whole):
-        steps = [(value or 0) + way]
+        steps = [(value or 0) + direction]
     elif isinstance(setting, Number):
-        steps = [float(rung) for rung in _RUNGS[::way] if (rung - value) * way > 1e-12]
+        steps = [float(rung) for rung in _RUNGS[::direction] if (rung - value) * direction > 1e-12]
     else:
         return None
     return next((step for step in steps if setting.within[0] <= step <= setting.within[1]), None)

@@ -14,7 +14,7 @@ from condbench.design.text import nearest
 from condbench.formats import paths
 from condbench.panels.named import panel_named, view_of
 from condbench.panels.text import Size
-from condbench.scenes.study import Study
+from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.view import Page
 
 _NO_TERMINAL = """\
@@ -48,7 +48,7 @@ def show_command(args: Namespace) -> None:
     table = table_to_run(args.table, options_of(args))
     view = view_of(table, args.group, 1 if args.column is None else args.column, args.unit)
     size = Size(*(args.size or shutil.get_terminal_size()))
-    lines = panel_named(args.panel, Study(table), replace(view, page=Page(args.view)), size)
+    lines = panel_named(args.panel, SceneBuilder(table), replace(view, page=Page(args.view)), size)
     if args.format == "svg":
         from condbench.panels.svg import as_svg
 

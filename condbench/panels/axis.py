@@ -11,10 +11,10 @@ from condbench.panels.text import BOLD, CURSOR, DIM, REINFORCER, Line, clipped, 
 from condbench.scenes.plots import Plot
 
 _SHARES = "·▁▂▃▄▅▆▇█"  # of the columns in one cell at which the reinforcer comes
-_marks: WeakKeyDictionary[Plot, dict["Across", str]] = WeakKeyDictionary()
+_marks: WeakKeyDictionary[Plot, dict["XScale", str]] = WeakKeyDictionary()
 
 
-class Across(NamedTuple):
+class XScale(NamedTuple):
     """Columns along some cells, each of which is two dots wide."""
 
     length: int
@@ -38,7 +38,7 @@ class Across(NamedTuple):
 
 
 def x_axis(
-    plot: Plot, cursor: int, across: Across, gutter: int, margin: int
+    plot: Plot, cursor: int, across: XScale, gutter: int, margin: int
 ) -> list[tuple[Line, Line]]:
     """Two lines, each as its part in the gutter and its part under the canvas."""
     here, has_cursor = across.cell(cursor), 0 < cursor <= plot.length
@@ -53,7 +53,7 @@ def x_axis(
     return [(corner, axis), (fit("", gutter), _names(plot, across, margin))]
 
 
-def _marks_of(plot: Plot, across: Across) -> str:
+def _marks_of(plot: Plot, across: XScale) -> str:
     """A mark for each column as the table has it or, where a cell holds several, their share."""
     if across not in (made := _marks.setdefault(plot, {})):
         assert plot.marks is not None
@@ -72,7 +72,7 @@ def _marks_of(plot: Plot, across: Across) -> str:
     return made[across]
 
 
-def _names(plot: Plot, across: Across, margin: int) -> Line:
+def _names(plot: Plot, across: XScale, margin: int) -> Line:
     """The stages' names, or else numbers at the two ends."""
     spans: Line = []
     starts = [0, *(across.cell(end + 0.5) + 1 for end, _ in plot.stages[:-1])]

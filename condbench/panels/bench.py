@@ -11,8 +11,8 @@ from condbench.panels.header import header, position, position_width, remark_lin
 from condbench.panels.pages import page_panel, side_panel
 from condbench.panels.plot import plot_panel
 from condbench.panels.text import Line, Size, beside, block
-from condbench.scenes.scene import Scene, Subject
-from condbench.scenes.view import Page, Room
+from condbench.scenes.scene import Scene, Selection
+from condbench.scenes.view import Capacity, Page
 
 GAP = 2  # between panels side by side
 # Every panel by its name, in the rows in which it can stand.
@@ -39,15 +39,17 @@ class Slot(NamedTuple):
         return block(self.draw(self.size), self.size.height)
 
 
-def room_for(subject: Subject, size: Size) -> Room:
+def room_for(subject: Selection, size: Size) -> Capacity:
     """A machine with traces of its own gets a plot for them as soon as there is room."""
     least = _PLOT.width if subject.machine.traces else _PLOT.width * 5 // 4
     plots = min(max((size.width + GAP) // (least + GAP), 2 if size.width >= 56 else 1), 4)
     page = subject.view.page
-    return Room(max(size.height // 6, 4), plots, card_room(page, Size(size.width, size.height - 1)))
+    return Capacity(
+        max(size.height // 6, 4), plots, card_room(page, Size(size.width, size.height - 1))
+    )
 
 
-def arranged(subject: Subject, size: Size) -> dict[str, Slot]:
+def arranged(subject: Selection, size: Size) -> dict[str, Slot]:
     width, height = size
     right = position_width(subject, width)
     remarks = remark_lines(subject, width) if height > 12 else []
@@ -67,7 +69,7 @@ def arranged(subject: Subject, size: Size) -> dict[str, Slot]:
     return {name: slot for name, slot in slots.items() if min(slot.size) > 0}
 
 
-def bench(subject: Subject, size: Size) -> list[Line]:
+def bench(subject: Selection, size: Size) -> list[Line]:
     """The whole screen, as the app lays it out."""
     slots, lines = arranged(subject, size), []
     for row in ROWS:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from condbench.machines.machine import ROUNDING
-from condbench.panels.figures import against, precise, tick
+from condbench.panels.notation import against, precise, tick
 from condbench.panels.text import BOLD, DIM, Line, fit, line, wrap
 from condbench.results.claims import Verdict
 

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from condbench.design.table import Event, Outcome
 from condbench.design.text import counted, listed
 from condbench.machines.machine import ROUNDING
-from condbench.panels.figures import against, figure, fraction, lamp, lit, style_of, unit_name
+from condbench.panels.notation import (
+    against,
+    format_number,
+    fraction,
+    lamp,
+    lit,
+    style_of,
+    unit_name,
+)
 from condbench.panels.templates import filled, lit_count, name_of
 from condbench.panels.text import (
     BOLD,
@@ -100,7 +108,7 @@ def _account(scene: Scene, width: int, height: int) -> Iterator[tuple[str, Line]
 
 def _expected(scene: Scene, event: Event, width: int) -> list[Line]:
     frame, machine, channels = scene.frame, scene.frame.before.machine, scene.columns.channels
-    v = line((figure(frame.v), BOLD))
+    v = line((format_number(frame.v), BOLD))
     if not machine.keeps_w:
         if math.isnan(frame.v):
             return [line(f"nothing: {unit_name(channels, event.cues)} has no count yet")]
@@ -132,9 +140,9 @@ def _sum(scene: Scene, terms: dict[int, float], named: set[int]) -> Line:
     for members, value in terms.items():
         if members in named:
             name = name_of(scene, members), style_of(scene, channels.members(members))
-            parts.append(line(name, f" {figure(value)}"))
+            parts.append(line(name, f" {format_number(value)}"))
     if rest := [value for members, value in terms.items() if members not in named]:
-        parts.append(line(f"{len(rest):,} more {figure(sum(rest))}"))
+        parts.append(line(f"{len(rest):,} more {format_number(sum(rest))}"))
     return line(*(line(" + " if at else "", part) for at, part in enumerate(parts)))
 
 

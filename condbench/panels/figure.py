@@ -16,10 +16,10 @@ from condbench.design.text import listed, quoted
 from condbench.engine import progress
 from condbench.engine.history import History
 from condbench.scenes import plots
+from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.plots import Plot
 from condbench.scenes.series import Series
-from condbench.scenes.study import Study
-from condbench.scenes.view import Room, View
+from condbench.scenes.view import Capacity, View
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -61,7 +61,7 @@ def figure_file(
         ) from None
 
     def drawn() -> Iterator[bytes]:
-        rows = _plots(Study(table), view, groups, names)
+        rows = _plots(SceneBuilder(table), view, groups, names)
         # The caller's own style is set aside, and a glyph that the font lacks is no error.
         with (
             matplotlib.style.context(["default", _STYLE]),
@@ -75,7 +75,7 @@ def figure_file(
 
 
 def _plots(
-    study: Study, view: View, groups: Sequence[str], names: Sequence[str]
+    study: SceneBuilder, view: View, groups: Sequence[str], names: Sequence[str]
 ) -> list[list[Plot]]:
     histories: list[History] = []
     for group in groups:
@@ -90,7 +90,7 @@ def _plots(
         raise InputError(f"no plot {quoted(name)}; this run has {listed(known)}")
     subjects = (study.subject(replace(view, group=group)) for group in groups)
     units = {
-        h: study.selection(each, Room(0, 0, 0))[0]
+        h: study.selection(each, Capacity(0, 0, 0))[0]
         for h, each in zip(histories, subjects, strict=True)
     }
     return [

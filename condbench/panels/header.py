@@ -1,6 +1,6 @@
 """The top of the bench: the table, the group, the machine, the claims' tally and the column."""
 
-from condbench.panels.figures import claims_met
+from condbench.panels.notation import claims_met
 from condbench.panels.text import (
     BOLD,
     DIM,
@@ -13,7 +13,7 @@ from condbench.panels.text import (
     width_of,
     wrap,
 )
-from condbench.scenes.scene import Scene, Subject
+from condbench.scenes.scene import Scene, Selection
 
 _GAP = "  "
 _LEAST_NAME = 8  # cells that a name keeps before the next one gives way
@@ -21,7 +21,7 @@ _MOST_REMARK_LINES, _LONGEST_STAGE = 2, 12
 _WIDE, _WIDER = 60, 78  # screens with room for the word "column", and for the stage
 
 
-def position_width(subject: Subject, width: int) -> int:
+def position_width(subject: Selection, width: int) -> int:
     """The same at every column."""
     number = 2 * len(f"{subject.length:,}") + len(" of ")
     if width < _WIDE:
@@ -33,7 +33,7 @@ def position_width(subject: Subject, width: int) -> int:
     return len("column ") + number + min(stage, _LONGEST_STAGE)
 
 
-def position(subject: Subject, size: Size) -> list[Line]:
+def position(subject: Selection, size: Size) -> list[Line]:
     where = line((f"{subject.column:,}", BOLD), f" of {subject.length:,}")
     where = line("column ", where) if size.width >= width_of(where) + len("column ") else where
     has_room = size.width > width_of(where) + 3
@@ -43,7 +43,7 @@ def position(subject: Subject, size: Size) -> list[Line]:
     return [clickable(clipped(where, size.width), "ask('column')")]
 
 
-def remark_lines(subject: Subject, width: int) -> list[Line]:
+def remark_lines(subject: Selection, width: int) -> list[Line]:
     if not subject.remarks:
         return []
     lines = wrap("; ".join(subject.remarks[:50]), width, ("settings  ", DIM))
@@ -52,7 +52,7 @@ def remark_lines(subject: Subject, width: int) -> list[Line]:
     return [clickable(each, "ask('settings')") for each in lines[:_MOST_REMARK_LINES]]
 
 
-def header(subject: Subject, size: Size) -> list[Line]:
+def header(subject: Selection, size: Size) -> list[Line]:
     """The names give way before the machine."""
     groups = subject.table.group_names
     place = line((f" {groups.index(subject.group) + 1}/{len(groups):,}", DIM)) if groups[1:] else []

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from condbench.design.channels import bits
-from condbench.panels.figures import against, is_lit, lamp, lit, style_of
+from condbench.panels.notation import against, is_lit, lamp, lit, style_of
 from condbench.panels.text import (
     BOLD,
     CURSOR,

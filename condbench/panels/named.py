@@ -13,9 +13,9 @@ from condbench.panels.plot import plot_panel
 from condbench.panels.text import Line, Size
 from condbench.reader.names import find_channels, find_group
 from condbench.results.claims import with_context
+from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.scene import Scene
-from condbench.scenes.study import Study
-from condbench.scenes.view import Page, Room, View
+from condbench.scenes.view import Capacity, Page, View
 
 PANELS = ("table", "column", "units", "lattice", "working", "v", "w", "claims", "bench")
 
@@ -34,7 +34,7 @@ def view_of(table: Table, group: str | None, column: int, unit: str | None) -> V
     return View(group=group, column=column, unit=own.columns.channels.members(members))
 
 
-def panel_named(name: str, study: Study, view: View, size: Size) -> list[Line]:
+def panel_named(name: str, study: SceneBuilder, view: View, size: Size) -> list[Line]:
     """The bench fills the size. Any other panel takes what it needs of the height."""
     if name not in PANELS:
         raise InputError(f"no panel {quoted(name)}; the panels are {listed(PANELS)}")
@@ -42,7 +42,7 @@ def panel_named(name: str, study: Study, view: View, size: Size) -> list[Line]:
         size = Size(size.width, max(size.height - 1, 1))  # the last line is the footer's
         scene = study.scene(view, bench.room_for(study.subject(view), size))
     else:
-        room = Room(size.height - 2, name in ("v", "w"), 0)
+        room = Capacity(size.height - 2, name in ("v", "w"), 0)
         scene = study.scene(replace(view, page=Page.PLOTS, plot=name), room)
     if not isinstance(scene, Scene):
         assert scene.error

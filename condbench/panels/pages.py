@@ -3,7 +3,7 @@
 from condbench.design.errors import MOST_SHOWN, InputError
 from condbench.design.text import counted, listed
 from condbench.panels.claims import claims, claims_in_brief
-from condbench.panels.figures import style_of, unit_name
+from condbench.panels.notation import style_of, unit_name
 from condbench.panels.text import (
     BAD,
     BOLD,
@@ -18,7 +18,7 @@ from condbench.panels.text import (
     wrap,
 )
 from condbench.panels.working import working
-from condbench.scenes.scene import Scene, Subject
+from condbench.scenes.scene import Scene, Selection
 from condbench.scenes.view import TABS, Page
 
 _WHEN = "A claim is read at the end of its group or stage, wherever the cursor is."
@@ -30,7 +30,7 @@ _SYMBOLS = (
 _WIDEST = 100  # that prose is read at
 
 
-def text_of(subject: Subject, page: Page, width: int) -> list[Line]:
+def text_of(subject: Selection, page: Page, width: int) -> list[Line]:
     if not isinstance(subject, Scene):
         return []
     if page == Page.WORKING:
@@ -42,7 +42,7 @@ def text_of(subject: Subject, page: Page, width: int) -> list[Line]:
     return _about(subject, min(width, _WIDEST))
 
 
-def page_lines(subject: Subject, width: int) -> list[Line]:
+def page_lines(subject: Selection, width: int) -> list[Line]:
     """All of the page that is open, or of the errors that stand in its place."""
     return (
         errors(subject.error, width)
@@ -51,7 +51,7 @@ def page_lines(subject: Subject, width: int) -> list[Line]:
     )
 
 
-def page_panel(subject: Subject, size: Size) -> list[Line]:
+def page_panel(subject: Selection, size: Size) -> list[Line]:
     if subject.error:
         is_stale = isinstance(subject, Scene)
         title = titled(
@@ -98,7 +98,7 @@ def errors(error: InputError, width: int) -> list[Line]:
     return lines + ([line(f"and {counted(more, 'more mistake')}")] if more > 0 else [])
 
 
-def _title(subject: Subject, page: Page) -> Line:
+def _title(subject: Selection, page: Page) -> Line:
     title = line((page.value, TITLE))
     if page == Page.WORKING and isinstance(subject, Scene) and subject.unit:
         name = unit_name(subject.columns.channels, subject.unit)

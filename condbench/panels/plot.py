@@ -9,9 +9,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from condbench.design.settings import Array
-from condbench.panels.axis import Across, x_axis
-from condbench.panels.figures import figure, style_of
+from condbench.panels.axis import XScale, x_axis
 from condbench.panels.glyphs import ascii_only
+from condbench.panels.notation import format_number, style_of
 from condbench.panels.raster import BRAILLE, DOT_BITS, raster
 from condbench.panels.scale import DOTS, Scale, scale_for
 from condbench.panels.text import (
@@ -36,7 +36,7 @@ Styler = Callable[[Series], str]
 _LEFT_DOTS = 0x47
 _NO_BLANKS = re.compile("[^ ]+")
 _LEVEL = "lamp"
-_rasters: WeakKeyDictionary[Series, dict[tuple[Scale, Across], Array]] = WeakKeyDictionary()
+_rasters: WeakKeyDictionary[Series, dict[tuple[Scale, XScale], Array]] = WeakKeyDictionary()
 
 
 class _Label(NamedTuple):
@@ -64,9 +64,9 @@ def chart(plot: Plot, cursor: int, size: Size, style: Styler) -> list[Line]:
     gutter = max([len(plot.marks_name), *map(len, ticks.values())]) + 1
     names = [*(each.name for each in plot.series), "" if plot.level is None else _LEVEL]
     longest = max(width_of(line(name)) for name in names)
-    widest = max(len(figure(each)) for each in (*plot.limits, *ticks_at.values(), 0.001))
+    widest = max(len(format_number(each)) for each in (*plot.limits, *ticks_at.values(), 0.001))
     margin = min(longest + 1 + widest, size.width // 3 + 2)
-    if (across := Across(plot.length, size.width - gutter - margin)).cells < 2:
+    if (across := XScale(plot.length, size.width - gutter - margin)).cells < 2:
         return []
 
     def go(x: int) -> str:
@@ -85,7 +85,7 @@ def chart(plot: Plot, cursor: int, size: Size, style: Styler) -> list[Line]:
 
 
 def _canvas(
-    plot: Plot, cursor: int, scale: Scale, across: Across, margin: int, style: Styler
+    plot: Plot, cursor: int, scale: Scale, across: XScale, margin: int, style: Styler
 ) -> Iterator[Line]:
     shape = (scale.rows, across.cells + margin)
     dots, pens, styles, ends = np.zeros(shape, int), np.zeros(shape, int), [DIM], []
@@ -131,7 +131,7 @@ def _labels(
     """Each at its line's end if that is clear, or else in the nearest row that is."""
     placed: list[tuple[float, _Label]] = []
     for name, value, end, style in ends:
-        number, own = line((f" {figure(value)}", style)), scale.row(value)
+        number, own = line((f" {format_number(value)}", style)), scale.row(value)
         nearest = sorted(range(scale.rows), key=lambda row: abs(row - own - 0.1))
         later = max(end, here)
         for row, start in [(own, end), *((row, later) for row in nearest)]:
@@ -165,7 +165,7 @@ def _runs(text: str, pens: list[int], styles: list[str]) -> Line:
     return [*spans, Span(text[start:], style)] if text else []
 
 
-def _raster(series: Series, scale: Scale, across: Across) -> Array:
+def _raster(series: Series, scale: Scale, across: XScale) -> Array:
     drawn = _rasters.setdefault(series, {})
     if (scale, across) not in drawn:
         pieces = [(across.dots(series.x[at]), scale.dots(series.y[at])) for at in series.pieces]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from condbench.design.text import counted
-from condbench.panels.figures import tick
+from condbench.panels.notation import tick
 from condbench.panels.text import BAD, BOLD, DIM, GOOD, Line, fit, line, plain, width_of
 from condbench.results.score import Score
 

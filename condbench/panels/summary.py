@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from condbench.design.text import cell_width, listed
 from condbench.engine.frame import Unit
-from condbench.panels.figures import lamp, unit_name
 from condbench.panels.glyphs import as_shown
+from condbench.panels.notation import lamp, unit_name
 from condbench.panels.text import BOLD, DIM, Line, line
 from condbench.panels.units import cells_of, headings
 from condbench.results.standing import Standing

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from condbench.design.channels import bits
 from condbench.design.columns import Columns
-from condbench.panels.figures import style_of
+from condbench.panels.notation import style_of
 from condbench.panels.text import (
     BOLD,
     CURSOR,

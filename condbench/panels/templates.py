@@ -8,7 +8,7 @@ import numpy as np
 from condbench.design.text import counted
 from condbench.machines.column import Learners, learner_name
 from condbench.machines.machine import FIELD
-from condbench.panels.figures import figure, precise, tally, term
+from condbench.panels.notation import format_number, precise, tally, term
 from condbench.scenes.scene import Scene
 
 _NOUNS = {Learners.CHANNELS: "active channel", Learners.PATTERNS: "pattern"}
@@ -35,7 +35,7 @@ def filled(template: str, scene: Scene, learner: int = 0, brief: bool = False) -
         value = float(found[row] if np.ndim(found) else found)
         if as_given:
             return tally(value) if math.isfinite(value) and value == int(value) else f"{value:.3g}"
-        text = figure(value) if brief else precise(value)
+        text = format_number(value) if brief else precise(value)
         text = "≈0" if brief and "e-" in text else text
         follows_operator = template[: field.start()].endswith(("× ", "+ ", "− "))
         return f"({text})" if follows_operator and term(value).startswith("(") else text

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from condbench.design.settings import General
 from condbench.engine.frame import Unit
-from condbench.panels.figures import (
+from condbench.panels.notation import (
     against,
-    figure,
+    format_number,
     fraction,
     is_lit,
     lamp,
@@ -52,10 +52,10 @@ def cells_of(unit: Unit, w: float, threshold: float) -> dict[str, str]:
     is_seen = unit.rarity < math.inf
     return {
         "count": tally(unit.count) if unit.count or not is_seen else "≈0",
-        "rarity": figure(unit.rarity),
-        "p": f"{fraction(unit.count_f, unit.count) if unit.count else ''} {figure(unit.p)}",
-        "w": "" if w != w else figure(w),
-        "p_hat": figure(unit.p_hat),
+        "rarity": format_number(unit.rarity),
+        "p": f"{fraction(unit.count_f, unit.count) if unit.count else ''} {format_number(unit.p)}",
+        "w": "" if w != w else format_number(w),
+        "p_hat": format_number(unit.p_hat),
         "credit": against(unit.credit, threshold),
     }
 
@@ -90,7 +90,8 @@ def units_panel(scene: Scene, size: Size, with_headline: bool = True) -> list[Li
     *figures, whole = frame.units.of([*units, 0])
     for at, (members, unit) in enumerate(zip(units, figures, strict=True)):
         cells: dict[str, Part] = {
-            name: "" if math.isnan(each[at]) else figure(each[at]) for name, each in own.items()
+            name: "" if math.isnan(each[at]) else format_number(each[at])
+            for name, each in own.items()
         }
         cells |= cells_of(unit, own["w"][at], threshold)
         spans = row(cells | _name_and_lamp(scene, members, unit))
@@ -163,7 +164,7 @@ def _with_f(scene: Scene, members: int, unit: Unit) -> dict[str, Part]:
     return {
         "unit": line(" ", lit(came), " ", (name, style)),
         "count": (tally(unit.count_f), style),
-        "rarity": (figure(unit.rarity_f), style),
+        "rarity": (format_number(unit.rarity_f), style),
     }
 
 

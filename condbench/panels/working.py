@@ -10,9 +10,9 @@ from condbench.design.text import cell_width
 from condbench.engine.frame import Unit
 from condbench.machines.column import Learners
 from condbench.machines.machine import ROUNDING
-from condbench.panels.figures import (
+from condbench.panels.notation import (
     against,
-    figure,
+    format_number,
     fraction,
     is_lit,
     precise,
@@ -84,8 +84,10 @@ def _credit(scene: Scene) -> str:
     steps = scene.machine.credit_working.format(
         unit=f"[{columns.channels.name(members)}]",
         base=f"[{columns.channels.name(columns.base(members)) or '∅'}]",
-        p_hat=figure(unit.p_hat),
-        base_p_hat=f"({figure(base.p_hat)})" if base.p_hat < -ROUNDING else figure(base.p_hat),
+        p_hat=format_number(unit.p_hat),
+        base_p_hat=f"({format_number(base.p_hat)})"
+        if base.p_hat < -ROUNDING
+        else format_number(base.p_hat),
     )
     threshold = float(scene.frame.after.machine.threshold)
     if math.isnan(unit.credit):
@@ -155,8 +157,8 @@ def _outcome(scene: Scene) -> str:
     """What became of the selected unit, where the machine's templates have nothing to say."""
     frame, name = scene.frame, unit_name(scene.columns.channels, scene.unit)
     (was,), (now,) = frame.earlier.of([scene.unit]), frame.units.of([scene.unit])
-    moves = figure(was.p_hat) != figure(now.p_hat)
-    change = f"{figure(was.p_hat)} → {figure(now.p_hat)}"
+    moves = format_number(was.p_hat) != format_number(now.p_hat)
+    change = f"{format_number(was.p_hat)} → {format_number(now.p_hat)}"
     if frame.learns and is_lit(scene, scene.unit):
         if scene.machine.keeps_w:
             return f"{name} is lit: its p̂ goes {change}"

@@ -31,7 +31,7 @@ class Card:
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class Selection:
     """What can be said even when there is no run to show."""
 
     table: Table
@@ -48,7 +48,7 @@ class Subject:
 
 
 @dataclass(frozen=True, eq=False)
-class Scene(Subject):
+class Scene(Selection):
     lattice: Lattice
     frame: Frame
     unit: int  # the selected one

@@ -31,7 +31,7 @@ class View:
     scroll: int = 0  # of a page of text
 
 
-class Room(NamedTuple):
+class Capacity(NamedTuple):
     """How many of each a screen can show. No more are worked out."""
 
     units: int

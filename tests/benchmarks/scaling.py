@@ -10,7 +10,7 @@ from condbench.panels.named import panel_named
 from condbench.panels.text import Size
 from condbench.results.csv_export import runs_as_csv
 from condbench.results.score import scores
-from condbench.scenes.study import Study
+from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.view import Page, View
 from tests.benchmarks.timing import against, at_most, best, random_rows
 
@@ -42,7 +42,9 @@ def run(text, machine="depth"):
 
 def draw(text, page=Page.PLOTS):
     table = condbench.parse(text)
-    return lambda: panel_named("bench", Study(table), View(column=10**6, page=page), Size(120, 40))
+    return lambda: panel_named(
+        "bench", SceneBuilder(table), View(column=10**6, page=page), Size(120, 40)
+    )
 
 
 def export(text):

@@ -11,8 +11,8 @@ from condbench.machines import MACHINES
 from condbench.panels.column import column_panel
 from condbench.panels.text import Size, as_text
 from condbench.panels.units import units_panel
-from condbench.scenes.study import Study
-from condbench.scenes.view import Room, View
+from condbench.scenes.builder import SceneBuilder
+from condbench.scenes.view import Capacity, View
 
 NUMBER = r"−?[\d.]+(?:e-\d+)?"
 # What words alone could get wrong, and the figures beside them already say.
@@ -67,10 +67,10 @@ def check_units(text, frame, threshold, selected):
 
 
 def check(name, machine, columns_of):
-    study = Study(condbench.load(name))
+    study = SceneBuilder(condbench.load(name))
     for group, length in study.lengths.items():
         for column in columns_of(length):
-            scene = study.scene(View(machine, group, column), Room(4, 0, 0))
+            scene = study.scene(View(machine, group, column), Capacity(4, 0, 0))
             threshold, selected = (
                 scene.frame.after.machine.threshold,
                 scene.columns.channels.name(scene.unit),

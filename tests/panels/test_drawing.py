@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 import condbench
 from condbench.panels.bench import bench, room_for
-from condbench.panels.figures import against, figure, precise
 from condbench.panels.glyphs import ascii_only
+from condbench.panels.notation import against, format_number, precise
 from condbench.panels.plot import chart
 from condbench.panels.text import Size, fit, line, plain, width_of, wrap
+from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.plots import Plot
 from condbench.scenes.series import series_of
-from condbench.scenes.study import Study
 from condbench.scenes.view import Page, View
 from tests.app.test_keys import AWKWARD
 
@@ -46,7 +46,9 @@ def test_a_value_lies_at_its_tick_and_its_label_at_its_end(height, limits):
             value = float(tick[1].replace("−", "-"))
             rows = drawn([value] * 9, Size(40, height), limits)
             assert [has_dots(row) for row in rows] == [row == at for row in range(len(rows))]
-            assert rows[at].endswith(f"⠒y {figure(value)}")  # the dots nearest the cell's middle
+            assert rows[at].endswith(
+                f"⠒y {format_number(value)}"
+            )  # the dots nearest the cell's middle
 
 
 @given(
@@ -102,7 +104,7 @@ def test_a_table_with_too_many_rows_keeps_those_that_are_active():
 
 def test_figures():
     values = (-0.0, -0.001, 4e-5, np.nan, -np.inf)
-    assert [*map(figure, values)] == ["0.00", "−0.001", "4e-5", "–", "−∞"]
+    assert [*map(format_number, values)] == ["0.00", "−0.001", "4e-5", "–", "−∞"]
     assert [*map(precise, (0, 0.004, -0.0123, 0.5))] == ["0.00", "0.0040", "−0.012", "0.50"]
     assert [against(value, 0.1) for value in (0.0996, 0.1, 0.09)] == ["0.0996", "0.10", "0.09"]
 
@@ -119,7 +121,7 @@ def test_any_view_at_any_size_fits_its_screen(table, is_ascii):
     def monkey():
         ascii_only.set(is_ascii)
         rng = random.Random(f"{table} {is_ascii}")
-        study = Study(
+        study = SceneBuilder(
             condbench.parse(AWKWARD[table]) if table in AWKWARD else condbench.load(table)
         )
         for _ in range(120):

@@ -12,7 +12,7 @@ from condbench.scenes.scene import Scene
 from condbench.scenes.series import Names
 
 
-def figure(value: float) -> str:
+def format_number(value: float) -> str:
     """Two decimals, or more where those would make zero of a figure that is not."""
     size = abs(value)
     if 0.0095 <= size < 1e5 or size < ROUNDING:
@@ -26,7 +26,7 @@ def figure(value: float) -> str:
 
 def against(value: float, bound: float) -> str:
     """A figure beside a threshold, with the digits to show which side of it it is on."""
-    text, is_on = figure(value), reaches(value, bound)  # type: ignore[arg-type]
+    text, is_on = format_number(value), reaches(value, bound)  # type: ignore[arg-type]
     if not math.isfinite(value) or "e" in text:
         return text
     closest = (math.ceil if is_on else math.floor)(value * 1e4) / 1e4
@@ -40,7 +40,7 @@ def precise(value: float) -> str:
     if math.isnan(value):
         return "undefined"
     if not ROUNDING <= abs(value) < 0.0995:
-        return figure(value)
+        return format_number(value)
     return format(value, "#.2g" if abs(value) >= 1e-4 else ".1e").replace("-", "−")
 
 
@@ -51,7 +51,7 @@ def term(value: float) -> str:
 
 def tally(count: float) -> str:
     """A count is whole, unless `recency` has weighted it."""
-    return f"{count:.0f}" if count == round(count) else figure(count)
+    return f"{count:.0f}" if count == round(count) else format_number(count)
 
 
 def fraction(top: float, bottom: float) -> str:

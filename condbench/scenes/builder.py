@@ -18,15 +18,15 @@ from condbench.machines.machine import Machine
 from condbench.results.claims import Verdict, verdicts, with_context
 from condbench.scenes import plots
 from condbench.scenes.plots import Plot
-from condbench.scenes.scene import Card, Scene, Subject
+from condbench.scenes.scene import Card, Scene, Selection
 from condbench.scenes.series import Names, Series, series_of
-from condbench.scenes.view import Page, Room, View, window
+from condbench.scenes.view import Capacity, Page, View, window
 
 _PEERS = 8  # groups that share their axes, or are drawn over one another
 _KEPT_PLOTS = 128
 
 
-class Study:
+class SceneBuilder:
     def __init__(self, table: Table) -> None:
         self.table, own = table, machine_of(table)
         self.machines: Mapping[str, type[Machine]] = MACHINES | {own.name: own}
@@ -40,7 +40,7 @@ class Study:
         self._shared = lru_cache(_KEPT_PLOTS)(self._with_peers)
         self._overlay = lru_cache(_KEPT_PLOTS)(self._credit_by_group)
 
-    def subject(self, view: View, error: InputError | None = None) -> Subject:
+    def subject(self, view: View, error: InputError | None = None) -> Selection:
         """Takes no simulation."""
         group = (
             view.group if view.group and view.group in self.lengths else self.table.group_names[0]
@@ -51,9 +51,9 @@ class Study:
             if view.page in (Page.GROUPS, Page.MACHINES)
             else self.lengths[group]
         )
-        return Subject(self.table, view, group, machine, last, self._remarks(machine.name), error)
+        return Selection(self.table, view, group, machine, last, self._remarks(machine.name), error)
 
-    def scene(self, view: View, room: Room, error: InputError | None = None) -> Subject:
+    def scene(self, view: View, room: Capacity, error: InputError | None = None) -> Selection:
         """A scene, unless the run is refused. `error` is that of a later save of the file."""
         subject = self.subject(view, error)
         history = self.history(subject.group, subject.machine.name)
@@ -64,7 +64,7 @@ class Study:
         except InputError as failure:  # in the user's own rule
             return replace(subject, error=error or failure)
 
-    def _scene(self, subject: Subject, history: History, room: Room) -> Scene:
+    def _scene(self, subject: Selection, history: History, room: Capacity) -> Scene:
         view = subject.view
         history.prepare_frames()
         unit, listed = self.selection(subject, room)
@@ -84,7 +84,7 @@ class Study:
             return self._groups_compared(scene, room.cards)
         return self._machines_compared(scene, room.cards) if view.page == Page.MACHINES else scene
 
-    def selection(self, subject: Subject, room: Room) -> tuple[int, list[int]]:
+    def selection(self, subject: Selection, room: Capacity) -> tuple[int, list[int]]:
         """The selected unit, and those that the selection moves through."""
         lattice, wanted = lattice_of(self.table, subject.group), subject.view.unit
         channels = lattice.columns.channels
