@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from condbench.api.run import Run
 from condbench.design.errors import InputError, Place
 from condbench.design.table import Table
-from condbench.engine.history import sound_histories
+from condbench.engine.traces import run_groups
 from condbench.formats import paths
 from condbench.formats.checks import ready
 from condbench.formats.machine_spec import MachineSpec
@@ -42,7 +42,7 @@ def run(
     """Run every group, by name and in the file's order. Settings beat those of the file."""
     if (table := prepared(table, machine, settings)).swept:
         raise InputError("run takes one value for a setting; sweep takes many")
-    return {name: Run(history) for name, history in sound_histories(table, trace=True).items()}
+    return {name: Run(history) for name, history in run_groups(table, trace=True).items()}
 
 
 def sweep(
@@ -55,7 +55,7 @@ def sweep(
     """
     if not (table := prepared(table, machine, settings)).swept:
         raise InputError("a sweep needs a list of values, as in rate=[0.1, 0.2, 0.3]")
-    return {name: Run(history) for name, history in sound_histories(table, trace=True).items()}
+    return {name: Run(history) for name, history in run_groups(table, trace=True).items()}
 
 
 def check(
@@ -63,7 +63,7 @@ def check(
 ) -> list[Verdict]:
     """The verdict on each of a table's claims. With a list of values, it holds arrays."""
     table = prepared(table, machine, settings)
-    return verdicts(table, sound_histories(table))
+    return verdicts(table, run_groups(table))
 
 
 def prepared(

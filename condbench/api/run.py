@@ -11,7 +11,7 @@ from condbench.design.settings import Array
 from condbench.design.table import Table
 from condbench.design.text import counted, quoted
 from condbench.engine.frame import Frame
-from condbench.engine.history import History, histories_of
+from condbench.engine.traces import Traces, traces_by_group
 from condbench.machines.machine import Machine
 from condbench.results.series import as_columns
 
@@ -24,7 +24,7 @@ class Run:
     In a sweep they gain a leading axis.
     """
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: Traces) -> None:
         self._history = history
 
     def __repr__(self) -> str:
@@ -90,7 +90,7 @@ class Strengths(dict[str, Array]):
     keys, values, items = Mapping.keys, Mapping.values, Mapping.items  # type: ignore[assignment]
     get, __contains__ = Mapping.get, Mapping.__contains__  # type: ignore[assignment]
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: Traces) -> None:
         self._history = history
 
     def __repr__(self) -> str:
@@ -128,4 +128,4 @@ def tidy(runs: Mapping[str, Run] | Run) -> dict[str, Array]:
 
 
 def _again(table: Table, group: str, machine: type[Machine]) -> Run:
-    return Run(histories_of(table, machine)[group])
+    return Run(traces_by_group(table, machine)[group])

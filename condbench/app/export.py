@@ -10,7 +10,7 @@ from condbench.app.base import BaseScreen
 from condbench.app.desk import Desk
 from condbench.app.question import Choice, Question
 from condbench.design.errors import InputError
-from condbench.engine.history import sound_histories
+from condbench.engine.traces import run_groups
 from condbench.formats import paths
 from condbench.panels.text import DIM, as_text
 from condbench.scenes.scene import Selection
@@ -60,4 +60,4 @@ def _pieces(
         groups = subject.table.group_names if len(subject.table.groups) <= 8 else [subject.group]
         return partial(iter, figure_file(subject.table, view, groups, (), path.suffix))
     write = runs_as_csv if kind == "csv" else runs_as_json
-    return lambda: map(str.encode, write(sound_histories(subject.table, subject.machine)))
+    return lambda: map(str.encode, write(run_groups(subject.table, subject.machine)))

@@ -100,7 +100,7 @@ class ScoreScreen(BaseScreen):
         self.action_open()
 
     async def action_cursor(self, direction: str) -> None:
-        await self._grid.run_action(f"cursor_{way}")
+        await self._grid.run_action(f"cursor_{direction}")
 
     async def action_export(self) -> None:
         await self.ask(export(self._desk, self))

@@ -16,7 +16,7 @@ from condbench.design.settings import Number, plainly
 from condbench.design.table import Table
 from condbench.design.text import counted, listed
 from condbench.engine import progress
-from condbench.engine.history import sound_histories
+from condbench.engine.traces import run_groups
 from condbench.formats import paths
 from condbench.formats.opening import vocabulary_of
 from condbench.machines import MACHINES
@@ -37,7 +37,7 @@ def check_command(args: Namespace) -> int:
     for name in progress.track(args.tables):
         with problems.caught():
             table = table_to_run(name, options)
-            found = verdicts(table, sound_histories(table))
+            found = verdicts(table, run_groups(table))
             checks.append((table.file, table.machine, found))
             if args.format == "table":
                 tally = f": {sum(map(bool, found))} of {counted(len(found), 'claim')} met"
@@ -120,7 +120,7 @@ def sweep_command(args: Namespace) -> None:
     if not table.claims:
         mend = "Add a line such as expect: A is on."
         raise InputError("a sweep follows the claims, and there are none", Place(table.file), mend)
-    found = verdicts(table, sound_histories(table))
+    found = verdicts(table, run_groups(table))
     if args.format == "csv":
         streams.write(sweep_as_csv(table.machine, head, values, found))
     else:

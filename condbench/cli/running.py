@@ -4,12 +4,12 @@ from argparse import Namespace
 
 from condbench.cli import streams
 from condbench.cli.tables import options_of, table_to_run
-from condbench.engine.history import sound_histories
+from condbench.engine.traces import run_groups
 
 
 def run_command(args: Namespace) -> None:
     table = table_to_run(args.table, options_of(args))
-    histories = sound_histories(table, trace=args.format != "table")
+    histories = run_groups(table, trace=args.format != "table")
     if args.format == "table":
         from condbench.panels.summary import summary
         from condbench.results.standing import standing

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from condbench.design.channels import Channels
 from condbench.design.settings import Array
 from condbench.design.table import Event, Outcome
 from condbench.engine.encoder import Encoder, column_of
@@ -33,32 +32,87 @@ class Unit(NamedTuple):
     lamp: bool
 
 
-@dataclass(frozen=True, eq=False)
-class Moment:
-    """A machine and its state between two columns, which can be asked about any sets."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Frame:
+    """A run after `column` columns, in its first order. Column 0 is the blank state."""
 
-    machine: Machine
+    column: int
+    lattice: Lattice
     encoder: Encoder
+    machine: Machine
     state: State
+    counter: KeepsCounts  # the lattice's counts are the same under every machine
+    counts: State
     diverged: Array  # by value of a sweep
+    event: Event | None = None
+    terms: Mapping[str, Any] = field(default_factory=dict)  # v, δ and the machine's own
+    _previous: "Frame | None" = None
+    _units: dict[int, Unit] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
-        for part in self.state.values():
+        for part in (*self.state.values(), *self.counts.values()):
             if isinstance(part, np.ndarray):
                 part.flags.writeable = False
 
-    def answers(self, sets: Sequence[int]) -> tuple[Array, Array, Array]:
-        """p̂, credit and the lamp."""
+    def __repr__(self) -> str:
+        figures = f"v={self.v}, delta={self.delta}, inferred={self.inferred}"
+        return f"Frame(column={self.column}, {figures})"
+
+    @property
+    def previous(self) -> "Frame":
+        """The machine and the units as they stood before this column. It has no terms."""
+        return self._previous or self
+
+    @property
+    def v(self) -> Any:
+        """The prediction for this column, made before it."""
+        return self._plain(self.terms.get("v", np.nan))
+
+    @property
+    def delta(self) -> Any:
+        return self._plain(self.terms.get("delta", np.nan))
+
+    @property
+    def inferred(self) -> Any:
+        """Whether the lamp of the column's set was on before it."""
+        if not self.event or self.event.is_rest:
+            return self._plain(False)
+        return self._plain(self.previous.units_of([self.event.cues])[0].lamp)
+
+    @property
+    def learns(self) -> bool:
+        """Whether this column is counted and learned from."""
+        event = self.event
+        return event is not None and not event.is_rest and event.outcome != Outcome.PROBE
+
+    @property
+    def units(self) -> Mapping[str, Unit]:
+        """The lattice by name. A set that the group never lights can still be looked up."""
+        return _UnitsByName(self)
+
+    def units_of(self, sets: Sequence[int]) -> list[Unit]:
+        """Any sets, whether or not they are units. The empty one gives K and N(F)."""
+        if missing := [members for members in dict.fromkeys(sets) if members not in self._units]:
+            if not self._units and len(self.lattice.units) <= _FEW_UNITS:  # all cost no more
+                missing = [*dict.fromkeys([0, *self.lattice.units, *missing])]
+            fields = (list(f) if f.ndim > 1 else f.tolist() for f in self.figures(missing))
+            units = map(Unit._make, zip(*fields, strict=True))
+            self._units.update(zip(missing, units, strict=True))
+        return [self._units[members] for members in sets]
+
+    @quietly
+    def figures(self, sets: Sequence[int]) -> list[Array]:
+        """The fields of `Unit`, each along the sets."""
         question = question_of(self.encoder, sets, self.diverged.ndim)
         p_hat, credit = (
             np.where(self.diverged, np.nan, ask(self.machine, self.state))
             for ask in (question.p_hat, question.credit)
         )
-        return p_hat, credit, self.machine.lamp(credit)
+        return [*self.counter.tallies(self.counts, sets), p_hat, credit, self.machine.lamp(credit)]
 
     @quietly
     def trace(self, name: str, learners: Sequence[int] = ()) -> Array:
-        """For each of some sets, or NaN for one that is no learner; or else one number."""
+        """A value for each of some sets, or NaN for one that is no learner; or else one number."""
         rows = np.array([self.encoder.sets.index.get(each, -1) for each in learners], int)
         values = np.array(self.machine.trace(name, self.state, rows[rows >= 0]), float)
         if not self.machine.is_by_learner(name):
@@ -75,20 +129,23 @@ class Moment:
         reach = self.machine.widened.reach(column_of(self.encoder.probes([members], 0)))[:, 0]
         return {sets.members[at]: float(reach[at]) for at in np.flatnonzero(reach).tolist()}
 
+    def _plain(self, figure: Any) -> Any:
+        """A Python number or, in a sweep, an array along its values."""
+        shape = self.diverged.shape
+        return np.broadcast_to(figure, shape) if shape else np.asarray(figure).item()
 
-class Units(Mapping[str, Unit]):
-    """The lattice by name. A set that the group never lights can still be looked up."""
 
-    def __init__(self, lattice: Lattice, learned: Moment, counted: Moment) -> None:
-        self._lattice, self._learned, self._counted = lattice, learned, counted
-        self._channels: Channels = lattice.columns.channels
-        self._read: dict[int, Unit] = {}
+class _UnitsByName(Mapping[str, Unit]):
+    def __init__(self, frame: Frame) -> None:
+        self._frame, self._lattice = frame, frame.lattice
+        self._channels = frame.lattice.columns.channels
 
     def __repr__(self) -> str:
-        return f"{{{', '.join(f'{name!r}: {self[name]}' for name in self._first)}}}"
+        names = map(self._channels.name, islice(self._lattice.units, 20))
+        return repr({name: self[name] for name in names})
 
     def __getitem__(self, name: str) -> Unit:
-        return self.of([self._channels.find(name)])[0]
+        return self._frame.units_of([self._channels.find(name)])[0]
 
     def __contains__(self, name: object) -> bool:
         try:
@@ -97,68 +154,8 @@ class Units(Mapping[str, Unit]):
             return False
 
     def __iter__(self) -> Iterator[str]:
-        self.of(self._lattice.units)
+        self._frame.units_of(self._lattice.units)  # in one pass, and not one at a time
         return map(self._channels.name, self._lattice.units)
 
     def __len__(self) -> int:
         return len(self._lattice.units)
-
-    def of(self, sets: Sequence[int]) -> list[Unit]:
-        """Any sets, whether or not they are units. The empty one gives K and N(F)."""
-        if missing := [members for members in dict.fromkeys(sets) if members not in self._read]:
-            if not self._read and len(self) <= _FEW_UNITS:  # it costs no more to read them all
-                missing = [*dict.fromkeys([0, *self._lattice.units, *missing])]
-            rows = (
-                list(each) if each.ndim > 1 else each.tolist() for each in self.figures(missing)
-            )
-            self._read.update(zip(missing, map(Unit._make, zip(*rows, strict=True)), strict=True))
-        return [self._read[members] for members in sets]
-
-    @quietly
-    def figures(self, sets: Sequence[int]) -> list[Array]:
-        """The fields of `Unit`, each along the sets."""
-        counts, state = self._counted.machine, self._counted.state
-        assert isinstance(counts, KeepsCounts)
-        rows = np.array([0, *(self._counted.encoder.sets.index.get(each, -1) for each in sets)])
-
-        def pick(part: Array) -> Array:
-            picked = np.array(part[rows])
-            picked[rows < 0] = 0
-            return picked
-
-        figures, total = [], pick(state["count"])[0]
-        total_fade = np.broadcast_to(
-            counts.log_fade(state, "count", pick), pick(state["count"]).shape
-        )[0]
-        for name in ("count", "count_f"):
-            kept = pick(state[name])
-            rarity = np.log(total / kept) + total_fade - counts.log_fade(state, name, pick)
-            figures += [counts.count(state, name, pick), np.where(kept > 0, rarity, np.inf)]
-        figures.append(counts.p(state, pick))
-        return [*(each[1:] for each in figures), *self._learned.answers(sets)]
-
-    @cached_property
-    def _first(self) -> list[str]:
-        return [self._channels.name(members) for members in self._lattice.units[:20]]
-
-
-@dataclass(frozen=True, eq=False)
-class Frame:
-    """A run after `column` columns, in its first order. Column 0 is the blank state."""
-
-    column: int
-    v: Any  # the prediction for this column, made before it
-    delta: Any
-    inferred: Any  # whether the lamp of the column's set was on before it
-    units: Units = field(repr=False)
-    earlier: Units = field(repr=False)  # as they stood before the column
-    event: Event | None = field(repr=False)
-    terms: Mapping[str, Any] = field(repr=False)  # those that the machine declares
-    before: Moment = field(repr=False)
-    after: Moment = field(repr=False)
-
-    @property
-    def learns(self) -> bool:
-        """Whether this column is counted and learned from."""
-        event = self.event
-        return event is not None and not event.is_rest and event.outcome != Outcome.PROBE

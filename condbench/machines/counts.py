@@ -72,6 +72,23 @@ class KeepsCounts(Machine):
         ratio, log_factor = self.share(state, pick)
         return ratio * np.exp(log_factor) if self.ages else ratio
 
+    def tallies(self, state: State, sets: Sequence[int]) -> list[Array]:
+        """N(U), R(U), N(UF), R(UF) and p(F/U) of any sets. One that is no unit was never seen."""
+        rows = np.array([0, *(self.sets.index.get(members, -1) for members in sets)])
+
+        def pick(part: Array) -> Array:
+            picked = np.array(part[rows])
+            picked[rows < 0] = 0
+            return picked
+
+        figures, total = [], pick(state["count"])
+        total_fade = np.broadcast_to(self.log_fade(state, "count", pick), total.shape)
+        for name in _AGES:
+            kept = pick(state[name])
+            rarity = np.log(total[0] / kept) + total_fade[0] - self.log_fade(state, name, pick)
+            figures += [self.count(state, name, pick), np.where(kept > 0, rarity, np.inf)]
+        return [each[1:] for each in (*figures, self.p(state, pick))]
+
     @cached_property
     def _log_recency(self) -> Array:
         return np.log(np.maximum(self.recency, np.finfo(float).tiny))

@@ -86,7 +86,7 @@ def _happened(scene: Scene) -> str:
 
 
 def _account(scene: Scene, width: int, height: int) -> Iterator[tuple[str, Line]]:
-    frame, event, machine = scene.frame, scene.frame.event, scene.frame.after.machine
+    frame, event, machine = scene.frame, scene.frame.event, scene.frame.machine
     if not event:
         return
     if event.is_rest and machine.working_at_rest and len(machine.sets):
@@ -107,12 +107,12 @@ def _account(scene: Scene, width: int, height: int) -> Iterator[tuple[str, Line]
 
 
 def _expected(scene: Scene, event: Event, width: int) -> list[Line]:
-    frame, machine, channels = scene.frame, scene.frame.before.machine, scene.columns.channels
+    frame, machine, channels = scene.frame, scene.frame.previous.machine, scene.columns.channels
     v = line((format_number(frame.v), BOLD))
     if not machine.keeps_w:
         if math.isnan(frame.v):
             return [line(f"nothing: {unit_name(channels, event.cues)} has no count yet")]
-        (unit,) = frame.earlier.of([event.cues])
+        (unit,) = frame.previous.units_of([event.cues])
         p = f"p({scene.table.reinforcer}/{channels.name(event.cues)})"
         return [line(f"{p} = {fraction(unit.count_f, unit.count)} = ", v)]
     if machine.expectation and (frame.learns or not machine.sees_time):
@@ -120,8 +120,10 @@ def _expected(scene: Scene, event: Event, width: int) -> list[Line]:
         if width_of(whole := line(first, plus, rest, " = ", v)) <= width or not plus:
             return [whole]
         return [line(first, " +"), line(rest, " = ", v)]
-    reach = frame.before.reach(event.cues)
-    shares = zip(reach, frame.before.trace("w", list(reach)).tolist(), reach.values(), strict=True)
+    reach = frame.previous.reach(event.cues)
+    shares = zip(
+        reach, frame.previous.trace("w", list(reach)).tolist(), reach.values(), strict=True
+    )
     terms = {members: w * share for members, w, share in shares if abs(w * share) >= ROUNDING}
     if not terms:
         return [line(v, ": nothing lit has strength yet")]
@@ -148,8 +150,8 @@ def _sum(scene: Scene, terms: dict[int, float], named: set[int]) -> Line:
 
 def _inference(scene: Scene, event: Event) -> Line:
     """By the lamp as it stood before the column."""
-    (unit,) = scene.frame.earlier.of([event.cues])
-    threshold = float(scene.frame.before.machine.threshold)
+    (unit,) = scene.frame.previous.units_of([event.cues])
+    threshold = float(scene.frame.previous.machine.threshold)
     name = scene.columns.channels.name(event.cues)
     if math.isnan(unit.credit):
         return line(f"no: {name} had no credit yet")

@@ -109,7 +109,7 @@ def _groups(scene: Scene, size: Size) -> list[Line]:
 
 
 def _group(scene: Scene, card: Card, size: Size, v_rows: int) -> list[Line]:
-    threshold = float(scene.frame.after.machine.threshold)
+    threshold = float(scene.frame.machine.threshold)
     credit = (
         line(against(card.unit.credit, threshold), " ", lamp(card.unit.lamp)) if card.unit else []
     )

@@ -14,7 +14,7 @@ from condbench.design.settings import Array
 from condbench.design.table import Outcome, Table
 from condbench.design.text import listed, quoted
 from condbench.engine import progress
-from condbench.engine.history import History
+from condbench.engine.traces import Traces
 from condbench.scenes import plots
 from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.plots import Plot
@@ -77,7 +77,7 @@ def figure_file(
 def _plots(
     study: SceneBuilder, view: View, groups: Sequence[str], names: Sequence[str]
 ) -> list[list[Plot]]:
-    histories: list[History] = []
+    histories: list[Traces] = []
     for group in groups:
         if isinstance(found := study.history(group, study.subject(view).machine.name), InputError):
             raise found

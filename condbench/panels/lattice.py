@@ -51,7 +51,7 @@ def lattice_panel(scene: Scene, size: Size) -> list[Line]:
 
 def _nodes(scene: Scene, units: Sequence[int], most: int) -> list[Line]:
     channels, nodes = scene.columns.channels, []
-    for members, unit in zip(units, scene.frame.units.of(units), strict=True):
+    for members, unit in zip(units, scene.frame.units_of(units), strict=True):
         style = style_of(scene, channels.members(members))
         name = clipped(
             (channels.name(members), f"{CURSOR} {style}" if members == scene.unit else style),
@@ -89,9 +89,9 @@ def _with_edges(scene: Scene, size: Size) -> list[Line] | None:
         nodes = _nodes(scene, rank, pitch if len(rank) > 1 else size.width)
         lines.append(_placed([*map(middle, rank)], nodes))
         if with_credit:
-            threshold = float(scene.frame.after.machine.threshold)
+            threshold = float(scene.frame.machine.threshold)
             credits = [
-                line((against(u.credit, threshold), DIM)) for u in scene.frame.units.of(rank)
+                line((against(u.credit, threshold), DIM)) for u in scene.frame.units_of(rank)
             ]
             lines.append(_placed([*map(middle, rank)], credits))
         edges = [

@@ -16,7 +16,7 @@ _NOUNS = {Learners.CHANNELS: "active channel", Learners.PATTERNS: "pattern"}
 
 def filled(template: str, scene: Scene, learner: int = 0, brief: bool = False) -> str:
     """`learner` is a set of channels. A `brief` line has two decimals throughout."""
-    frame, machine = scene.frame, scene.frame.after.machine
+    frame, machine = scene.frame, scene.frame.machine
     row = machine.sets.index.get(learner, 0)
 
     def fill(field: re.Match[str]) -> str:
@@ -29,7 +29,7 @@ def filled(template: str, scene: Scene, learner: int = 0, brief: bool = False) -
         if name == "target":
             found = round(frame.v + frame.delta, 9)
         elif primed or (name in machine.state and name not in frame.terms):
-            found = (frame.after if primed else frame.before).state[name]
+            found = (frame if primed else frame.previous).state[name]
         else:
             found = frame.terms[name] if name in frame.terms else getattr(machine, name)
         value = float(found[row] if np.ndim(found) else found)
@@ -49,4 +49,4 @@ def name_of(scene: Scene, learner: int) -> str:
 
 def lit_count(scene: Scene) -> int:
     event = scene.frame.event
-    return sum(map(bool, scene.frame.before.reach(event.cues))) if event else 0
+    return sum(map(bool, scene.frame.previous.reach(event.cues))) if event else 0

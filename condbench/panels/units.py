@@ -84,10 +84,10 @@ def units_panel(scene: Scene, size: Size, with_headline: bool = True) -> list[Li
             *(fit(cells.get(key, ""), width, key != "unit") for key, width in widths.items())
         )
 
-    threshold = float(frame.after.machine.threshold)
+    threshold = float(frame.machine.threshold)
     lines = [_heading(scene, widths, len(units), size.width, _scale(threshold, bar))]
-    own = {name: frame.after.trace(name, units).tolist() for name in ("w", *_stores(scene))}
-    *figures, whole = frame.units.of([*units, 0])
+    own = {name: frame.trace(name, units).tolist() for name in ("w", *_stores(scene))}
+    *figures, whole = frame.units_of([*units, 0])
     for at, (members, unit) in enumerate(zip(units, figures, strict=True)):
         cells: dict[str, Part] = {
             name: "" if math.isnan(each[at]) else format_number(each[at])

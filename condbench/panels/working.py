@@ -46,10 +46,10 @@ def working(scene: Scene, width: int) -> list[Line]:
 
 def _steps(scene: Scene) -> Iterator[tuple[str, str]]:
     """What this machine uses comes first. The counts are kept under every machine."""
-    members, machine = scene.unit, scene.frame.after.machine
+    members, machine = scene.unit, scene.frame.machine
     name, f = scene.columns.channels.name, scene.table.reinforcer
     u, uf = name(members), name(members, f)
-    unit, whole = scene.frame.units.of([members, 0])
+    unit, whole = scene.frame.units_of([members, 0])
     counts = f"p({f}/{u}) = N({uf}) / N({u}) = {_ratio(unit)} = {precise(unit.p)}"
 
     yield from (("update", text) for text in _updates(scene))
@@ -69,7 +69,7 @@ def _ratio(unit: Unit) -> str:
 
 def _comparisons(scene: Scene) -> Iterator[str]:
     beneath = [scene.unit ^ 1 << place for place in reversed(list(bits(scene.unit)))][:_MOST_TERMS]
-    unit, *parts = scene.frame.units.of([scene.unit, *beneath])
+    unit, *parts = scene.frame.units_of([scene.unit, *beneath])
     for members, under in zip(beneath, parts, strict=True):
         label = unit_name(scene.columns.channels, members) if members else "all columns"
         with np.errstate(all="ignore"):
@@ -80,7 +80,7 @@ def _comparisons(scene: Scene) -> Iterator[str]:
 
 def _credit(scene: Scene) -> str:
     columns, members = scene.columns, scene.unit
-    unit, base = scene.frame.units.of([members, columns.base(members)])
+    unit, base = scene.frame.units_of([members, columns.base(members)])
     steps = scene.machine.credit_working.format(
         unit=f"[{columns.channels.name(members)}]",
         base=f"[{columns.channels.name(columns.base(members)) or '∅'}]",
@@ -89,7 +89,7 @@ def _credit(scene: Scene) -> str:
         if base.p_hat < -ROUNDING
         else format_number(base.p_hat),
     )
-    threshold = float(scene.frame.after.machine.threshold)
+    threshold = float(scene.frame.machine.threshold)
     if math.isnan(unit.credit):
         return f"{steps} is undefined: lamp off"
     verdict = f"≥ {threshold:g}: lamp on" if unit.lamp else f"< {threshold:g}: lamp off"
@@ -98,7 +98,7 @@ def _credit(scene: Scene) -> str:
 
 def _p_hat(scene: Scene) -> str:
     """The steps that lead up to p̂'s value."""
-    after = scene.frame.after
+    after = scene.frame
     reach = after.reach(scene.unit)
     strengths = after.trace("w", list(reach))
     names, values = [], []
@@ -117,7 +117,7 @@ def _p_hat(scene: Scene) -> str:
 
 
 def _beyond_the_sum(scene: Scene) -> str:
-    after, (unit,) = scene.frame.after, scene.frame.units.of([scene.unit])
+    after, (unit,) = scene.frame, scene.frame.units_of([scene.unit])
     reach = after.reach(scene.unit)
     if abs(after.trace("w", list(reach)) @ list(reach.values()) - unit.p_hat) <= 1e-9:
         return ""
@@ -128,7 +128,7 @@ def _beyond_the_sum(scene: Scene) -> str:
 def _updates(scene: Scene) -> Iterator[str]:
     """The machine's own templates, for each learner that bears on the unit."""
     frame, members = scene.frame, scene.unit
-    machine, event = frame.after.machine, frame.event
+    machine, event = frame.machine, frame.event
     if not event:
         return
     channels = [1 << place for place in reversed(list(bits(members)))][:_MOST_TERMS]
@@ -140,7 +140,7 @@ def _updates(scene: Scene) -> Iterator[str]:
     if not (frame.learns and machine.keeps_w) or not machine.working:
         yield _outcome(scene)
         learners = learners if machine.sees_time and not math.isnan(frame.delta) else []
-    before, after = (moment.trace("w", learners) for moment in (frame.before, frame.after))
+    before, after = (moment.trace("w", learners) for moment in (frame.previous, frame))
     has_moved = (abs(after - before) >= ROUNDING) & (not machine.is_local)
     moving = [
         each
@@ -156,7 +156,7 @@ def _updates(scene: Scene) -> Iterator[str]:
 def _outcome(scene: Scene) -> str:
     """What became of the selected unit, where the machine's templates have nothing to say."""
     frame, name = scene.frame, unit_name(scene.columns.channels, scene.unit)
-    (was,), (now,) = frame.earlier.of([scene.unit]), frame.units.of([scene.unit])
+    (was,), (now,) = frame.previous.units_of([scene.unit]), frame.units_of([scene.unit])
     moves = format_number(was.p_hat) != format_number(now.p_hat)
     change = f"{format_number(was.p_hat)} → {format_number(now.p_hat)}"
     if frame.learns and is_lit(scene, scene.unit):

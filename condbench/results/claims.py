@@ -9,8 +9,8 @@ from condbench.design.columns import Columns
 from condbench.design.settings import Array, General
 from condbench.design.table import Claim, Reading, Table
 from condbench.engine import progress
-from condbench.engine.history import History
 from condbench.engine.scan import quietly
+from condbench.engine.traces import Traces
 from condbench.machines.machine import ROUNDING, reaches
 
 
@@ -41,7 +41,7 @@ class Verdict(NamedTuple):
         return f"<Verdict on {self.claim!r}: holds={self.holds}, readings={self.readings}>"
 
 
-def verdicts(table: Table, histories: Mapping[str, History]) -> list[Verdict]:
+def verdicts(table: Table, histories: Mapping[str, Traces]) -> list[Verdict]:
     return [_verdict(claim, histories) for claim in progress.track(table.claims)]
 
 
@@ -52,7 +52,7 @@ def with_context(columns: Columns, channels: tuple[str, ...]) -> int:
 
 
 @quietly
-def _verdict(claim: Claim, histories: Mapping[str, History]) -> Verdict:
+def _verdict(claim: Claim, histories: Mapping[str, Traces]) -> Verdict:
     read = [histories[reading.group] for reading in claim.readings]
     measures = tuple(map(_measure, read, progress.track(claim.readings)))
     if claim.relation in ("on", "off"):
@@ -70,7 +70,7 @@ def _verdict(claim: Claim, histories: Mapping[str, History]) -> Verdict:
     return Verdict(claim.text, holds, measures, claim.relation, bound, diverged, claim.number)
 
 
-def _measure(history: History, reading: Reading) -> Measure:
+def _measure(history: Traces, reading: Reading) -> Measure:
     columns, figure = history.columns, "p_hat" if reading.response else "credit"
     units, meant = columns.units_meant(reading)
     names = " or ".join(f"◊[{columns.channels.name(unit)}]" for unit in units)

@@ -9,7 +9,7 @@ import numpy as np
 from condbench.design.settings import Array
 from condbench.design.text import harmless
 from condbench.engine import progress
-from condbench.engine.history import History
+from condbench.engine.traces import Traces
 from condbench.results.claims import Verdict
 from condbench.results.series import FIELDS, Places, check_size, every_series, has_spread
 
@@ -37,7 +37,7 @@ def lines(*fields: Iterable[str]) -> str:
     return "\n".join(map(",".join, zip(*fields, strict=False))) + "\n"
 
 
-def runs_as_csv(histories: Mapping[str, History], column: int | None = None) -> Iterator[str]:
+def runs_as_csv(histories: Mapping[str, Traces], column: int | None = None) -> Iterator[str]:
     """A line for each trace at each column, up to `column`."""
     check_size(histories, column)
     yield ",".join([*FIELDS, "sd"] if has_spread(histories) else FIELDS) + "\n"

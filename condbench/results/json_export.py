@@ -10,7 +10,7 @@ import numpy as np
 from condbench.design.settings import Array, General
 from condbench.design.version import VERSION
 from condbench.engine import progress
-from condbench.engine.history import History
+from condbench.engine.traces import Traces
 from condbench.machines import settings_of
 from condbench.results.claims import Verdict
 from condbench.results.series import check_size
@@ -18,7 +18,7 @@ from condbench.results.series import check_size
 Lazy = Iterator[tuple[str, Any]]  # the items of an object, made only as they are written
 
 
-def runs_as_json(histories: Mapping[str, History], column: int | None = None) -> Iterator[str]:
+def runs_as_json(histories: Mapping[str, Traces], column: int | None = None) -> Iterator[str]:
     """Whole traces, and the units after `column`."""
     check_size(histories, None)
     machine = json.dumps(next(iter(histories.values())).machine.name)
@@ -43,7 +43,7 @@ def checks_as_json(checks: Iterable[tuple[str, str, list[Verdict]]]) -> Iterator
     yield json.dumps({"version": VERSION, "tables": tables}, indent=1) + "\n"
 
 
-def settings_used(history: History) -> dict[str, Any]:
+def settings_used(history: Traces) -> dict[str, Any]:
     """Every setting that bears on a run, under the name that a table would give it."""
     columns, settings, used = history.columns, history.settings, {}
     for name, setting in settings_of(history.machine).items():
@@ -58,7 +58,7 @@ def settings_used(history: History) -> dict[str, Any]:
     }
 
 
-def _group(history: History, column: int | None) -> Lazy:
+def _group(history: Traces, column: int | None) -> Lazy:
     def traced(read: Callable[[str, int], Array], name: str) -> Lazy | Array:
         if not history.is_by_unit(name):
             return read(name, 0)

@@ -13,7 +13,7 @@ from condbench.design.settings import Number
 from condbench.design.table import SettingKey, Source, Table
 from condbench.engine import progress
 from condbench.engine.cohort import Member
-from condbench.engine.history import History, histories
+from condbench.engine.traces import Traces, histories
 from condbench.machines.machine import Machine
 from condbench.reader.settings import WrittenSetting, with_settings
 from condbench.results.claims import verdicts
@@ -56,13 +56,13 @@ def scores(tables: Sequence[Table], machine: type[Machine], grid: bool = False) 
     for table in filter(lambda table: table.claims, tables):
         with suppress(LimitError):
             members += [Member(table, group, machine) for group in table.groups]
-    by_table: dict[Table, dict[str, History]] = {table: {} for table in tables}
+    by_table: dict[Table, dict[str, Traces]] = {table: {} for table in tables}
     for history in histories(members):
         by_table[history.table][history.name] = history
     return [_score(table, by_table[table]) for table in progress.track(tables)]
 
 
-def _score(table: Table, found: dict[str, History]) -> Score:
+def _score(table: Table, found: dict[str, Traces]) -> Score:
     try:
         judged = verdicts(table, found) if found else []
         diverged = np.any([history.diverged for history in found.values()], axis=0)

@@ -9,7 +9,7 @@ from condbench.design import limits
 from condbench.design.columns import Columns
 from condbench.design.settings import Array
 from condbench.engine import progress
-from condbench.engine.history import History
+from condbench.engine.traces import Traces
 
 _WHERE = ("machine", "group", "stage", "column", "trial", "trial_number")
 FIELDS = (*_WHERE, "measure", "unit", "value")
@@ -26,18 +26,18 @@ class Places(NamedTuple):
 
 
 class Series(NamedTuple):
-    history: History
+    history: Traces
     places: Places
     measure: str
     unit: str
     figures: list[Array]  # the values, and with several orders their spread
 
 
-def has_spread(histories: Mapping[str, History]) -> bool:
+def has_spread(histories: Mapping[str, Traces]) -> bool:
     return any(history.columns.order_count > 1 for history in histories.values())
 
 
-def check_size(histories: Mapping[str, History], column: int | None) -> None:
+def check_size(histories: Mapping[str, Traces], column: int | None) -> None:
     values = 0
     for history in histories.values():
         traces = len(history.learners) * (1 + len(history.machine.traces))
@@ -45,7 +45,7 @@ def check_size(histories: Mapping[str, History], column: int | None) -> None:
         limits.EXPORT.check(values, history.lattice.place)
 
 
-def every_series(histories: Mapping[str, History]) -> Iterator[Series]:
+def every_series(histories: Mapping[str, Traces]) -> Iterator[Series]:
     spread = has_spread(histories)
     for history in progress.track(histories.values()):
         places = _places(history.columns, mixed=True)
@@ -59,7 +59,7 @@ def every_series(histories: Mapping[str, History]) -> Iterator[Series]:
             yield Series(history, _places(history.columns, mixed=False), "v_trial", "", figures)
 
 
-def as_columns(histories: Mapping[str, History]) -> dict[str, Array]:
+def as_columns(histories: Mapping[str, Traces]) -> dict[str, Array]:
     """In a sweep there is a further column for each setting that varies."""
     check_size(histories, None)
     pieces = [_columns(series) for series in every_series(histories)]

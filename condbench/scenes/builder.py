@@ -10,8 +10,8 @@ from condbench.design.errors import InputError
 from condbench.design.settings import General, plainly
 from condbench.design.table import Source, Table
 from condbench.engine import progress
-from condbench.engine.history import History, histories_of
 from condbench.engine.lattice import Lattice, lattice_of
+from condbench.engine.traces import Traces, traces_by_group
 from condbench.formats.checks import lacking
 from condbench.machines import MACHINES, machine_of
 from condbench.machines.machine import Machine
@@ -64,7 +64,7 @@ class SceneBuilder:
         except InputError as failure:  # in the user's own rule
             return replace(subject, error=error or failure)
 
-    def _scene(self, subject: Selection, history: History, room: Capacity) -> Scene:
+    def _scene(self, subject: Selection, history: Traces, room: Capacity) -> Scene:
         view = subject.view
         history.prepare_frames()
         unit, listed = self.selection(subject, room)
@@ -93,17 +93,17 @@ class SceneBuilder:
         is_short = subject.view.every_unit or len(lattice.units) <= room.units
         return unit, lattice.listed if is_short else lattice.holding_context(unit)
 
-    def _all_groups(self, machine: str) -> dict[str, History | InputError]:
+    def _all_groups(self, machine: str) -> dict[str, Traces | InputError]:
         try:
-            return dict(histories_of(self.table, self.machines[machine]))
+            return dict(traces_by_group(self.table, self.machines[machine]))
         except InputError as error:
             return dict.fromkeys(self.table.groups, error)
 
-    def _sound(self, group: str, machine: str) -> History | InputError:
+    def _sound(self, group: str, machine: str) -> Traces | InputError:
         """A run that can be shown, or why there is none."""
         history = self._histories(machine)[group]
         try:
-            if isinstance(history, History):
+            if isinstance(history, Traces):
                 history.refuse_divergence()
         except InputError as error:
             return error
@@ -112,7 +112,7 @@ class SceneBuilder:
     def _judged(self, machine: str) -> Sequence[Verdict]:
         try:
             found = self._histories(machine)
-            return verdicts(self.table, {g: h for g, h in found.items() if isinstance(h, History)})
+            return verdicts(self.table, {g: h for g, h in found.items() if isinstance(h, Traces)})
         except (InputError, KeyError):
             return ()
 
@@ -135,11 +135,11 @@ class SceneBuilder:
             f"{machine} has no {e.name}" for e in lacking(self.table, self.machines[machine])
         ]
 
-    def _labels(self, history: History) -> dict[str, str]:
+    def _labels(self, history: Traces) -> dict[str, str]:
         settings = history.settings
         return {str(name): settings.value(General.label, name) for name in settings.scopes("label")}
 
-    def _note(self, history: History, column: int) -> str:
+    def _note(self, history: Traces, column: int) -> str:
         """A note is true only of the machine and the settings that its file gives."""
         table, machine = self.table, history.machine
         stage = history.columns.stage(max(column, 1))
@@ -156,14 +156,14 @@ class SceneBuilder:
         more = ["The about page has remarks on it."] if table.warnings else []
         return " ".join(notes or [*table.description[:1], *more])
 
-    def _peers(self, group: str, machine: str) -> list[History]:
+    def _peers(self, group: str, machine: str) -> list[Traces]:
         """The page of groups that holds one, as far as they can be shown."""
         names = self.table.group_names
         page = window(len(names), _PEERS, names.index(group))
         found = (self.history(names[at], machine) for at in progress.track(page))
-        return [each for each in found if isinstance(each, History)]
+        return [each for each in found if isinstance(each, Traces)]
 
-    def _plots(self, history: History, view: View, unit: int, count: int) -> list[Plot]:
+    def _plots(self, history: Traces, view: View, unit: int, count: int) -> list[Plot]:
         names = plots.shown(history.machine, history.columns, view.plot, count)
         return [
             self._in_a_trial(history, name, history.columns.trial(view.column))
@@ -172,7 +172,7 @@ class SceneBuilder:
             for name in progress.track(names)
         ]
 
-    def _with_peers(self, history: History, name: str, wanted: tuple[Names, ...]) -> Plot:
+    def _with_peers(self, history: Traces, name: str, wanted: tuple[Names, ...]) -> Plot:
         peers = self._peers(history.name, history.machine.name)
         others = [self._plot(each, name, wanted) for each in progress.track(peers)]
         return plots.on_shared_axes(self._plot(history, name, wanted), others)
@@ -199,7 +199,7 @@ class SceneBuilder:
                 cards.append(replace(card, refusal=history))
                 continue
             frame = history.frame(min(scene.column, len(history.columns)))
-            (unit,) = frame.units.of([history.columns.channels.set_of(scene.unit_names)])
+            (unit,) = frame.units_of([history.columns.channels.set_of(scene.unit_names)])
             cards.append(
                 replace(
                     card, plot=self._shared(history, "v", ()), columns=history.columns, unit=unit

@@ -9,7 +9,7 @@ import numpy as np
 
 from condbench.design.columns import Columns
 from condbench.design.settings import Array, General
-from condbench.engine.history import History
+from condbench.engine.traces import Traces
 from condbench.machines.machine import Machine
 from condbench.scenes.series import Names, Series, series_of
 
@@ -33,7 +33,7 @@ class Plot:
     labels: Sequence[tuple[int, str]] = field(default=())  # along x, if not the columns' numbers
 
 
-def framed(history: History, name: str, title: str, series: Sequence[Series], least: float) -> Plot:
+def framed(history: Traces, name: str, title: str, series: Sequence[Series], least: float) -> Plot:
     """With the run's stages, on an axis that holds 0, `least` and every point."""
     columns = history.columns
     stages = [(end, columns.stage_label(at)) for at, end in enumerate(columns.ends[:13].tolist())]
@@ -68,7 +68,7 @@ def shown(machine: type[Machine], columns: Columns, chosen: str | None, count: i
     return names[:count]
 
 
-def subjects(history: History, name: str, unit: int) -> tuple[Names, ...]:
+def subjects(history: Traces, name: str, unit: int) -> tuple[Names, ...]:
     """The units or the learners that a plot follows, with one unit selected."""
     columns, sets = history.columns, history.lattice.units if name == "credit" else history.learners
     if name in ("v", "delta", *IN_A_TRIAL):
@@ -83,7 +83,7 @@ def subjects(history: History, name: str, unit: int) -> tuple[Names, ...]:
     return tuple(map(columns.channels.members, sets))
 
 
-def plot_of(history: History, name: str, wanted: Sequence[Names], spread: bool = False) -> Plot:
+def plot_of(history: Traces, name: str, wanted: Sequence[Names], spread: bool = False) -> Plot:
     """`spread` also gives each series its standard deviation across the orders."""
     channels, machine = history.columns.channels, history.machine
     spread = spread and history.columns.order_count > 1
@@ -121,7 +121,7 @@ def plot_of(history: History, name: str, wanted: Sequence[Names], spread: bool =
     return with_threshold(plot, history) if name == "credit" or not machine.keeps_w else plot
 
 
-def in_a_trial(history: History, name: str, trial: int) -> Plot:
+def in_a_trial(history: Traces, name: str, trial: int) -> Plot:
     """Over the moments of one trial of the first order, with the first trial behind it."""
     columns, (trace, symbol) = history.columns, IN_A_TRIAL[name]
     assert columns.trial_ends is not None
@@ -151,13 +151,13 @@ def in_a_trial(history: History, name: str, trial: int) -> Plot:
 
 
 @lru_cache(4)
-def _limits(history: History, trace: str) -> tuple[float, float]:
+def _limits(history: Traces, trace: str) -> tuple[float, float]:
     """The same for every trial, so that the axis holds still."""
     values = history.first_order.trace(trace)
     return float(np.nanmin(values, initial=0)), float(np.nanmax(values, initial=1))
 
 
-def with_threshold(plot: Plot, history: History) -> Plot:
+def with_threshold(plot: Plot, history: Traces) -> Plot:
     level = float(history.settings.value(history.machine.threshold))
     return replace(plot, level=level, limits=spanning([plot.limits, (level, level)]))
 
@@ -166,7 +166,7 @@ def outcomes_of(columns: Columns, some: slice = slice(None)) -> Array:
     return np.array([event.outcome for event in columns.events], np.int8)[columns.order[some]]
 
 
-def _v(history: History, spread: bool) -> Plot:
+def _v(history: Traces, spread: bool) -> Plot:
     """A line for each set of cues, since one through trials and idle columns is a sawtooth."""
     columns, v = history.columns, history.v_by_trial()
     sd = history.v_by_trial(True) if spread else None
@@ -198,7 +198,7 @@ def _v(history: History, spread: bool) -> Plot:
     return replace(plot, marks=outcomes_of(columns), marks_name=history.table.reinforcer)
 
 
-def _stores(history: History, unit: Names) -> Plot:
+def _stores(history: Traces, unit: Names) -> Plot:
     """Each of the machine's own traces, summed over the parts of a unit as p̂ is."""
     members, series = history.columns.channels.set_of(unit), list[Series]()
     for name, label in history.machine.traces.items():

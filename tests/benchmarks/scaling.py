@@ -4,7 +4,7 @@ import random
 from functools import partial
 
 import condbench
-from condbench.engine.history import sound_histories
+from condbench.engine.traces import run_groups
 from condbench.machines import MACHINES
 from condbench.panels.named import panel_named
 from condbench.panels.text import Size
@@ -49,7 +49,7 @@ def draw(text, page=Page.PLOTS):
 
 def export(text):
     table = condbench.parse(text)
-    return lambda: sum(map(len, runs_as_csv(sound_histories(table))))
+    return lambda: sum(map(len, runs_as_csv(run_groups(table))))
 
 
 def grid(text):

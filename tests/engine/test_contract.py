@@ -149,4 +149,4 @@ def test_a_frame_is_frozen():
     with pytest.raises(AttributeError):
         frame.v = 0
     with pytest.raises(ValueError, match="read-only"):
-        np.add(frame.after.state["w"], 1, out=frame.after.state["w"])
+        np.add(frame.state["w"], 1, out=frame.state["w"])

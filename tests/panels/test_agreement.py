@@ -72,7 +72,7 @@ def check(name, machine, columns_of):
         for column in columns_of(length):
             scene = study.scene(View(machine, group, column), Capacity(4, 0, 0))
             threshold, selected = (
-                scene.frame.after.machine.threshold,
+                scene.frame.machine.threshold,
                 scene.columns.channels.name(scene.unit),
             )
             check_account(as_text(column_panel(scene, Size(150, 9))), scene.frame)

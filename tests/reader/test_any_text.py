@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import condbench
 from condbench.design.columns import lay_out
-from condbench.engine.history import histories_of
+from condbench.engine.traces import traces_by_group
 from condbench.formats import paths
 from condbench.formats.writer import as_rows
 from condbench.machines import MACHINES
@@ -29,7 +29,9 @@ def meaning(table):
         trials = [columns.event(at + 1) for at in range(len(columns))]
         sets = [(columns.channels.members(cues), outcome) for cues, outcome in trials]
         groups[name] = columns.channels.own, sets, columns.ends.tolist()
-    used = [settings_used(run) for run in histories_of(table, MACHINES["rescorla-wagner"]).values()]
+    used = [
+        settings_used(run) for run in traces_by_group(table, MACHINES["rescorla-wagner"]).values()
+    ]
     kept = [
         {k: v for k, v in each.items() if k not in ("idle", "duration", "seed", "orders")}
         for each in used

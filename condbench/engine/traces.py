@@ -13,7 +13,7 @@ from condbench.design.table import Event, Outcome, Table
 from condbench.design.text import listed, quoted
 from condbench.engine import divergence, progress
 from condbench.engine.cohort import Cohort, Member, cohorts
-from condbench.engine.frame import Frame, Moment, Units
+from condbench.engine.frame import Frame
 from condbench.engine.simulation import Simulation, deviation_of, mean_of
 from condbench.engine.timeline import Timeline, Watch, watching
 from condbench.machines import machine_of
@@ -26,7 +26,7 @@ _ALL = slice(None)
 _TERMS, _ASKED = ("v", "delta"), ("p_hat", "credit")
 
 
-class History:
+class Traces:
     """Traces have an entry for each column. In a sweep every array gains a leading axis."""
 
     def __init__(self, member: Member, simulation: Simulation, variants: slice) -> None:
@@ -129,18 +129,11 @@ class History:
         return self._presented(np.concatenate([self._means(name, each, column) for each in pieces]))
 
     def frame(self, column: int) -> Frame:
-        last = max(column - 1, 0)
-        before, after = self._moment(self._first, last), self._moment(self._first, column)
-        earlier = Units(self.lattice, before, self._moment(self._counts, last))
-        units = Units(self.lattice, after, self._moment(self._counts, column))
-        event = self.columns.event(column) if column else None
+        if not column:
+            return self._frame(0)
+        event = self.columns.event(column)
         terms = MappingProxyType(self._terms(column, event))
-        lamp: Any = np.zeros(self.diverged.shape, bool)
-        if event and not event.is_rest:
-            lamp = earlier.of([event.cues])[0].lamp
-        figures = (np.asarray(each) for each in (terms["v"], terms["delta"], lamp))
-        v, delta, inferred = (each if self.is_swept else each.item() for each in figures)
-        return Frame(column, v, delta, inferred, units, earlier, event, terms, before, after)
+        return self._frame(column, event, terms, self._frame(column - 1))
 
     def _terms(self, column: int, event: Event | None) -> Terms:
         terms = dict.fromkeys(_TERMS, np.full(self.diverged.shape, nan))
@@ -153,12 +146,12 @@ class History:
         return terms | {name: given[name] for name in self.machine.terms}
 
     @cached_property
-    def first_order(self) -> "History":
+    def first_order(self) -> "Traces":
         """This group alone, in the order that its frames show."""
         cohort = self._simulation.cohort
         if cohort.orders == len(cohort.members) == 1:
             return self
-        return History(self._member, Simulation(Cohort([self._member], 1)), slice(None))
+        return Traces(self._member, Simulation(Cohort([self._member], 1)), slice(None))
 
     def prepare_frames(self) -> None:
         """Lay every checkpoint now, so that no later jump has to wait."""
@@ -176,9 +169,12 @@ class History:
             return self._first
         return Simulation(Cohort([Member(self.table, self.name, Counts)], 1)).timelines[0]
 
-    def _moment(self, timeline: Timeline, done: int) -> Moment:
-        machine = timeline.batch.machine(max(done - 1, 0))
-        return Moment(machine, timeline.batch.encoder, timeline.state(done), self.diverged)
+    def _frame(self, done: int, *of_column: Any) -> Frame:
+        batch, counter = self._first.batch, self._counts.batch.machine(0)
+        assert isinstance(counter, Counts)
+        learned = batch.encoder, batch.machine(max(done - 1, 0)), self._first.state(done)
+        counted = counter, self._counts.state(done)
+        return Frame(done, self.lattice, *learned, *counted, self.diverged, *of_column)
 
     def _means(self, name: str, units: Sequence[int], column: int) -> Array:
         if name in _ASKED:
@@ -253,17 +249,17 @@ def _by_learner(name: str, own: Array | slice) -> Watch:
     return watching(lambda machine, state, terms: machine.trace(name, state, own))
 
 
-def histories_of(table: Table, machine: type[Machine] | None = None) -> dict[str, History]:
+def traces_by_group(table: Table, machine: type[Machine] | None = None) -> dict[str, Traces]:
     """Every group of a table, in its order. Nothing is worked out until it is asked for."""
     members = [Member(table, group, machine or machine_of(table)) for group in table.groups]
     return {history.name: history for history in histories(members)}
 
 
-def sound_histories(
+def run_groups(
     table: Table, machine: type[Machine] | None = None, trace: bool = False
-) -> dict[str, History]:
+) -> dict[str, Traces]:
     """Refuses a run that diverges. If traces will be wanted, the same pass can `trace` them."""
-    found = histories_of(table, machine)
+    found = traces_by_group(table, machine)
     for history in progress.track(found.values()):
         if trace:
             history.trace("v")
@@ -271,10 +267,10 @@ def sound_histories(
     return found
 
 
-def histories(members: Sequence[Member]) -> Iterable[History]:
+def histories(members: Sequence[Member]) -> Iterable[Traces]:
     """Of groups under one machine, from any tables."""
-    found: dict[Member, History] = {}
+    found: dict[Member, Traces] = {}
     for alike in cohorts(members):
         simulation = Simulation(cohort := Cohort(alike, alike[0].columns.order_count))
-        found |= {m: History(m, simulation, cohort.variants_of(at)) for at, m in enumerate(alike)}
+        found |= {m: Traces(m, simulation, cohort.variants_of(at)) for at, m in enumerate(alike)}
     return map(found.__getitem__, members)
