@@ -47,7 +47,7 @@ def _pieces(
     kind: str, subject: Selection, screen: BaseScreen, path: Path
 ) -> Callable[[], Iterable[bytes]]:
     from condbench.panels.figure import figure_file
-    from condbench.panels.svg import as_svg
+    from condbench.panels.styled import as_svg
     from condbench.results.csv_export import runs_as_csv
     from condbench.results.json_export import runs_as_json
 

@@ -124,6 +124,6 @@ def sweep_command(args: Namespace) -> None:
     if args.format == "csv":
         streams.write(sweep_as_csv(table.machine, head, values, found))
     else:
-        from condbench.panels.sweep import sweep
+        from condbench.panels.claims import sweep
 
         streams.show(sweep(head, values, found, Size(min(streams.width(), 100), 11)))

@@ -50,7 +50,7 @@ def show_command(args: Namespace) -> None:
     size = Size(*(args.size or shutil.get_terminal_size()))
     lines = panel_named(args.panel, SceneBuilder(table), replace(view, page=Page(args.view)), size)
     if args.format == "svg":
-        from condbench.panels.svg import as_svg
+        from condbench.panels.styled import as_svg
 
         streams.write([as_svg(lines, size.width)])
     else:

@@ -15,7 +15,6 @@ from condbench.panels.notation import (
     style_of,
     unit_name,
 )
-from condbench.panels.templates import filled, lit_count, name_of
 from condbench.panels.text import (
     BOLD,
     DIM,
@@ -31,6 +30,7 @@ from condbench.panels.text import (
     width_of,
     wrap,
 )
+from condbench.panels.working import filled, lit_count, name_of
 from condbench.scenes.scene import Scene
 
 _LABEL = 10

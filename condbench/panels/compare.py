@@ -1,7 +1,7 @@
 """One unit's credit in every group, or under every machine."""
 
+from condbench.panels.chart import plot_panel
 from condbench.panels.notation import against, claims_met, lamp, style_of, unit_name
-from condbench.panels.plot import plot_panel
 from condbench.panels.table import natural_size, strip
 from condbench.panels.text import (
     BAD,

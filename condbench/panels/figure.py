@@ -17,8 +17,7 @@ from condbench.engine import progress
 from condbench.engine.traces import Traces
 from condbench.scenes import plots
 from condbench.scenes.builder import SceneBuilder
-from condbench.scenes.plots import Plot
-from condbench.scenes.series import Series
+from condbench.scenes.plots import Plot, Series
 from condbench.scenes.view import Capacity, View
 
 if TYPE_CHECKING:

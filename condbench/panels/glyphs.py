@@ -7,6 +7,8 @@ import unicodedata
 from contextvars import ContextVar
 from typing import TextIO
 
+BRAILLE = 0x2800  # the blank cell, to which each dot adds a bit
+
 ascii_only = ContextVar("ascii_only", default=False)
 
 _STAND_INS = str.maketrans(

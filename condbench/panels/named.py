@@ -7,9 +7,9 @@ from condbench.design.table import Table
 from condbench.design.text import listed, quoted
 from condbench.engine.lattice import lattice_of
 from condbench.panels import bench, lattice, table, units
+from condbench.panels.chart import plot_panel
 from condbench.panels.column import column_panel
 from condbench.panels.pages import side_panel, text_of
-from condbench.panels.plot import plot_panel
 from condbench.panels.text import Line, Size
 from condbench.reader.names import find_channels, find_group
 from condbench.results.claims import with_context

@@ -8,8 +8,8 @@ from condbench.design.channels import Channels
 from condbench.machines.machine import ROUNDING, reaches
 from condbench.panels.text import BAD, BOLD, DIM, GOOD, UNIT_COLOURS, Line, line
 from condbench.results.claims import Verdict
+from condbench.scenes.plots import Names
 from condbench.scenes.scene import Scene
-from condbench.scenes.series import Names
 
 
 def format_number(value: float) -> str:

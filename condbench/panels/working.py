@@ -1,15 +1,16 @@
 """The selected unit's arithmetic at this column, with the numbers put in."""
 
 import math
+import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from condbench.design.channels import bits
-from condbench.design.text import cell_width
+from condbench.design.text import cell_width, counted
 from condbench.engine.frame import Unit
-from condbench.machines.column import Learners
-from condbench.machines.machine import ROUNDING
+from condbench.machines.column import Learners, learner_name
+from condbench.machines.machine import FIELD, ROUNDING
 from condbench.panels.notation import (
     against,
     format_number,
@@ -20,7 +21,6 @@ from condbench.panels.notation import (
     term,
     unit_name,
 )
-from condbench.panels.templates import filled, name_of
 from condbench.panels.text import DIM, Line, fit, wrap
 from condbench.scenes.scene import Scene
 
@@ -172,3 +172,44 @@ def _outcome(scene: Scene) -> str:
     if frame.learns and not scene.machine.sees_time:
         return f"{said}; its p̂ follows its parts, {change}"
     return f"{said}, but its p̂ goes {change}"
+
+
+_NOUNS = {Learners.CHANNELS: "active channel", Learners.PATTERNS: "pattern"}
+
+
+def filled(template: str, scene: Scene, learner: int = 0, brief: bool = False) -> str:
+    """`learner` is a set of channels. A `brief` line has two decimals throughout."""
+    frame, machine = scene.frame, scene.frame.machine
+    row = machine.sets.index.get(learner, 0)
+
+    def fill(field: re.Match[str]) -> str:
+        name, primed, as_given = field.groups()
+        if name == "learner":
+            name = name_of(scene, learner)
+            return f"◊[{name}]" if machine.learners.is_by_unit else name
+        if name == "lit":
+            return counted(lit_count(scene), _NOUNS.get(machine.learners, "lit unit"))
+        if name == "target":
+            found = round(frame.v + frame.delta, 9)
+        elif primed or (name in machine.state and name not in frame.terms):
+            found = (frame if primed else frame.previous).state[name]
+        else:
+            found = frame.terms[name] if name in frame.terms else getattr(machine, name)
+        value = float(found[row] if np.ndim(found) else found)
+        if as_given:
+            return tally(value) if math.isfinite(value) and value == int(value) else f"{value:.3g}"
+        text = format_number(value) if brief else precise(value)
+        text = "≈0" if brief and "e-" in text else text
+        follows_operator = template[: field.start()].endswith(("× ", "+ ", "− "))
+        return f"({text})" if follows_operator and term(value).startswith("(") else text
+
+    return FIELD.sub(fill, template)
+
+
+def name_of(scene: Scene, learner: int) -> str:
+    return learner_name(scene.columns.channels, scene.machine.learners, learner)
+
+
+def lit_count(scene: Scene) -> int:
+    event = scene.frame.event
+    return sum(map(bool, scene.frame.previous.reach(event.cues))) if event else 0

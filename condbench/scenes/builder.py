@@ -17,9 +17,8 @@ from condbench.machines import MACHINES, machine_of
 from condbench.machines.machine import Machine
 from condbench.results.claims import Verdict, verdicts, with_context
 from condbench.scenes import plots
-from condbench.scenes.plots import Plot
+from condbench.scenes.plots import Names, Plot, Series, series_of
 from condbench.scenes.scene import Card, Scene, Selection
-from condbench.scenes.series import Names, Series, series_of
 from condbench.scenes.view import Capacity, Page, View, window
 
 _PEERS = 8  # groups that share their axes, or are drawn over one another

@@ -11,8 +11,7 @@ from condbench.engine.frame import Frame, Unit
 from condbench.engine.lattice import Lattice
 from condbench.machines.machine import Machine
 from condbench.results.claims import Verdict
-from condbench.scenes.plots import Plot
-from condbench.scenes.series import Names
+from condbench.scenes.plots import Names, Plot
 from condbench.scenes.view import View
 
 

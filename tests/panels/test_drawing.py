@@ -11,13 +11,12 @@ from hypothesis import strategies as st
 
 import condbench
 from condbench.panels.bench import bench, room_for
+from condbench.panels.chart import chart
 from condbench.panels.glyphs import ascii_only
 from condbench.panels.notation import against, format_number, precise
-from condbench.panels.plot import chart
 from condbench.panels.text import Size, fit, line, plain, width_of, wrap
 from condbench.scenes.builder import SceneBuilder
-from condbench.scenes.plots import Plot
-from condbench.scenes.series import series_of
+from condbench.scenes.plots import Plot, series_of
 from condbench.scenes.view import Page, View
 from tests.app.test_keys import AWKWARD
 
