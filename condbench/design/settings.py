@@ -1,13 +1,14 @@
 """Kinds of setting. One declaration gives the default, the check and the help."""
 
 import re
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar, overload
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, Self, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from condbench.design.channels import NAME
-from condbench.design.text import harmless, quoted
+from condbench.design.errors import InputError, Place
+from condbench.design.text import counted, fold, harmless, quoted
 
 Array = NDArray[Any]
 T = TypeVar("T")
@@ -18,11 +19,24 @@ _THOUSANDS = r"[1-9]\d{0,2}(?:,\d{3})+"
 
 
 def as_number(text: str) -> float:
-    """Of text that fits NUMBER. A comma is a decimal point, unless it could split thousands."""
+    """The value of text that fits NUMBER, or ValueError if its comma could split thousands."""
     if re.fullmatch(_THOUSANDS, text):
         either = f"{text.replace(',', '')} or {text.replace(',', '.', 1)}"
         raise ValueError(f"{text} could be {either}; write one of those")
     return float(text.replace(",", ".").replace("−", "-"))
+
+
+class TableNames(Protocol):
+    """What a setting may look up in the table, or the one group, that it is given for."""
+
+    @property
+    def place(self) -> Place: ...  # of the setting's value
+    @property
+    def reinforcer(self) -> str: ...
+    @property
+    def stage_counts(self) -> set[int]: ...  # how many stages the groups have
+    def find_machine(self, name: str) -> str: ...
+    def find_channels(self, unit: str) -> tuple[str, ...]: ...
 
 
 class Setting(Generic[T]):
@@ -30,6 +44,7 @@ class Setting(Generic[T]):
 
     name: str
     scope: Literal["channel", "stage"] | None = None  # what it may be given for, besides a group
+    is_for_whole_table = False  # so that no group can have its own
 
     def __init__(self, default: Any, about: str) -> None:
         self.default, self.about = default, about
@@ -53,6 +68,10 @@ class Setting(Generic[T]):
     def read(self, given: object) -> Any:
         """The value that text or a Python object stands for, or ValueError with the cause."""
         raise NotImplementedError
+
+    def resolve(self, given: object, table: TableNames) -> Any:
+        """The value as `read` gives it, with any names in it looked up in the table."""
+        return self.read(given)
 
     def accepts(self, given: object) -> bool:
         try:
@@ -151,11 +170,50 @@ class Names(Setting[tuple[str, ...]]):
         return names
 
 
-class Name(Setting[str]):
+class MachineName(Names):
+    is_for_whole_table = True
+
+    def resolve(self, given: object, table: TableNames) -> object:
+        """A machine's name as it is listed, or the caller's own class."""
+        self.read(given)
+        return given if isinstance(given, type) else table.find_machine(str(given))
+
+
+class ChannelNames(Names):
+    def resolve(self, given: object, table: TableNames) -> tuple[str, ...]:
+        names = self.read(given)
+        if [fold(name) for name in names] == ["none"]:
+            return ()
+        return tuple(channel for name in names for channel in table.find_channels(name))
+
+
+class StageNames(Names):
+    def resolve(self, given: object, table: TableNames) -> tuple[str, ...]:
+        """A name for each stage of some group. Words with no comma may all name a lone stage."""
+        names = self.read(given)
+        if len(names) in table.stage_counts:
+            return names
+        if 1 in table.stage_counts and not re.search("[,;|]", str(given)):
+            return (" ".join(names),)
+        counts = " or ".join(f"{count:,}" for count in sorted(table.stage_counts))
+        cause = f"this names {counted(len(names), 'stage')}, but the table has {counts}"
+        raise InputError(cause, table.place, "Give each stage one name, with commas between them.")
+
+
+class Reinforcer(Setting[str]):
+    is_for_whole_table = True
+
     def read(self, given: object) -> str:
         if not re.fullmatch(NAME, text := str(given)):
             raise ValueError(f"{self.name} is one name, such as US, not {quoted(text)}")
         return text
+
+    def resolve(self, given: object, table: TableNames) -> str:
+        if fold(name := self.read(given)) != fold(table.reinforcer):
+            cause = f"this table's reinforcer is already {table.reinforcer}"
+            mend = "Give it when the table is loaded, or once in its file."
+            raise InputError(cause, table.place, mend)
+        return name
 
 
 class Label(Setting[str]):
@@ -196,10 +254,10 @@ def plainly(value: object) -> str:
 class General(HasSettings):
     """The settings that hold under every machine."""
 
-    machine = Names("depth", "the machine that the table opens on")
-    context = Names(None, "its channels, or none; else X, if X is always on")
-    reinforcer = Name("F", "the row that plays F's part")
-    stages = Names(None, "names for the stages of every group with that many")
+    machine = MachineName("depth", "the machine that the table opens on")
+    context = ChannelNames(None, "its channels, or none; else X, if X is always on")
+    reinforcer = Reinforcer("F", "the row that plays F's part")
+    stages = StageNames(None, "names for the stages of every group with that many")
     label = Label("", "what a channel stands for, as in label A: noise")
     idle = Whole(0, "columns of context alone after each trial", within=(0, 1_000_000))
     duration = Whole(1, "columns in each period of a trial", within=(1, 1_000_000))

@@ -19,7 +19,7 @@ from condbench.design.settings import Array, General, Setting, plainly
 from condbench.design.text import fold
 
 _FOR_ANY_CHANNEL = ("label", "start")  # they hold in a group that never has it active
-_PLAIN = r"(?!.* in )[^\W\d][-\w ]*"  # a stage's name that a head can hold
+_PLAIN = r"(?!.* in )[^\W\d][-\w ]*"  # a stage's name that a setting's key can hold
 
 
 class Outcome(IntEnum):
@@ -86,17 +86,17 @@ class SettingKey(NamedTuple):
     group: str | None = None  # may still end in "during STAGE", as a group's own name may
 
     def __str__(self) -> str:
-        return spelled_key(self.setting.name, *self[1:])
+        return _key_text(self.setting.name, self.channel, self.stage, self.group)
 
 
-def spelled_key(name: str, channel: str | None, stage: str | None, group: str | None) -> str:
-    """A colon in a group's name would end the head, and may be left out."""
+def _key_text(name: str, channel: str | None, stage: str | None, group: str | None) -> str:
+    """A key as a table writes it. A colon in the group's name would end it, so is left out."""
     words = name, channel, stage and f"during {stage}", group and f"in {group.replace(':', ' ')}"
     return " ".join(filter(None, words))
 
 
 class ResolvedSetting(NamedTuple):
-    """One `name: value`, with its scope resolved."""
+    """A setting whose value is read, and whose channel, group and stages are found in a table."""
 
     name: str
     value: Any
@@ -192,7 +192,7 @@ class Table:
 
     @cached_property
     def response_range(self) -> tuple[float, float]:
-        """Over all of a trial log's participants, of whom some has a response."""
+        """The least and the greatest response in a trial log, which must have some."""
         every = [group.responses for group in self.groups.values() if group.responses is not None]
         return float(np.nanmin(np.concatenate(every))), float(np.nanmax(np.concatenate(every)))
 
@@ -224,7 +224,7 @@ class Table:
         return self.settings[group].value(General.stages) or ()
 
     def key(self, setting: Setting[Any], scope: str | int | None, group: str) -> SettingKey:
-        """A setting for a channel or for a stage of a group, as a table would write it."""
+        """The key of a setting for a channel, or for a stage of a group."""
         if not isinstance(scope, int):
             return SettingKey(setting, channel=scope)
         return SettingKey(setting, stage=self.stage_key(group, scope))
@@ -236,18 +236,18 @@ class Table:
         return names[stage] if is_plain else str(stage + 1)
 
     def key_of(self, entry: ResolvedSetting) -> str:
-        """What an entry is for, as a table would write it."""
+        """The key of an entry, as a table would write it."""
         stage = None
         for group, stages in islice((entry.stages or {}).items(), 1):
             stage = self.stage_key(group, stages[0])
-        return spelled_key(entry.name, entry.channel, stage, entry.group)
+        return _key_text(entry.name, entry.channel, stage, entry.group)
 
     @cached_property
     def group_names(self) -> tuple[str, ...]:
         return tuple(self.groups)
 
     def groups_called(self, text: str) -> list[str]:
-        """By name, by title or by the start of the name, in any letter case."""
+        """The groups that text could mean: by name, by title or by the start of the name."""
         if text in self.groups:
             return [text]
         key, (whole, names) = _group_key(text), self._group_index
@@ -266,7 +266,7 @@ class Table:
 
     @cached_property
     def stages_called(self) -> dict[str, Stages]:
-        """By folded name and by number. Within a group, a name beats a number."""
+        """The stages that each folded name or number means. In a group, a name beats a number."""
         found: dict[str, dict[str, tuple[int, ...]]] = defaultdict(dict)
         for name, group in self.groups.items():
             own: dict[str, tuple[int, ...]] = {}

@@ -88,7 +88,7 @@ class Grammar:
         name, value = parts
         if fold(name) == "model":
             return (SettingKey(General.machine), value) if machine_near(value) else None
-        head = self.vocabulary.head(name)
+        head = self.vocabulary.key(name)
         return (head, value) if head and self._claims(head, value, text[0]) else None
 
     def heading(self, line: Line) -> str:

@@ -16,7 +16,7 @@ from condbench.reader.cues import Cues
 from condbench.reader.grammar import Classified, Grammar, Kind, is_simple
 from condbench.reader.lines import Line
 from condbench.reader.remarks import CLAIM, compares_readings, read_claim
-from condbench.reader.settings import entry_of, split
+from condbench.reader.settings import WrittenSetting, resolve, split
 from condbench.reader.trials import SIGN, read_trials
 
 KEEP = 'If the line is only text, start it with # or put it in "quotes".'
@@ -72,7 +72,7 @@ def _setting(line: Line, grammar: Grammar) -> Problem | None:
         return None
     if not split(text):
         cause, mend = "a setting needs a colon before its value", f"Write {name}: {value}"
-        return Problem(cause, line.place, mend) if grammar.vocabulary.head(name) else None
+        return Problem(cause, line.place, mend) if grammar.vocabulary.key(name) else None
     is_fact = ":" not in text and re.fullmatch(NUMBER, value) and not re.match(r"-?0?[.,]\d", value)
     return None if is_fact else grammar.vocabulary.unknown(name, line.place).problems[0]
 
@@ -106,7 +106,7 @@ def _slip(line: Line, grammar: Grammar, table: Table) -> Problem | None:
     ):
         with suppress(InputError):
             if setting := grammar.setting_in(mended):
-                entry = entry_of(table, *setting, Source.FILE, line.place)
+                entry = resolve(table, WrittenSetting(*setting, line.place), Source.FILE)
                 if entry.name == General.stages.name and len(entry.value) == 1:
                     continue  # any words would name a lone stage
                 mend = f"Did you mean {entry.name}? Write {mended}"

@@ -9,10 +9,11 @@ from condbench.design import limits
 from condbench.design.channels import unique_cue
 from condbench.design.columns import length
 from condbench.design.errors import InputError, Place, Problems
-from condbench.design.settings import NUMBER, General, Setting, plainly
+from condbench.design.settings import NUMBER, General, Label, Setting, plainly
 from condbench.design.table import ResolvedSetting, SettingKey, Source, Table
-from condbench.design.text import counted, fold, listed, nearest, quoted
+from condbench.design.text import fold, listed, nearest, quoted
 from condbench.machines import SETTINGS
+from condbench.machines.machine import Machine
 from condbench.reader.names import (
     NotInTableError,
     find_channels,
@@ -27,7 +28,15 @@ GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "θ": "theta", "λ": "lambd
 _LETTERS = str.maketrans(GREEK | dict.fromkeys("-_ ‐‑–", ""))
 _SCOPE = re.compile(r"(?i)(?: (?!in |during )(\S+))?(?: during (.+?))??(?: in (.+))?")
 _ALSO_SAID = {"learning rate": "alpha", "v": "start", "v0": "start", "w0": "start"}
-_LONGEST_HEAD = 500
+_LONGEST_KEY = 500
+
+
+class WrittenSetting(NamedTuple):
+    """A setting whose value is not yet read, and whose names are not yet looked up in a table."""
+
+    key: SettingKey
+    value: object  # text, or a value of the setting's own type
+    place: Place
 
 
 class Vocabulary:
@@ -40,19 +49,39 @@ class Vocabulary:
     def called(self, name: str) -> Setting[Any] | None:
         return self._by_letters.get(_letters(name))
 
-    def head(self, text: str) -> SettingKey | None:
-        words = text[:_LONGEST_HEAD].split(" ")
+    def key(self, text: str) -> SettingKey | None:
+        """The key that text such as `alpha A in Fast` is, or None if it names no setting."""
+        words = text[:_LONGEST_KEY].split(" ")
         for name in (" ".join(words[:2]), words[0]):
             if (setting := self.called(name)) and (scope := _SCOPE.fullmatch(text, len(name))):
                 return SettingKey(setting, *scope.groups())
         return None
 
     def read_key(self, text: str, place: Place) -> SettingKey:
-        if not (head := self.head(text)):
+        if not (key := self.key(text)):
             raise self.unknown(text, place)
-        return head
+        return key
+
+    def read(self, place: Place) -> WrittenSetting:
+        """The setting that a caller wrote at this place, as in `alpha A=0.3`."""
+        if not (parts := split(place.text)):
+            mend = "Write name=value, as in rate=0.2."
+            raise InputError("a setting needs = or a colon before its value", place, mend)
+        return WrittenSetting(self.read_key(parts[0], place), parts[1], place)
+
+    def read_keyword(self, name: str, value: object) -> list[WrittenSetting]:
+        """The settings in a Python keyword. A mapping gives one for each channel, or each stage."""
+        shown = f"{name}={value}" if isinstance(value, str | int | float) else name
+        place = Place("<keyword>", text=shown)
+        key = self.read_key(name, place)
+        if not isinstance(value, Mapping):
+            return [WrittenSetting(key, value, place)]
+        if key.setting.scope == "stage":
+            return [WrittenSetting(key._replace(stage=str(s)), v, place) for s, v in value.items()]
+        return [WrittenSetting(key._replace(channel=str(c)), v, place) for c, v in value.items()]
 
     def unknown(self, text: str, place: Place) -> InputError:
+        """The error for text that is no key, with the setting that it may have meant."""
         first = re.split(r"[\s_(\[]", text)[0]
         if self.called(first):
             mend = "Write alpha A: 0.3, alpha in GROUP: 0.3 or lambda during STAGE: 2."
@@ -63,80 +92,102 @@ class Vocabulary:
         return InputError(f"no such setting as {quoted(text)}", place, mend)
 
 
+def vocabulary_of(*machines: type[Machine] | None) -> Vocabulary:
+    """The built-in settings and those of these machines, which beat any of the same name."""
+    own = {name: each for machine in machines if machine for name, each in machine.settings.items()}
+    return Vocabulary(SETTINGS | own)
+
+
 def split(text: str) -> tuple[str, str] | None:
-    """`alpha A: 0.3` or `alpha A=0.3` as its head and its value."""
+    """The key and the value of `alpha A: 0.3` or `alpha A=0.3`, or None if it has neither sign."""
     if not (sign := ":" if ":" in text else "=" if "=" in text else ""):
         return None
-    head, _, value = text.partition(sign)
-    in_group = " in " in head and not fold(head).startswith("stages")
+    key, _, value = text.partition(sign)
+    in_group = " in " in key and not fold(key).startswith("stages")
     if in_group and re.fullmatch(rf"\s*{NUMBER}\s*", text.rpartition(sign)[2]):
-        head, _, value = text.rpartition(sign)  # the group's name holds the sign too
-    return " ".join(head.split()), value.strip(" \t;").removeprefix(",").strip()
+        key, _, value = text.rpartition(sign)  # the group's name holds the sign too
+    return " ".join(key.split()), value.strip(" \t;").removeprefix(",").strip()
+
+
+def last_value(written: Iterable[WrittenSetting], setting: Setting[Any]) -> Any:
+    """The last value given for a setting that it accepts, as it reads it, or None."""
+    values = [each.value for each in written if each.key.setting is setting]
+    return next((setting.read(value) for value in values[::-1] if setting.accepts(value)), None)
 
 
 def _letters(name: str) -> str:
     return fold(name).translate(_LETTERS)
 
 
-class WrittenSetting(NamedTuple):
-    """A setting whose names are not yet looked up in any table."""
-
-    key: SettingKey
-    value: object  # text, or a value of the setting's own type
-    place: Place
-
-
 def with_settings(
-    table: Table, given: Iterable[WrittenSetting], source: Source, problems: Problems | None = None
+    table: Table,
+    written: Iterable[WrittenSetting],
+    source: Source,
+    problems: Problems | None = None,
 ) -> Table:
-    """Mistakes are raised together, unless the caller is gathering `problems` of its own."""
-    found, given = problems or Problems(), list(given)
-    for naming in (True, False):  # the stages are named first, as other settings may name them
-        entries = []
-        for head, value, place in given:
-            if (head.setting is General.stages) == naming:
-                with found.caught():
-                    entries.append(entry_of(table, head, value, source, place))
-        if entries:
-            table = replace(table, entries=(*table.entries, *entries))
+    """The table with these settings laid over it.
+
+    Mistakes are raised together, unless the caller is gathering `problems` of its own.
+    """
+    found, written = problems or Problems(), list(written)
+    stage_names = [each for each in written if each.key.setting is General.stages]
+    others = [each for each in written if each.key.setting is not General.stages]
+    for some in filter(None, (stage_names, others)):  # the others may name a stage
+        entries = list(table.entries)
+        for each in some:
+            with found.caught():
+                entries.append(resolve(table, each, source))
+        table = replace(table, entries=tuple(entries))
     if source == Source.FILE:
         _check_repeats([entry for entry in table.entries if entry.source == source], found)
-    columns = 0
     with found.caught():
-        for name, group in table.groups.items():
-            cause = table.settings[name].entry("idle") or table.settings[name].entry("duration")
-            columns += length(table, group)
-            limits.COLUMNS.check(columns, cause.place if cause else group.place)
+        _check_length(table)
     if not problems:
         found.raise_any()
     return table
 
 
-def entry_of(
-    table: Table, head: SettingKey, given: object, source: Source, place: Place
-) -> ResolvedSetting:
-    at = place.text.rfind(given) if isinstance(given, str) and given else -1
-    at_value, setting = place.at(at) if at >= 0 else place, head.setting
+def resolve(table: Table, written: WrittenSetting, source: Source) -> ResolvedSetting:
+    """The setting with its value read and its names found in the table."""
+    key, value, place = written
+    at = place.text.rfind(value) if isinstance(value, str) and value else -1
+    at_value = place.at(at) if at >= 0 else place
+    entry = scope_of(table, key, source, place)
+    names = _Names(table, entry.group, at_value)
     try:
-        value = setting.read(given)
+        return entry._replace(value=key.setting.resolve(value, names))
+    except InputError:
+        raise
     except ValueError as error:
         raise InputError(str(error), at_value) from None
-    entry = scope_of(table, head, source, place)
-    if setting is General.machine:  # the caller's may be a class
-        value = given if isinstance(given, type) else find_machine(str(given), at_value)
-    if setting is General.context:
-        value = _context(table, value, at_value)
-    if setting is General.stages:
-        value = _stage_names(table, value, entry.group, at_value)
-    if setting is General.reinforcer and fold(value) != fold(table.reinforcer):
-        mend = "Give it when the table is loaded, or once in its file."
-        raise InputError(f"this table's reinforcer is already {table.reinforcer}", at_value, mend)
-    return entry._replace(value=value)
 
 
-def scope_of(table: Table, head: SettingKey, source: Source, place: Place) -> ResolvedSetting:
-    """What a head is for in this table, as an entry with no value yet."""
-    setting, channel, stage, group = head
+class _Names(NamedTuple):
+    """The `TableNames` of a table, or of one of its groups, for a value at some place."""
+
+    table: Table
+    group: str | None
+    place: Place
+
+    @property
+    def reinforcer(self) -> str:
+        return self.table.reinforcer
+
+    @property
+    def stage_counts(self) -> set[int]:
+        groups = self.table.groups
+        return {len(groups[name].ends) for name in ([self.group] if self.group else groups)}
+
+    def find_machine(self, name: str) -> str:
+        return find_machine(name, self.place)
+
+    def find_channels(self, unit: str) -> tuple[str, ...]:
+        return find_channels(self.table, unit, self.place)
+
+
+def scope_of(table: Table, key: SettingKey, source: Source, place: Place) -> ResolvedSetting:
+    """An entry with no value yet, for the channel, group and stages that a key names."""
+    setting, channel, stage, group = key
     after_name = place.after(len(setting.name))
     if group and not stage:
         group, stage = split_group(table, group, "during")
@@ -145,20 +196,28 @@ def scope_of(table: Table, head: SettingKey, source: Source, place: Place) -> Re
             able = listed([name for name, other in SETTINGS.items() if other.scope == scope])
             cause = f"{setting.name} cannot be set for one {scope}"
             raise InputError(cause, after_name.of(word), f"Only {able} can.")
-    if group and setting in (General.machine, General.reinforcer):
+    if group and setting.is_for_whole_table:
         raise InputError(f"the {setting.name} is chosen for the whole table", place.of(group))
     group = group and find_group(table, group, place)
     stages = find_stages(table, stage, group, place) if stage else None
-    if setting is General.label and not channel:
-        raise InputError("a label is for one channel", place, "Write label A: noise.")
-    if setting is General.label and fold(channel or "") == fold(table.reinforcer):
-        channel = table.reinforcer
-    else:
-        channel = channel and _channel(table, channel, group, after_name)
+    if isinstance(setting, Label):
+        channel = _labelled(table, channel, group, place)
+    elif channel:
+        channel = _channel(table, channel, group, after_name)
     return ResolvedSetting(setting.name, None, source, place, channel, group, stages)
 
 
+def _labelled(table: Table, name: str | None, group: str | None, place: Place) -> str:
+    """What a label is for: a channel, or the reinforcer."""
+    if not name:
+        raise InputError("a label is for one channel", place, "Write label A: noise.")
+    if fold(name) == fold(table.reinforcer):
+        return table.reinforcer
+    return _channel(table, name, group, place.after(len("label")))
+
+
 def _channel(table: Table, name: str, group: str | None, place: Place) -> str:
+    """The one channel, or the compound's unique cue, that a name stands for."""
     channel, *more = find_channels(table, name, place)
     if more and name[0] + name[-1] == "[]":
         if (compound := unique_cue([channel, *more])) not in table.compounds:
@@ -174,23 +233,13 @@ def _channel(table: Table, name: str, group: str | None, place: Place) -> str:
     return channel
 
 
-def _context(table: Table, names: tuple[str, ...], place: Place) -> tuple[str, ...]:
-    if [fold(name) for name in names] == ["none"]:
-        return ()
-    return tuple(channel for name in names for channel in find_channels(table, name, place))
-
-
-def _stage_names(
-    table: Table, names: tuple[str, ...], group: str | None, place: Place
-) -> tuple[str, ...]:
-    counts = {len(table.groups[name].ends) for name in ([group] if group else table.groups)}
-    if len(names) in counts:
-        return names
-    if 1 in counts and not re.search("[,;|]", place.text[place.column - 1 :]):
-        return (" ".join(names),)
-    has = " or ".join(f"{count:,}" for count in sorted(counts))
-    cause = f"this names {counted(len(names), 'stage')}, but the table has {has}"
-    raise InputError(cause, place, "Give each stage one name, with commas between them.")
+def _check_length(table: Table) -> None:
+    """Refuse a table that `idle` or `duration` takes past the limit on columns."""
+    columns = 0
+    for name, group in table.groups.items():
+        cause = table.settings[name].entry("idle") or table.settings[name].entry("duration")
+        columns += length(table, group)
+        limits.COLUMNS.check(columns, cause.place if cause else group.place)
 
 
 def _check_repeats(entries: Iterable[ResolvedSetting], problems: Problems) -> None:
