@@ -1,4 +1,4 @@
-"""Step 1: text becomes lines, and the lines of a sheet or a Markdown table become cells."""
+"""Splits text into lines and lines into cells, and reads a cell as a truth or a number."""
 
 import csv
 import re
@@ -10,6 +10,7 @@ from functools import cached_property
 
 from condbench.design import limits
 from condbench.design.errors import InputError, Place
+from condbench.design.settings import NUMBER, as_number
 from condbench.design.text import harmless
 
 LONGEST_TITLE = 80
@@ -17,6 +18,7 @@ LONGEST_TITLE = 80
 _ODD_SPACE = re.compile("[\v\f\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff]")
 _HEADING = re.compile(rf"^\s*#+\s+(\S.{{0,{LONGEST_TITLE - 1}}}?)[\s#,;]*$")
+_TRUTHS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.BYTES.most))  # a cell may hold a stage
@@ -34,7 +36,7 @@ class Line:
 
     @cached_property
     def statement(self) -> str:
-        """A setting, a note or a claim may stand in a Markdown list."""
+        """The text without a Markdown list's bullet or backticks."""
         return re.sub(r"^(?:[-*•]\s+)?(?:`([^`]*)`)?", r"\1", self.text)
 
     @cached_property
@@ -42,12 +44,11 @@ class Line:
         text = self.place.text
         split_by = separator(text)
         limits.COLUMNS.check(text.count(split_by) // 2, self.place)  # every other cell may be a |
-        cells = next(csv.reader([text], delimiter=split_by, skipinitialspace=True), [""])
-        return [*map(str.strip, cells)]
+        return split_cells(text, split_by)
 
     @cached_property
     def cells(self) -> list[str]:
-        """Split by bars if there are any, and otherwise as in a sheet."""
+        """The cells between its bars or, if it has none, those of a sheet."""
         text = self.text
         if "|" not in text:
             return self.sheet_cells
@@ -57,16 +58,32 @@ class Line:
 
     @property
     def is_quoted(self) -> bool:
-        """Alone on its line, where a sheet's cell would have others after it."""
+        """Whether it is wholly in quotes. A sheet's quoted cell has others after it."""
         return bool(_QUOTED.fullmatch(self.place.text.strip(" ")))
 
 
 def separator(text: str) -> str:
-    """A tab between two cells, or else the semicolon, since a comma may be a decimal point."""
+    """What splits a line's cells. A semicolon beats a comma, which may be a decimal point."""
     text = _QUOTED.sub("q", text)
     if "\t" in text and re.search(r"[^\s,;] *+\t\s*+[^\s,;]", text):
         return "\t"
     return next((sign for sign in ";," if sign in text), "\t")
+
+
+def split_cells(text: str, split_by: str) -> list[str]:
+    """The cells of one line of a sheet, trimmed and without their quotes."""
+    cells = next(csv.reader([text], delimiter=split_by, skipinitialspace=True), [])
+    return [cell.strip() for cell in cells] or [""]
+
+
+def truth_of(cell: str) -> bool | None:
+    """What a cell such as 1, 0.0, TRUE or no says, or None if it is no such cell."""
+    return _TRUTHS.get(re.sub(r"(?<=^[01])([.,]0+)?(e[-+]?0+)?$", "", cell.casefold()))
+
+
+def number_of(cell: str) -> float | None:
+    """The number in a cell, or None. ValueError if its comma could split thousands."""
+    return as_number(cell) if re.fullmatch(NUMBER, cell) else None
 
 
 def words_of(text: str) -> str:
