@@ -1,15 +1,17 @@
 """Which panels a screen of some size shows, and how large each is. The stylesheet places them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from condbench.design.columns import Columns
+from condbench.design.errors import InputError
 from condbench.panels import lattice, table, units
 from condbench.panels.chart import plot_panel
 from condbench.panels.column import column_panel
-from condbench.panels.compare import card_room, compare_panel
+from condbench.panels.compare import card_capacity, compare_panel
 from condbench.panels.notation import claims_met
-from condbench.panels.pages import page_panel, side_panel
+from condbench.panels.pages import errors, page_title, side_panel, text_of
 from condbench.panels.text import (
     BOLD,
     DIM,
@@ -21,11 +23,14 @@ from condbench.panels.text import (
     clipped,
     fit,
     line,
+    scrolled,
+    titled,
     width_of,
     wrap,
 )
+from condbench.results.claims import Verdict
 from condbench.scenes.scene import Scene, Selection
-from condbench.scenes.view import Capacity, Page
+from condbench.scenes.view import COMPARISONS, Capacity, Page
 
 GAP = 2  # between panels side by side
 # Every panel by its name, in the rows in which it can stand.
@@ -42,49 +47,79 @@ ROWS = (
 
 _NARROW, _ROOMY, _WIDE = 72, Size(100, 33), 150  # where the layout changes
 _COLUMN_WIDTH, _PLOT = 44, Size(38, 9)  # the least that read well
+_SPACE = "  "
+_LEAST_NAME = 8  # cells that a name keeps before the next one gives way
+_MOST_WARNING_LINES, _LONGEST_STAGE = 2, 12
+_WITH_WORD, _WITH_STAGE = 60, 78  # screens with room for the word "column", and for the stage
 
 
 class Slot(NamedTuple):
     size: Size
     draw: Callable[[Size], list[Line]]
+    hidden_lines: int = 0  # of a page that scrolls
 
     def lines(self) -> list[Line]:
         return block(self.draw(self.size), self.size.height)
 
 
-def room_for(subject: Selection, size: Size) -> Capacity:
-    """A machine with traces of its own gets a plot for them as soon as there is room."""
-    least = _PLOT.width if subject.machine.traces else _PLOT.width * 5 // 4
+def capacity_of(selection: Selection, size: Size) -> Capacity:
+    """How many units, plots and cards a screen of this size can show."""
+    least = _PLOT.width if selection.machine.traces else _PLOT.width * 5 // 4
     plots = min(max((size.width + GAP) // (least + GAP), 2 if size.width >= 56 else 1), 4)
-    page = subject.view.page
+    page = selection.view.page
     return Capacity(
-        max(size.height // 6, 4), plots, card_room(page, Size(size.width, size.height - 1))
+        max(size.height // 6, 4), plots, card_capacity(page, Size(size.width, size.height - 1))
     )
 
 
-def arranged(subject: Selection, size: Size) -> dict[str, Slot]:
+def arranged(selection: Selection, size: Size) -> dict[str, Slot]:
+    """The slot of each panel that is in view, by its name in `ROWS`."""
     width, height = size
-    right = position_width(subject, width)
-    remarks = remark_lines(subject, width) if height > 12 else []
+    scene = selection if isinstance(selection, Scene) else None
+    verdicts, columns = (scene.verdicts, scene.columns) if scene else ((), None)
+    right = position_width(selection, columns, width)
+    warnings = warning_lines(selection, width) if height > 12 else []
     slots = {
-        "header": Slot(Size(width - right - GAP, 1), partial(header, subject)),
-        "position": Slot(Size(right, 1), partial(position, subject)),
-        "remarks": Slot(Size(width, len(remarks)), lambda _: remarks),
+        "header": Slot(Size(width - right - GAP, 1), partial(header, selection, verdicts)),
+        "position": Slot(Size(right, 1), partial(position, selection, columns)),
+        "remarks": Slot(Size(width, len(warnings)), lambda _: warnings),
     }
-    rest = Size(width, height - 1 - len(remarks))
-    is_compared = subject.view.page in (Page.GROUPS, Page.MACHINES)
-    if not isinstance(subject, Scene) or (is_compared and subject.error):
-        slots["page"] = Slot(rest, partial(page_panel, subject))
-    elif is_compared:
-        slots["page"] = Slot(rest, partial(compare_panel, subject))
-    else:
-        slots |= _bench(subject, rest)
+    rest = Size(width, height - 1 - len(warnings))
+    if scene and selection.view.page not in COMPARISONS:
+        slots |= _bench(scene, rest)
+    elif selection.error:
+        slots["page"] = _errors(selection, selection.error, rest, is_stale=scene is not None)
+    elif scene:
+        slots["page"] = Slot(rest, partial(compare_panel, scene))
     return {name: slot for name, slot in slots.items() if min(slot.size) > 0}
 
 
-def bench(subject: Selection, size: Size) -> list[Line]:
+def scroll_limit(selection: Selection, size: Size) -> int:
+    """How many lines the open page can scroll by."""
+    page = arranged(selection, size).get("page")
+    return page.hidden_lines if page else 0
+
+
+def _page(title: Line, lines: list[Line], top: int, size: Size) -> Slot:
+    shown = [title, *scrolled(lines, size.height - 1, top)]
+    return Slot(size, lambda _: shown, max(len(lines) - size.height + 1, 0))
+
+
+def _errors(selection: Selection, error: InputError, size: Size, is_stale: bool) -> Slot:
+    title = (
+        titled("the saved file has errors", size.width, ("the last good table is above", DIM))
+        if is_stale
+        else titled("this cannot run", size.width)
+    )
+    return _page(title, errors(error, size.width), selection.view.scroll, size)
+
+
+room_for = capacity_of
+
+
+def bench(selection: Selection, size: Size) -> list[Line]:
     """The whole screen, as the app lays it out."""
-    slots, lines = arranged(subject, size), []
+    slots, lines = arranged(selection, size), []
     for row in ROWS:
         lines += beside(((slots[n].lines(), slots[n].size.width) for n in row if n in slots), GAP)
     return block(lines, size.height)
@@ -100,8 +135,11 @@ def _bench(scene: Scene, size: Size) -> dict[str, Slot]:
         with_headline = not is_roomy and page == Page.PLOTS
         slots |= _middle(scene, Size(width, left), is_roomy, with_headline)
         left -= slots["units"].size.height
+    if scene.error:
+        return slots | {"page": _errors(scene, scene.error, Size(width, left), is_stale=True)}
     if page != Page.PLOTS:
-        return slots | {"page": Slot(Size(width, left), partial(page_panel, scene))}
+        title, lines = page_title(scene, width), text_of(scene, scene.view.page, width)
+        return slots | {"page": _page(title, lines, scene.view.scroll, Size(width, left))}
     if is_roomy and left >= 2 * _PLOT.height:
         rows, working = min(left - _PLOT.height - 2, max(left // 3, 8), 11), width * 2 // 3
         slots["working"] = Slot(Size(working, rows), partial(side_panel, scene, Page.WORKING))
@@ -158,54 +196,46 @@ def _middle(scene: Scene, size: Size, is_roomy: bool, with_headline: bool) -> di
     }
 
 
-_SPACE = "  "
-_LEAST_NAME = 8  # cells that a name keeps before the next one gives way
-_MOST_REMARK_LINES, _LONGEST_STAGE = 2, 12
-_WITH_WORD, _WITH_STAGE = 60, 78  # screens with room for the word "column", and for the stage
-
-
-def position_width(subject: Selection, width: int) -> int:
-    """The same at every column."""
-    number = 2 * len(f"{subject.length:,}") + len(" of ")
+def position_width(selection: Selection, columns: Columns | None, width: int) -> int:
+    """The cells that the position takes, which are the same at every column."""
+    number = 2 * len(f"{selection.length:,}") + len(" of ")
     if width < _WITH_WORD:
         return min(number, width // 2)
-    names = (
-        subject.columns.stage_names[:50]
-        if isinstance(subject, Scene) and width >= _WITH_STAGE
-        else ()
-    )
+    names = columns.stage_names[:50] if columns and width >= _WITH_STAGE else ()
     stage = max((width_of(line(name)) + 1 for name in names), default=0)
     return len("column ") + number + min(stage, _LONGEST_STAGE)
 
 
-def position(subject: Selection, size: Size) -> list[Line]:
-    where = line((f"{subject.column:,}", BOLD), f" of {subject.length:,}")
+def position(selection: Selection, columns: Columns | None, size: Size) -> list[Line]:
+    where = line((f"{selection.column:,}", BOLD), f" of {selection.length:,}")
     where = line("column ", where) if size.width >= width_of(where) + len("column ") else where
     has_room = size.width > width_of(where) + 3
-    if isinstance(subject, Scene) and subject.columns.stage_names and has_room:
-        stage = subject.columns.stage(max(subject.frame.column, 1))
-        where += line(" ", (subject.columns.stage_name(stage), DIM))
+    if columns and columns.stage_names and has_room:
+        stage = columns.stage(min(max(selection.column, 1), len(columns)))
+        where += line(" ", (columns.stage_name(stage), DIM))
     return [clickable(clipped(where, size.width), "ask('column')")]
 
 
-def remark_lines(subject: Selection, width: int) -> list[Line]:
-    if not subject.remarks:
+def warning_lines(selection: Selection, width: int) -> list[Line]:
+    if not selection.warnings:
         return []
-    lines = wrap("; ".join(subject.remarks[:50]), width, ("settings  ", DIM))
-    if len(lines) > _MOST_REMARK_LINES:
-        lines[_MOST_REMARK_LINES - 1] = fit(line(*lines[_MOST_REMARK_LINES - 1 :]), width)
-    return [clickable(each, "ask('settings')") for each in lines[:_MOST_REMARK_LINES]]
+    lines = wrap("; ".join(selection.warnings[:50]), width, ("settings  ", DIM))
+    if len(lines) > _MOST_WARNING_LINES:
+        lines[_MOST_WARNING_LINES - 1] = fit(line(*lines[_MOST_WARNING_LINES - 1 :]), width)
+    return [clickable(each, "ask('settings')") for each in lines[:_MOST_WARNING_LINES]]
 
 
-def header(subject: Selection, size: Size) -> list[Line]:
-    """The names give way before the machine."""
-    groups = subject.table.group_names
-    place = line((f" {groups.index(subject.group) + 1}/{len(groups):,}", DIM)) if groups[1:] else []
-    rest = clickable((subject.machine.name, BOLD), "ask('machine')")
-    if isinstance(subject, Scene) and subject.verdicts and size.width >= 45:
-        tally = line(("claims ", DIM), claims_met(subject.verdicts))
+def header(selection: Selection, verdicts: Sequence[Verdict], size: Size) -> list[Line]:
+    """The table, group, machine and claims. The names are cut before the machine is."""
+    groups = selection.table.group_names
+    place = (
+        line((f" {groups.index(selection.group) + 1}/{len(groups):,}", DIM)) if groups[1:] else []
+    )
+    rest = clickable((selection.machine.name, BOLD), "ask('machine')")
+    if verdicts and size.width >= 45:
+        tally = line(("claims ", DIM), claims_met(verdicts))
         rest += line(_SPACE, clickable(tally, "turn_to('claims')"))
-    table, group = line((subject.table.name, BOLD)), line(subject.group)
+    table, group = line((selection.table.name, BOLD)), line(selection.group)
     room = size.width - width_of(rest + place) - 2 * len(_SPACE)
     table = clipped(table, max(room - width_of(group), min(_LEAST_NAME, room // 2)))
     group = clipped(group, room - width_of(table))

@@ -37,36 +37,44 @@ DOTS = 4  # of braille, down a cell
 _MIDDLE = 1.5  # of a cell, in dots
 _MOST_APART = 6  # rows between ticks
 _OVERHANG = _MIDDLE / DOTS  # how far a value may lie beyond the middle of the last row
+_SHARES = "·▁▂▃▄▅▆▇█"  # of the columns in one cell at which the reinforcer comes
+_marks: WeakKeyDictionary[Plot, dict["XScale", str]] = WeakKeyDictionary()
+DOT_BITS = (0x40, 0x04, 0x02, 0x01)  # of the left half of a cell, from the bottom
+Styler = Callable[[Series], str]
+_LEFT_DOTS = 0x47
+_NO_BLANKS = re.compile("[^ ]+")
+_LEVEL = "lamp"
+_rasters: WeakKeyDictionary[Series, dict[tuple["YScale", "XScale"], Array]] = WeakKeyDictionary()
 
 
-class Scale(NamedTuple):
+class YScale(NamedTuple):
     rows: int
     zero: int  # its row, from the bottom
     per_row: float
     tick_rows: int  # between ticks
 
     def dots(self, values: Array) -> Array:
-        """From the bottom."""
+        """The height of each value in dots, from the bottom."""
         return np.floor(self._height(values)).clip(0, self.rows * DOTS - 1).astype(int)  # type: ignore[no-any-return]
 
     def dot(self, value: float) -> int:
         return min(max(math.floor(self._height(value)), 0), self.rows * DOTS - 1)
 
     def row(self, value: float) -> int:
-        """From the top."""
+        """The row of a value, from the top."""
         return self.rows - 1 - self.dot(value) // DOTS
 
     def _height(self, values: Any) -> Any:
         return (values / self.per_row + self.zero) * DOTS + _MIDDLE + 0.5 + 1e-9  # a tick rounds up
 
     def ticks(self) -> dict[int, float]:
-        """By row from the top."""
+        """The value at each tick, by its row from the top."""
         rows = range(self.zero % self.tick_rows, self.rows, self.tick_rows)
         return {self.rows - 1 - row: (row - self.zero) * self.per_row for row in rows}
 
 
 @lru_cache(64)
-def scale_for(limits: tuple[float, float], rows: int) -> Scale:
+def y_scale_for(limits: tuple[float, float], rows: int) -> YScale:
     """The finest scale with round ticks that holds the limits, and 0."""
     low, high = limits if limits[1] - limits[0] > 1e-9 else (0, 0.1)
     power = math.floor(math.log10((high - low) / rows))
@@ -78,12 +86,8 @@ def scale_for(limits: tuple[float, float], rows: int) -> Scale:
     ):
         below, above = (max(math.ceil(side / per_row - _OVERHANG), 0) for side in (-low, high))
         if below + above < rows and (tick_rows <= max(below, rows - 1 - below) or rows == 1):
-            return Scale(rows, below, per_row, tick_rows)
-    return Scale(rows, 0, (high - low) / _OVERHANG, 1)
-
-
-_SHARES = "·▁▂▃▄▅▆▇█"  # of the columns in one cell at which the reinforcer comes
-_marks: WeakKeyDictionary[Plot, dict["XScale", str]] = WeakKeyDictionary()
+            return YScale(rows, below, per_row, tick_rows)
+    return YScale(rows, 0, (high - low) / _OVERHANG, 1)
 
 
 class XScale(NamedTuple):
@@ -110,28 +114,28 @@ class XScale(NamedTuple):
 
 
 def x_axis(
-    plot: Plot, cursor: int, across: XScale, gutter: int, margin: int
+    plot: Plot, cursor: int, x_scale: XScale, gutter: int, margin: int
 ) -> list[tuple[Line, Line]]:
     """Two lines, each as its part in the gutter and its part under the canvas."""
-    here, has_cursor = across.cell(cursor), 0 < cursor <= plot.length
+    here, has_cursor = x_scale.cell(cursor), 0 < cursor <= plot.length
     if plot.marks is None:
         axis = line(("─" * here, DIM), ("▲", BOLD) if has_cursor else ("─", DIM))
     else:
-        marks = _marks_of(plot, across)[: here + 1] if cursor > 0 else "─"
+        marks = _marks_of(plot, x_scale)[: here + 1] if cursor > 0 else "─"
         axis = line((marks[:-1] if has_cursor else marks, REINFORCER))
         axis += line((marks[-1], f"{CURSOR} {REINFORCER}")) if has_cursor else []
-    axis += line(("─" * (across.cells - here - 1), DIM))
+    axis += line(("─" * (x_scale.cells - here - 1), DIM))
     corner = line(fit((plot.marks_name, REINFORCER), gutter - 1, right=True), ("└", DIM))
-    return [(corner, axis), (fit("", gutter), _names(plot, across, margin))]
+    return [(corner, axis), (fit("", gutter), _names(plot, x_scale, margin))]
 
 
-def _marks_of(plot: Plot, across: XScale) -> str:
+def _marks_of(plot: Plot, x_scale: XScale) -> str:
     """A mark for each column as the table has it or, where a cell holds several, their share."""
-    if across not in (made := _marks.setdefault(plot, {})):
+    if x_scale not in (made := _marks.setdefault(plot, {})):
         assert plot.marks is not None
-        cells = across.dots(np.arange(1, len(plot.marks) + 1)) // 2
-        marks = np.full(across.cells, " ")
-        if across.length <= across.cells:
+        cells = x_scale.dots(np.arange(1, len(plot.marks) + 1)) // 2
+        marks = np.full(x_scale.cells, " ")
+        if x_scale.length <= x_scale.cells:
             marks[cells] = np.array(list("·1?"))[plot.marks]
         else:
             counts = np.bincount(cells)
@@ -140,34 +144,35 @@ def _marks_of(plot: Plot, across: XScale) -> str:
                 np.ceil(shares * (len(_SHARES) - 1)), len(_SHARES) - 2 + (shares == 1)
             )
             marks[: len(counts)] = np.array(list(_SHARES))[levels.astype(int)]
-        made[across] = "".join(marks)
-    return made[across]
+        made[x_scale] = "".join(marks)
+    return made[x_scale]
 
 
-def _names(plot: Plot, across: XScale, margin: int) -> Line:
+def _names(plot: Plot, x_scale: XScale, margin: int) -> Line:
     """The stages' names, or else numbers at the two ends."""
     spans: Line = []
-    starts = [0, *(across.cell(end + 0.5) + 1 for end, _ in plot.stages[:-1])]
+    starts = [0, *(x_scale.cell(end + 0.5) + 1 for end, _ in plot.stages[:-1])]
     for (_, name), start, stop in zip(
-        plot.stages, starts, [*starts[1:], across.cells + margin + 1], strict=False
+        plot.stages, starts, [*starts[1:], x_scale.cells + margin + 1], strict=False
     ):
         if stop - start > 3:
             spans += line(" " * (start - width_of(spans)), clipped((name, DIM), stop - start - 1))
     labels = plot.labels or ([] if plot.stages else [(1, "1"), (plot.length, f"{plot.length:,}")])
     for column, label in labels:
         start = min(
-            max(across.cell(column) - len(label) // 2, 0), across.cells + margin - len(label)
+            max(x_scale.cell(column) - len(label) // 2, 0), x_scale.cells + margin - len(label)
         )
         if start > width_of(spans) or not spans:
             spans += line(" " * (start - width_of(spans)), (label, DIM))
     return spans
 
 
-DOT_BITS = (0x40, 0x04, 0x02, 0x01)  # of the left half of a cell, from the bottom
-
-
 def raster(lines: Iterable[tuple[Array, Array]], width: int, height: int, joined: bool) -> Array:
-    """The dots of each cell, top row first, for lines through dots (x, y) from bottom left."""
+    """The dots of each cell, top row first, for lines through dots (x, y) from bottom left.
+
+    plotext aborts the process on a NaN or a far point, so it only ever sees whole dots that lie
+    on its canvas. Its figure is global, so call this from one thread.
+    """
     import plotext  # slow to import, and most commands draw nothing
 
     plotext.terminal.limit(False, False)
@@ -201,14 +206,6 @@ def _distinct(x: Array, y: Array) -> tuple[Array, Array]:
     return np.divmod(np.unique(x * rows + y), rows)
 
 
-Styler = Callable[[Series], str]
-
-_LEFT_DOTS = 0x47
-_NO_BLANKS = re.compile("[^ ]+")
-_LEVEL = "lamp"
-_rasters: WeakKeyDictionary[Series, dict[tuple[Scale, XScale], Array]] = WeakKeyDictionary()
-
-
 class _Label(NamedTuple):
     row: int
     start: int
@@ -228,21 +225,21 @@ def chart(plot: Plot, cursor: int, size: Size, style: Styler) -> list[Line]:
     axis_rows = 1 if size.height < 6 else 2
     if size.height - axis_rows < 1:
         return []
-    scale = scale_for(plot.limits, size.height - axis_rows)
-    ticks_at = scale.ticks()
+    y_scale = y_scale_for(plot.limits, size.height - axis_rows)
+    ticks_at = y_scale.ticks()
     ticks = {row: f"{value:z.4g}".replace("-", "−") for row, value in ticks_at.items()}
     gutter = max([len(plot.marks_name), *map(len, ticks.values())]) + 1
     names = [*(each.name for each in plot.series), "" if plot.level is None else _LEVEL]
     longest = max(width_of(line(name)) for name in names)
     widest = max(len(format_number(each)) for each in (*plot.limits, *ticks_at.values(), 0.001))
     margin = min(longest + 1 + widest, size.width // 3 + 2)
-    if (across := XScale(plot.length, size.width - gutter - margin)).cells < 2:
+    if (x_scale := XScale(plot.length, size.width - gutter - margin)).cells < 2:
         return []
 
     def go(x: int) -> str:
-        return f"go({plot.offset + across.column(x)})"
+        return f"go({plot.offset + x_scale.column(x)})"
 
-    rows = _canvas(plot, cursor, scale, across, margin, style)
+    rows = _canvas(plot, cursor, y_scale, x_scale, margin, style)
     lines = [
         line(
             (ticks.get(at, "").rjust(gutter - 1) + ("┤" if at in ticks else "│"), DIM),
@@ -250,14 +247,14 @@ def chart(plot: Plot, cursor: int, size: Size, style: Styler) -> list[Line]:
         )
         for at, row in enumerate(rows)
     ]
-    axis = x_axis(plot, cursor, across, gutter, margin)[:axis_rows]
-    return lines + [line(head, clickable(rest, go)) for head, rest in axis]
+    axis = x_axis(plot, cursor, x_scale, gutter, margin)[:axis_rows]
+    return lines + [line(corner, clickable(rest, go)) for corner, rest in axis]
 
 
 def _canvas(
-    plot: Plot, cursor: int, scale: Scale, across: XScale, margin: int, style: Styler
+    plot: Plot, cursor: int, y_scale: YScale, x_scale: XScale, margin: int, style: Styler
 ) -> Iterator[Line]:
-    shape = (scale.rows, across.cells + margin)
+    shape = (y_scale.rows, x_scale.cells + margin)
     dots, pens, styles, ends = np.zeros(shape, int), np.zeros(shape, int), [DIM], []
     for series in sorted(plot.series, key=lambda each: (not each.is_faint, BOLD in style(each))):
         if (
@@ -265,8 +262,8 @@ def _canvas(
             if series.is_whole
             else int(series.x.searchsorted(cursor, "right"))
         ):
-            cell, is_right = divmod(across.dot(int(series.x[count - 1])), 2)
-            seen = _raster(series, scale, across)[:, : cell + 1].copy()
+            cell, is_right = divmod(x_scale.dot(int(series.x[count - 1])), 2)
+            seen = _raster(series, y_scale, x_scale)[:, : cell + 1].copy()
             seen[:, cell] &= 0xFF if is_right else _LEFT_DOTS
             under, is_drawn = dots[:, : cell + 1], seen > 0
             under[is_drawn & (np.bitwise_count(under) > 4)] = 0  # or a dense line would hide it
@@ -274,18 +271,18 @@ def _canvas(
             styles.append(style(series))
             pens[:, : cell + 1][is_drawn] = len(styles) - 1
             ends.append((series.name, float(series.y[count - 1]), cell + 1, styles[-1]))
-    is_taken, here = (dots > 0).tolist(), across.cell(min(max(cursor, 1), plot.length)) + 1
+    is_taken, here = (dots > 0).tolist(), x_scale.cell(min(max(cursor, 1), plot.length)) + 1
     if plot.level is not None:
-        height = scale.dot(plot.level) % DOTS
-        dots[scale.row(plot.level), : across.cells : 2] |= DOT_BITS[height]
-        ends.insert(0, (_LEVEL, plot.level, across.cells, DIM))
+        height = y_scale.dot(plot.level) % DOTS
+        dots[y_scale.row(plot.level), : x_scale.cells : 2] |= DOT_BITS[height]
+        ends.insert(0, (_LEVEL, plot.level, x_scale.cells, DIM))
     glyphs = np.full(shape, ord(" "))
-    glyphs[:, [across.cell(end + 0.5) for end, _ in plot.stages[:-1] if end]] = ord(
+    glyphs[:, [x_scale.cell(end + 0.5) for end, _ in plot.stages[:-1] if end]] = ord(
         ":" if ascii_only.get() else "┊"
     )
     marks = np.array([ord("*" if BOLD in each else "-" if each == DIM else ".") for each in styles])
     glyphs = np.where(dots, marks[pens] if ascii_only.get() else BRAILLE + dots, glyphs)
-    labels = [*_labels(ends[::-1], is_taken, scale, here)]
+    labels = [*_labels(ends[::-1], is_taken, y_scale, here)]
     texts = glyphs.astype("<u4").view(f"<U{shape[1]}")[:, 0].tolist()
     for row, (text, own) in enumerate(zip(texts, pens.tolist(), strict=True)):
         spans, at = Line(), 0
@@ -296,13 +293,13 @@ def _canvas(
 
 
 def _labels(
-    ends: list[tuple[str, float, int, str]], is_taken: list[list[bool]], scale: Scale, here: int
+    ends: list[tuple[str, float, int, str]], is_taken: list[list[bool]], y_scale: YScale, here: int
 ) -> Iterator[_Label]:
-    """Each at its line's end if that is clear, or else in the nearest row that is."""
+    """A label for each line: at its end if that is clear, or else in the nearest clear row."""
     placed: list[tuple[float, _Label]] = []
     for name, value, end, style in ends:
-        number, own = line((f" {format_number(value)}", style)), scale.row(value)
-        nearest = sorted(range(scale.rows), key=lambda row: abs(row - own - 0.1))
+        number, own = line((f" {format_number(value)}", style)), y_scale.row(value)
+        nearest = sorted(range(y_scale.rows), key=lambda row: abs(row - own - 0.1))
         later = max(end, here)
         for row, start in [(own, end), *((row, later) for row in nearest)]:
             room = len(is_taken[row]) - start - width_of(number)
@@ -322,7 +319,7 @@ def _labels(
 
 
 def _runs(text: str, pens: list[int], styles: list[str]) -> Line:
-    """A blank takes its neighbour's style, which makes fewer spans to send."""
+    """A row as spans. A blank takes its neighbour's style, which makes fewer to send."""
     spans: Line = []
     start, style = 0, ""
     for word in _NO_BLANKS.finditer(text):
@@ -335,11 +332,13 @@ def _runs(text: str, pens: list[int], styles: list[str]) -> Line:
     return [*spans, Span(text[start:], style)] if text else []
 
 
-def _raster(series: Series, scale: Scale, across: XScale) -> Array:
+def _raster(series: Series, y_scale: YScale, x_scale: XScale) -> Array:
     drawn = _rasters.setdefault(series, {})
-    if (scale, across) not in drawn:
-        pieces = [(across.dots(series.x[at]), scale.dots(series.y[at])) for at in series.pieces]
+    if (y_scale, x_scale) not in drawn:
+        pieces = [(x_scale.dots(series.x[at]), y_scale.dots(series.y[at])) for at in series.pieces]
         if len(drawn) > 3:
             drawn.clear()
-        drawn[scale, across] = raster(pieces, across.cells, scale.rows, joined=not series.is_points)
-    return drawn[scale, across]
+        drawn[y_scale, x_scale] = raster(
+            pieces, x_scale.cells, y_scale.rows, joined=not series.is_points
+        )
+    return drawn[y_scale, x_scale]

@@ -18,6 +18,7 @@ _NONE = (
     "expect: B in Blocking < B in Control, and each machine is held against it."
 )
 _INDENT = 9
+_SIDES = dict(zip(("first", "second"), UNIT_COLOURS, strict=False))
 
 
 def claims(verdicts: Sequence[Verdict], width: int) -> list[Line]:
@@ -71,12 +72,9 @@ def _reason(verdict: Verdict) -> str:
     return f"the first is {found}; it must be {needs}"
 
 
-_SIDES = dict(zip(("first", "second"), UNIT_COLOURS, strict=False))
-
-
 def sweep(name: str, values: Array, verdicts: Sequence[Verdict], size: Size) -> list[Line]:
     count, lines = len(values), []
-    labels = _told_apart(values)
+    labels = _distinct_labels(values)
     ticks = [(at, labels[at - 1]) for at in (1, (count + 1) // 2, count)]
     for verdict in verdicts:
         lines += wrap((verdict.claim, BOLD), size.width)
@@ -99,8 +97,8 @@ def sweep(name: str, values: Array, verdicts: Sequence[Verdict], size: Size) -> 
     return lines[:-1]
 
 
-def _told_apart(values: Array) -> list[str]:
-    """With as few digits as keep neighbours different."""
+def _distinct_labels(values: Array) -> list[str]:
+    """The values as text, with as few digits as keep them different."""
     attempts = ([f"{value:.{digits}g}" for value in values] for digits in range(3, 16))
     return next(labels for labels in attempts if len(set(labels)) == len(set(values)))
 

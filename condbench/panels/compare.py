@@ -26,7 +26,7 @@ _GROUP_WIDTH, _MACHINE_CARD = 24, Size(38, 10)  # the least that read well
 _GAP = 2
 
 
-def card_room(page: Page, size: Size) -> int:
+def card_capacity(page: Page, size: Size) -> int:
     across, down = _grid(page, size)
     return across * down
 

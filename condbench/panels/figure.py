@@ -74,28 +74,28 @@ def figure_file(
 
 
 def _plots(
-    study: SceneBuilder, view: View, groups: Sequence[str], names: Sequence[str]
+    builder: SceneBuilder, view: View, groups: Sequence[str], names: Sequence[str]
 ) -> list[list[Plot]]:
-    histories: list[Traces] = []
+    runs: list[Traces] = []
     for group in groups:
-        if isinstance(found := study.history(group, study.subject(view).machine.name), InputError):
+        if isinstance(
+            found := builder.traces(group, builder.select(view).machine.name), InputError
+        ):
             raise found
-        histories.append(found)
-    known = plots.plot_names(histories[0].machine, histories[0].columns)
-    known = [
-        n for n in known if all(n in plots.plot_names(h.machine, h.columns) for h in histories)
-    ]
+        runs.append(found)
+    known = plots.plot_names(runs[0].machine, runs[0].columns)
+    known = [n for n in known if all(n in plots.plot_names(h.machine, h.columns) for h in runs)]
     for name in set(names) - set(known):
         raise InputError(f"no plot {quoted(name)}; this run has {listed(known)}")
-    subjects = (study.subject(replace(view, group=group)) for group in groups)
+    selections = (builder.select(replace(view, group=group)) for group in groups)
     units = {
-        h: study.selection(each, Capacity(0, 0, 0))[0]
-        for h, each in zip(histories, subjects, strict=True)
+        h: builder.selectable_units(each, Capacity(0, 0, 0))[0]
+        for h, each in zip(runs, selections, strict=True)
     }
     return [
         [
-            plots.plot_of(h, name, plots.subjects(h, name, units[h]), spread=True)
-            for h in progress.track(histories)
+            plots.plot_of(h, name, plots.followed_units(h, name, units[h]), spread=True)
+            for h in progress.track(runs)
         ]
         for name in progress.track(names or known[:2])
     ]

@@ -23,7 +23,7 @@ _STAND_INS = str.maketrans(
 
 
 def to_ascii(text: str) -> str:
-    """Accents are dropped, and what has no stand-in becomes a question mark."""
+    """The text with stand-ins for its symbols, no accents, and ? for anything else."""
     text = text.replace("←→", "h/l").replace("↑↓", "j/k")
     text = re.sub(r"(?<=[^\W\d])·(?=[^\W\d]|[(|])", "*", text).translate(_STAND_INS)
     letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
@@ -35,7 +35,7 @@ def as_shown(text: str) -> str:
 
 
 def needs_ascii(stream: TextIO) -> bool:
-    """Python writes UTF-8 even under LC_ALL=C, and the Linux console has no braille."""
+    """Whether a stream cannot show Unicode, as under LC_ALL=C or on the Linux console."""
     if not (stream.encoding or "utf-8").lower().startswith("utf"):
         return True
     if os.name != "posix" or not stream.isatty():

@@ -14,16 +14,13 @@ from condbench.panels.text import Line, Size
 from condbench.reader.names import find_channels, find_group
 from condbench.results.claims import with_context
 from condbench.scenes.builder import SceneBuilder
-from condbench.scenes.scene import Scene
-from condbench.scenes.view import Capacity, Page, View
-
-PANELS = ("table", "column", "units", "lattice", "working", "v", "w", "claims", "bench")
+from condbench.scenes.view import PANELS, Capacity, Page, View
 
 _PLOT_ROWS, _COLUMN_ROWS = 14, 9
 
 
 def view_of(table: Table, group: str | None, column: int, unit: str | None) -> View:
-    """By the names that a caller gives."""
+    """The view of a group and a unit, by the names that a caller gives."""
     group = find_group(table, group, None) if group else table.group_names[0]
     if not unit:
         return View(group=group, column=column)
@@ -34,19 +31,17 @@ def view_of(table: Table, group: str | None, column: int, unit: str | None) -> V
     return View(group=group, column=column, unit=own.columns.channels.members(members))
 
 
-def panel_named(name: str, study: SceneBuilder, view: View, size: Size) -> list[Line]:
-    """The bench fills the size. Any other panel takes what it needs of the height."""
+def panel_named(name: str, builder: SceneBuilder, view: View, size: Size) -> list[Line]:
+    """The lines of a panel. The bench fills the size; others take the height that they need."""
     if name not in PANELS:
         raise InputError(f"no panel {quoted(name)}; the panels are {listed(PANELS)}")
     if name == "bench":
         size = Size(size.width, max(size.height - 1, 1))  # the last line is the footer's
-        scene = study.scene(view, bench.room_for(study.subject(view), size))
+        selection = builder.select(view)
+        scene = builder.build(selection, bench.capacity_of(selection, size))
     else:
-        room = Capacity(size.height - 2, name in ("v", "w"), 0)
-        scene = study.scene(replace(view, page=Page.PLOTS, plot=name), room)
-    if not isinstance(scene, Scene):
-        assert scene.error
-        raise scene.error
+        capacity = Capacity(size.height - 2, name in ("v", "w"), 0)
+        scene = builder.build(builder.select(replace(view, page=Page.PLOTS, plot=name)), capacity)
 
     def rows(count: int) -> Size:
         return Size(size.width, min(count, size.height))

@@ -36,7 +36,7 @@ def against(value: float, bound: float) -> str:
 
 
 def precise(value: float) -> str:
-    """For the working, where a small figure needs two digits."""
+    """A figure for the working, where a small one needs two digits."""
     if math.isnan(value):
         return "undefined"
     if not ROUNDING <= abs(value) < 0.0995:
@@ -50,7 +50,7 @@ def term(value: float) -> str:
 
 
 def tally(count: float) -> str:
-    """A count is whole, unless `recency` has weighted it."""
+    """A count as text. It is whole, unless `recency` has weighted it."""
     return f"{count:.0f}" if count == round(count) else format_number(count)
 
 
@@ -80,7 +80,7 @@ def unit_name(channels: Channels, members: int, *more: str) -> str:
 
 
 def style_of(scene: Scene, unit: Names) -> str:
-    """A colour goes with a set of cues, in any context and any group. The selected set is bold."""
+    """The style of a set of cues, the same in any context and group. The selected is bold."""
     return _style(unit, scene.unit_names, scene.context_names, scene.table.channel_names)
 
 

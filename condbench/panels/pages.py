@@ -1,5 +1,7 @@
 """The pages of text: the working, the claims, what the table is about, and errors."""
 
+from typing import cast
+
 from condbench.design.errors import MOST_SHOWN, InputError
 from condbench.design.text import counted, listed
 from condbench.panels.claims import claims, claims_in_brief
@@ -30,47 +32,30 @@ _SYMBOLS = (
 _WIDEST = 100  # that prose is read at
 
 
-def text_of(subject: Selection, page: Page, width: int) -> list[Line]:
-    if not isinstance(subject, Scene):
-        return []
+def text_of(scene: Scene, page: Page, width: int) -> list[Line]:
+    """All the lines of a page."""
     if page == Page.WORKING:
-        return working(subject, width)
+        return working(scene, width)
     if page == Page.CLAIMS:
-        return claims(subject.verdicts, width) + (
-            wrap((_WHEN, DIM), width) if subject.verdicts else []
-        )
-    return _about(subject, min(width, _WIDEST))
+        return claims(scene.verdicts, width) + (wrap((_WHEN, DIM), width) if scene.verdicts else [])
+    return _about(scene, min(width, _WIDEST))
 
 
-def page_lines(subject: Selection, width: int) -> list[Line]:
-    """All of the page that is open, or of the errors that stand in its place."""
-    return (
-        errors(subject.error, width)
-        if subject.error
-        else text_of(subject, subject.view.page, width)
+def page_lines(selection: Selection, width: int) -> list[Line]:
+    if selection.error:
+        return errors(selection.error, width)
+    return text_of(cast(Scene, selection), selection.view.page, width)
+
+
+def page_title(scene: Scene, width: int) -> Line:
+    """The open page's title, with the other pages at its right."""
+    tabs = (
+        clickable((each.value, DIM), f"turn_to('{each.value}')")
+        for each in TABS
+        if each != scene.view.page
     )
-
-
-def page_panel(subject: Selection, size: Size) -> list[Line]:
-    if subject.error:
-        is_stale = isinstance(subject, Scene)
-        title = titled(
-            "the saved file has errors" if is_stale else "this cannot run",
-            size.width,
-            ("the last good table is above", DIM) if is_stale else "",
-        )
-    else:
-        tabs = (
-            clickable((each.value, DIM), f"turn_to('{each.value}')")
-            for each in TABS
-            if each != subject.view.page
-        )
-        title = titled(
-            _title(subject, subject.view.page),
-            size.width,
-            line("tab:", *(line(" ", tab) for tab in tabs)),
-        )
-    return [title, *scrolled(page_lines(subject, size.width), size.height - 1, subject.view.scroll)]
+    others = line("tab:", *(line(" ", tab) for tab in tabs))
+    return titled(_title(scene, scene.view.page), width, others)
 
 
 def side_panel(scene: Scene, page: Page, size: Size, is_whole: bool = False) -> list[Line]:
@@ -98,11 +83,11 @@ def errors(error: InputError, width: int) -> list[Line]:
     return lines + ([line(f"and {counted(more, 'more mistake')}")] if more > 0 else [])
 
 
-def _title(subject: Selection, page: Page) -> Line:
+def _title(scene: Scene, page: Page) -> Line:
     title = line((page.value, TITLE))
-    if page == Page.WORKING and isinstance(subject, Scene) and subject.unit:
-        name = unit_name(subject.columns.channels, subject.unit)
-        title += line(" for ", (name, style_of(subject, subject.unit_names)))
+    if page == Page.WORKING and scene.unit:
+        name = unit_name(scene.columns.channels, scene.unit)
+        title += line(" for ", (name, style_of(scene, scene.unit_names)))
     return title
 
 

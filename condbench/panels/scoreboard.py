@@ -31,7 +31,7 @@ def total_label(count: int) -> str:
 
 
 def scoreboard(sections: Sequence[Section], machines: Sequence[str], width: int) -> Iterator[Line]:
-    """Where the machines' names do not fit over their columns, they stand in a staircase."""
+    """The lines of the board. Machines' names that do not fit stand in a staircase."""
     tables = [name for section in sections for theme in section.values() for name in theme]
     names = max(width_of(line(name)) + 1 for name in (*tables, total_label(len(tables))))
     is_flat = names + sum(len(machine) + 2 for machine in machines) <= width

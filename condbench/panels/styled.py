@@ -12,6 +12,9 @@ from rich.terminal_theme import SVG_EXPORT_THEME as THEME
 from condbench.panels.glyphs import BRAILLE
 from condbench.panels.text import Line
 
+_WIDE, _TALL = 12, 24  # a cell, in pixels
+_DOTS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))  # of braille, by bit
+
 
 @cache
 def rich_style(style: str) -> Style:
@@ -20,10 +23,6 @@ def rich_style(style: str) -> Style:
 
 def segments(spans: Line) -> list[Segment]:
     return [Segment(text, rich_style(style)) for text, style, _ in spans]
-
-
-_WIDE, _TALL = 12, 24  # a cell, in pixels
-_DOTS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))  # of braille, by bit
 
 
 def as_svg(lines: Sequence[Line], width: int) -> str:

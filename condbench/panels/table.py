@@ -37,14 +37,14 @@ class _Block(NamedTuple):
 
 def natural_size(columns: Columns, labels: Mapping[str, str], reinforcer: str) -> tuple[Size, int]:
     """The size that shows every column, and the width that also spells out every stage."""
-    heads = _head_width(columns, labels, reinforcer)
+    margin = _margin_width(columns, labels, reinforcer)
     blocks = _blocks(columns, range(1, min(len(columns), 500) + 1))
     tight = (
-        heads
+        margin
         + sum(block.width + 1 for block in blocks)
         + max(_name_width(columns, blocks[-1]) - blocks[-1].width, 0)
     )
-    spelt = heads + sum(max(block.width, _name_width(columns, block)) + 1 for block in blocks)
+    spelt = margin + sum(max(block.width, _name_width(columns, block)) + 1 for block in blocks)
     return Size(tight - 1, len(columns.channels.own) + 3), spelt - 1
 
 
@@ -55,8 +55,8 @@ def table_panel(scene: Scene, size: Size) -> list[Line]:
 def strip(scene: Scene, columns: Columns, size: Size, title: Line) -> list[Line]:
     """The stages, a row for each channel that fits, the reinforcer's, and the cursor."""
     column, reinforcer = min(scene.column, len(columns)), scene.table.reinforcer
-    heads = min(_head_width(columns, scene.labels, reinforcer), size.width // 2)
-    blocks = _in_view(columns, column, max(size.width - heads, 1))
+    margin = min(_margin_width(columns, scene.labels, reinforcer), size.width // 2)
+    blocks = _in_view(columns, column, max(size.width - margin, 1))
     cells = [
         at for each in blocks for at in (*each.columns, *[0] * (each.width + 1 - len(each.columns)))
     ][:-1]
@@ -69,9 +69,9 @@ def strip(scene: Scene, columns: Columns, size: Size, title: Line) -> list[Line]
     def row(name: str, marks: str, style: str, mark_style: str = "") -> Line:
         past, now, future = marks[: max(here, 0)], marks[max(here, 0) : here + 1], marks[here + 1 :]
         own = clipped((name, style), _LONGEST_NAME)
-        label = fit((scene.labels.get(name, ""), style), max(heads - width_of(own) - 1, 0))
+        label = fit((scene.labels.get(name, ""), style), max(margin - width_of(own) - 1, 0))
         shown = line((past, mark_style), (now, f"{CURSOR} {mark_style}"), (future, DIM))
-        return line(fit(label + own, heads - 1), " ", clickable(shown, go))
+        return line(fit(label + own, margin - 1), " ", clickable(shown, go))
 
     own, places = columns.channels.own, range(len(columns.channels.own))
     if len(own) > (room := max(size.height - 3, 0)):  # those active now, then those nearest
@@ -80,7 +80,11 @@ def strip(scene: Scene, columns: Columns, size: Size, title: Line) -> list[Line]
         places = sorted([*dict.fromkeys([*active, *places[:room]])][:room])  # type: ignore[assignment]
     lines = [
         _stage_line(
-            columns, blocks, fit(title, heads) if width_of(title) < heads else [], heads, size.width
+            columns,
+            blocks,
+            fit(title, margin) if width_of(title) < margin else [],
+            margin,
+            size.width,
         )
     ]
     for at in places:
@@ -96,15 +100,15 @@ def strip(scene: Scene, columns: Columns, size: Size, title: Line) -> list[Line]
     cursor[here] = "▲" if column else cursor[here]
     hidden = f"+{len(own) - len(places)}" if len(places) < len(own) else ""
     lines.append(
-        line(fit((hidden, DIM), heads), clickable(("".join(cursor[: len(cells)]), BOLD), go))
+        line(fit((hidden, DIM), margin), clickable(("".join(cursor[: len(cells)]), BOLD), go))
     )
     return lines[-size.height :] if size.height > 0 else []
 
 
 def _stage_line(
-    columns: Columns, blocks: list[_Block], title: Line, heads: int, width: int
+    columns: Columns, blocks: list[_Block], title: Line, margin: int, width: int
 ) -> Line:
-    spans = fit(title, heads)
+    spans = fit(title, margin)
     for block in blocks if len(columns.ends) > 1 else ():
         room = width - width_of(spans) if block is blocks[-1] else block.width
         name = clipped(
@@ -119,7 +123,7 @@ def _stage_line(
     return fit(line(spans, (rule, DIM)), width)
 
 
-def _head_width(columns: Columns, labels: Mapping[str, str], reinforcer: str) -> int:
+def _margin_width(columns: Columns, labels: Mapping[str, str], reinforcer: str) -> int:
     def widest(texts: list[str], most: int) -> int:
         return min(most, max(width_of(line(text)) for text in texts))
 
@@ -141,7 +145,7 @@ def _blocks(columns: Columns, span: range) -> list[_Block]:
 
 
 def _in_view(columns: Columns, column: int, room: int) -> list[_Block]:
-    """It scrolls by a third of its width. Where all is in view, a stage widens to its name."""
+    """The blocks round a column. They scroll by a third of the room at a time."""
 
     def width(blocks: list[_Block]) -> int:
         return sum(block.width + 1 for block in blocks) - 1

@@ -67,7 +67,7 @@ def as_text(lines: Iterable[Line]) -> str:
 
 
 def fit(part: Part, width: int, right: bool = False) -> Line:
-    """Exactly `width` cells: padded, or cut with an ellipsis."""
+    """The part in exactly `width` cells: padded, or cut with an ellipsis."""
     spans = part if isinstance(part, list) else line(part)
     spare = width - width_of(spans)
     if spare >= 0:
@@ -83,7 +83,7 @@ def fit(part: Part, width: int, right: bool = False) -> Line:
 
 
 def clipped(part: Part, width: int) -> Line:
-    """At most `width` cells."""
+    """The part in at most `width` cells."""
     spans = line(part)
     return spans if width_of(spans) <= width else fit(spans, max(width, 0))
 
@@ -126,7 +126,7 @@ def titled(title: Part, width: int, right: Part = "") -> Line:
 
 
 def wrap(part: Part, width: int, label: Part = "") -> list[Line]:
-    """Broken at spaces. A label stands before the first line, and the rest hang under its end."""
+    """Lines broken at spaces. A label stands before the first, and the rest hang under it."""
     spans, head = line(part), line(label)
     if width_of(head) > width // 2:
         spans, head = head + spans, []
@@ -155,7 +155,7 @@ def _console() -> "Console":
 
 
 def block(lines: Sequence[Line], height: int) -> list[Line]:
-    """Exactly `height` lines."""
+    """The lines, cut or padded to exactly `height`."""
     return [*lines[: max(height, 0)], *([] for _ in range(height - len(lines)))]
 
 

@@ -26,6 +26,7 @@ from condbench.scenes.scene import Scene
 
 _LABEL = 10
 _MOST_TERMS = 8
+_NOUNS = {Learners.CHANNELS: "active channel", Learners.PATTERNS: "pattern"}
 
 
 def headline(scene: Scene, width: int) -> list[Line]:
@@ -45,7 +46,7 @@ def working(scene: Scene, width: int) -> list[Line]:
 
 
 def _steps(scene: Scene) -> Iterator[tuple[str, str]]:
-    """What this machine uses comes first. The counts are kept under every machine."""
+    """Each step of the working, as a label and a text. What this machine uses comes first."""
     members, machine = scene.unit, scene.frame.machine
     name, f = scene.columns.channels.name, scene.table.reinforcer
     u, uf = name(members), name(members, f)
@@ -174,11 +175,8 @@ def _outcome(scene: Scene) -> str:
     return f"{said}, but its p̂ goes {change}"
 
 
-_NOUNS = {Learners.CHANNELS: "active channel", Learners.PATTERNS: "pattern"}
-
-
 def filled(template: str, scene: Scene, learner: int = 0, brief: bool = False) -> str:
-    """`learner` is a set of channels. A `brief` line has two decimals throughout."""
+    """A machine's template with its figures put in. A `brief` one has two decimals throughout."""
     frame, machine = scene.frame, scene.frame.machine
     row = machine.sets.index.get(learner, 0)
 

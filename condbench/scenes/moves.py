@@ -1,6 +1,6 @@
 """Where each key takes the view. `direction` is 1 or −1."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -13,70 +13,84 @@ from condbench.scenes.view import TABS, Capacity, Page, View
 T = TypeVar("T")
 
 
-def go(at: Selection, column: int) -> View:
-    return replace(at.view, column=min(max(column, 0), at.length))
+def go(selection: Selection, column: int) -> View:
+    return replace(selection.view, column=min(max(column, 0), selection.length))
 
 
-def step(at: Selection, direction: int) -> View:
-    return go(at, at.column + direction)
+def step(selection: Selection, direction: int) -> View:
+    return go(selection, selection.column + direction)
 
 
-def page(at: Selection, direction: int) -> View:
-    """Where trials have several moments, a page is a trial."""
-    if (ends := lattice_of(at.table, at.group).columns.trial_ends) is not None:
-        return _to_an_end(at, ends, direction)
-    return go(at, at.column + direction * max(at.length // 20, 10))
+def page(selection: Selection, direction: int) -> View:
+    """The view a page on. Where trials have several moments, a page is a trial."""
+    if (ends := lattice_of(selection.table, selection.group).columns.trial_ends) is not None:
+        return _to_an_end(selection, ends, direction)
+    return go(selection, selection.column + direction * max(selection.length // 20, 10))
 
 
-def end(at: Selection, direction: int) -> View:
-    return go(at, at.length if direction > 0 else 1)
+def end(selection: Selection, direction: int) -> View:
+    return go(selection, selection.length if direction > 0 else 1)
 
 
-def stage(at: Selection, direction: int) -> View:
-    return _to_an_end(at, lattice_of(at.table, at.group).columns.ends, direction)
+def stage(selection: Selection, direction: int) -> View:
+    return _to_an_end(
+        selection, lattice_of(selection.table, selection.group).columns.ends, direction
+    )
 
 
-def _to_an_end(at: Selection, ends: Array, direction: int) -> View:
-    found = int(ends.searchsorted(at.column, "right" if direction > 0 else "left")) - (
+def _to_an_end(selection: Selection, ends: Array, direction: int) -> View:
+    found = int(ends.searchsorted(selection.column, "right" if direction > 0 else "left")) - (
         direction < 0
     )
     if found < 0:
-        return go(at, min(at.column, 1))
-    return go(at, int(ends[found]) if found < len(ends) else at.length)
+        return go(selection, min(selection.column, 1))
+    return go(selection, int(ends[found]) if found < len(ends) else selection.length)
 
 
-def group(at: Selection, direction: int) -> View:
-    return replace(at.view, group=turned(at.table.group_names, at.group, direction))
-
-
-def tab(at: Selection, direction: int) -> View:
-    now = at.view.page
+def group(selection: Selection, direction: int) -> View:
     return replace(
-        at.view, page=turned(TABS, now, direction) if now in TABS else Page.PLOTS, scroll=0
+        selection.view, group=cycled(selection.table.group_names, selection.group, direction)
     )
 
 
-def compare(at: Selection, direction: int) -> View:
-    first = Page.GROUPS if len(at.table.groups) > 1 else Page.MACHINES
+def tab(selection: Selection, direction: int) -> View:
+    now = selection.view.page
+    return replace(
+        selection.view, page=cycled(TABS, now, direction) if now in TABS else Page.PLOTS, scroll=0
+    )
+
+
+def compare(selection: Selection, direction: int) -> View:
+    first = Page.GROUPS if len(selection.table.groups) > 1 else Page.MACHINES
     following = {Page.GROUPS: Page.MACHINES, Page.MACHINES: Page.PLOTS}
-    return replace(at.view, page=following.get(at.view.page, first))
+    return replace(selection.view, page=following.get(selection.view.page, first))
 
 
-def back(at: Selection, direction: int) -> View:
-    return replace(at.view, page=Page.PLOTS, every_unit=False, plot=None)
+def back(selection: Selection, direction: int) -> View:
+    return replace(selection.view, page=Page.PLOTS, every_unit=False, plot=None)
 
 
-def every_unit(at: Selection, direction: int) -> View:
-    return replace(at.view, every_unit=not at.view.every_unit)
+def every_unit(selection: Selection, direction: int) -> View:
+    return replace(selection.view, every_unit=not selection.view.every_unit)
 
 
-def next_plot(at: Selection, room: Capacity) -> View:
-    """The last plot in view gives way to the next that is not."""
-    columns = lattice_of(at.table, at.group).columns
-    *fixed, last = plots.shown(at.machine, columns, at.view.plot, room.plots)
-    names = [name for name in plots.plot_names(at.machine, columns) if name not in fixed]
-    return replace(at.view, page=Page.PLOTS, plot=turned(names, last, 1))
+def next_plot(selection: Selection, capacity: Capacity) -> View:
+    """The view in which the last plot gives way to the next that is not shown."""
+    columns = lattice_of(selection.table, selection.group).columns
+    *fixed, last = plots.visible_names(
+        selection.machine, columns, selection.view.plot, capacity.plots
+    )
+    names = [name for name in plots.plot_names(selection.machine, columns) if name not in fixed]
+    return replace(selection.view, page=Page.PLOTS, plot=cycled(names, last, 1))
 
 
-def turned(items: Sequence[T], item: T, direction: int) -> T:
+def cycled(items: Sequence[T], item: T, direction: int) -> T:
+    """The item after or before this one, round the ends."""
     return items[(items.index(item) + direction) % len(items)]
+
+
+turned = cycled
+
+MOVES: dict[str, Callable[[Selection, int], View]] = {
+    move.__name__: move for move in (step, page, end, stage, group, tab, compare, back, every_unit)
+}

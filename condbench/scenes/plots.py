@@ -16,11 +16,14 @@ from condbench.machines.machine import Machine
 Names = tuple[str, ...]  # a set of channels, as any group can read it
 
 _STRETCHES = 2_000  # of a long line; more than any screen or printed panel can tell apart
+IN_A_TRIAL = {"v-trial": ("v", "v"), "delta-trial": ("delta", "δ")}  # the trace, and its symbol
+_IDLE_SHOWN = 3  # columns after a trial, in a plot of its moments
+MOST_LINES = 6  # in a plot, past which their labels crowd one another
 
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """Only its finite points. x counts from 1."""
+    """One line of a plot, with only its finite points. x counts from 1."""
 
     name: str
     x: Array
@@ -37,7 +40,7 @@ class Series:
 def series_of(
     name: str, y: Array, at: Array | bool = True, spread: Array | None = None, **how: Any
 ) -> Series:
-    """From a figure for each column, at the columns that `at` marks."""
+    """The series of a figure for each column, kept at the columns that `at` marks."""
     (kept,), length = np.nonzero(np.isfinite(y) & at), len(y)
     y = y if len(kept) == length else y[kept]
     # A line across a long gap, such as a rest, would show values that are not there.
@@ -53,7 +56,7 @@ def series_of(
 
 
 def _extremes(y: Array) -> Array:
-    """The lowest and the highest point of each stretch, so that no spike is lost."""
+    """The indices of each stretch's lowest and highest point, so that no spike is lost."""
     each = len(y) // _STRETCHES
     if each < 3:
         return np.arange(len(y))
@@ -61,11 +64,6 @@ def _extremes(y: Array) -> Array:
     stretches, starts = y[:whole].reshape(-1, each), np.arange(0, whole, each)
     ends = [0, *range(whole - 1, len(y))]
     return np.concatenate([starts + stretches.argmin(1), starts + stretches.argmax(1), ends])
-
-
-IN_A_TRIAL = {"v-trial": ("v", "v"), "delta-trial": ("delta", "δ")}  # the trace, and its symbol
-_IDLE_SHOWN = 3  # columns after a trial, in a plot of its moments
-MOST_LINES = 6  # in a plot, past which their labels crowd one another
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +81,9 @@ class Plot:
     labels: Sequence[tuple[int, str]] = field(default=())  # along x, if not the columns' numbers
 
 
-def framed(history: Traces, name: str, title: str, series: Sequence[Series], least: float) -> Plot:
-    """With the run's stages, on an axis that holds 0, `least` and every point."""
-    columns = history.columns
+def run_plot(traces: Traces, name: str, title: str, series: Sequence[Series], least: float) -> Plot:
+    """A plot with the run's stages, on an axis that holds 0, `least` and every point."""
+    columns = traces.columns
     stages = [(end, columns.stage_label(at)) for at, end in enumerate(columns.ends[:13].tolist())]
     title += f", mean of {columns.order_count:,}" if columns.order_count > 1 else ""
     limits = spanning([(0, least), *(each.limits for each in series)])
@@ -103,80 +101,82 @@ def on_shared_axes(plot: Plot, others: Sequence[Plot]) -> Plot:
 
 
 def plot_names(machine: type[Machine], columns: Columns) -> list[str]:
-    """Those that a run has, in the order in which a screen finds room for them."""
+    """The names of a run's plots, in the order in which a screen finds room for them."""
     own = ["stores"] if machine.traces and machine.learners.is_by_unit else list(machine.traces)
     whole = ["v", "w", *own, *(["credit"] if machine.keeps_w else []), "delta"]
     moments = [] if columns.trial_ends is None else list(IN_A_TRIAL)
     return moments + whole if machine.sees_time else whole + moments
 
 
-def shown(machine: type[Machine], columns: Columns, chosen: str | None, count: int) -> list[str]:
-    """The first few, of which the last gives way to one that is chosen."""
+def visible_names(
+    machine: type[Machine], columns: Columns, chosen: str | None, count: int
+) -> list[str]:
+    """The names of the first `count` plots, of which the last gives way to a chosen one."""
     names = plot_names(machine, columns)
     if chosen in names[count:]:
         names.insert(max(count - 1, 0), chosen)
     return names[:count]
 
 
-def subjects(history: Traces, name: str, unit: int) -> tuple[Names, ...]:
+def followed_units(traces: Traces, name: str, unit: int) -> tuple[Names, ...]:
     """The units or the learners that a plot follows, with one unit selected."""
-    columns, sets = history.columns, history.lattice.units if name == "credit" else history.learners
+    columns, sets = traces.columns, traces.lattice.units if name == "credit" else traces.learners
     if name in ("v", "delta", *IN_A_TRIAL):
         return ()
     if name == "stores":
         return (columns.channels.members(unit),)
-    if len(sets) > MOST_LINES - 2 and (name == "credit" or history.machine.learners.is_by_unit):
-        sets = history.lattice.holding_context(unit)
+    if len(sets) > MOST_LINES - 2 and (name == "credit" or traces.machine.learners.is_by_unit):
+        sets = traces.lattice.holding_context(unit)
     if len(sets) > MOST_LINES:  # the selected one first, and then its parts
-        sets = [*filter(set(sets).__contains__, history.lattice.listed)] or sets
+        sets = [*filter(set(sets).__contains__, traces.lattice.listed)] or sets
         sets = sorted(sets, key=lambda each: (each != unit, bool(each & ~unit)))[:MOST_LINES]
     return tuple(map(columns.channels.members, sets))
 
 
-def plot_of(history: Traces, name: str, wanted: Sequence[Names], spread: bool = False) -> Plot:
-    """`spread` also gives each series its standard deviation across the orders."""
-    channels, machine = history.columns.channels, history.machine
-    spread = spread and history.columns.order_count > 1
+def plot_of(traces: Traces, name: str, wanted: Sequence[Names], spread: bool = False) -> Plot:
+    """The plot of that name. `spread` adds each series' standard deviation over the orders."""
+    channels, machine = traces.columns.channels, traces.machine
+    spread = spread and traces.columns.order_count > 1
     if name in IN_A_TRIAL:
-        return in_a_trial(history, name, history.columns.trial(len(history.columns)))
+        return in_a_trial(traces, name, traces.columns.trial(len(traces.columns)))
     if name == "v":
-        return _v(history, spread)
+        return _v(traces, spread)
     if name == "delta":
-        sd = history.spread(name) if spread else None
-        return framed(
-            history, name, "δ, surprise", [series_of("δ", history.trace(name), spread=sd)], 1
+        sd = traces.spread(name) if spread else None
+        return run_plot(
+            traces, name, "δ, surprise", [series_of("δ", traces.trace(name), spread=sd)], 1
         )
     if name == "stores":
-        return _stores(history, wanted[0])
-    if not history.is_by_unit(name):
-        return framed(
-            history, name, machine.traces[name], [series_of(name, history.trace(name))], 0
+        return _stores(traces, wanted[0])
+    if not traces.is_by_unit(name):
+        return run_plot(
+            traces, name, machine.traces[name], [series_of(name, traces.trace(name))], 0
         )
-    has = history.lattice.__contains__ if name == "credit" else set(history.learners).__contains__
+    has = traces.lattice.__contains__ if name == "credit" else set(traces.learners).__contains__
     sets = [members for members in map(channels.set_of, wanted) if has(members)]
     series = [
         series_of(
-            history.learner_name(members),
+            traces.learner_name(members),
             trace,
-            spread=history.spread(name, members) if spread else None,
+            spread=traces.spread(name, members) if spread else None,
             unit=channels.members(members),
         )
-        for members, trace in zip(sets, history.traces(name, sets), strict=True)
+        for members, trace in zip(sets, traces.traces(name, sets), strict=True)
     ]
     titles = {
         "w": "w, own strength" if machine.keeps_w else "w, here the credit",
         "credit": "credit",
     }
-    plot = framed(history, name, (titles | dict(machine.traces))[name], series, 0)
-    return with_threshold(plot, history) if name == "credit" or not machine.keeps_w else plot
+    plot = run_plot(traces, name, (titles | dict(machine.traces))[name], series, 0)
+    return with_threshold(plot, traces) if name == "credit" or not machine.keeps_w else plot
 
 
-def in_a_trial(history: Traces, name: str, trial: int) -> Plot:
-    """Over the moments of one trial of the first order, with the first trial behind it."""
-    columns, (trace, symbol) = history.columns, IN_A_TRIAL[name]
+def in_a_trial(traces: Traces, name: str, trial: int) -> Plot:
+    """A plot over the moments of one trial of the first order, with the first trial behind."""
+    columns, (trace, symbol) = traces.columns, IN_A_TRIAL[name]
     assert columns.trial_ends is not None
-    values, ends = history.first_order.trace(trace), columns.trial_ends
-    unshown = max(history.settings.value(General.idle) - _IDLE_SHOWN, 0)
+    values, ends = traces.first_order.trace(trace), columns.trial_ends
+    unshown = max(traces.settings.value(General.idle) - _IDLE_SHOWN, 0)
 
     def moments(at: int) -> tuple[int, int]:
         start, stop = int(ends[at - 1]) if at else 0, int(ends[at])
@@ -193,22 +193,22 @@ def in_a_trial(history: Traces, name: str, trial: int) -> Plot:
         f"{symbol} within trial {trial + 1:,} of {len(ends):,}{cut}",
         series,
         max(stop - start, first, 2),
-        _limits(history, trace),
+        _limits(traces, trace),
         marks=outcomes_of(columns, slice(start, stop)),
-        marks_name=history.table.reinforcer,
+        marks_name=traces.table.reinforcer,
         offset=start,
     )
 
 
 @lru_cache(4)
-def _limits(history: Traces, trace: str) -> tuple[float, float]:
-    """The same for every trial, so that the axis holds still."""
-    values = history.first_order.trace(trace)
+def _limits(traces: Traces, trace: str) -> tuple[float, float]:
+    """The range of a trace over all trials, so that the axis holds still."""
+    values = traces.first_order.trace(trace)
     return float(np.nanmin(values, initial=0)), float(np.nanmax(values, initial=1))
 
 
-def with_threshold(plot: Plot, history: Traces) -> Plot:
-    level = float(history.settings.value(history.machine.threshold))
+def with_threshold(plot: Plot, traces: Traces) -> Plot:
+    level = float(traces.settings.value(traces.machine.threshold))
     return replace(plot, level=level, limits=spanning([plot.limits, (level, level)]))
 
 
@@ -216,11 +216,11 @@ def outcomes_of(columns: Columns, some: slice = slice(None)) -> Array:
     return np.array([event.outcome for event in columns.events], np.int8)[columns.order[some]]
 
 
-def _v(history: Traces, spread: bool) -> Plot:
+def _v(traces: Traces, spread: bool) -> Plot:
     """A line for each set of cues, since one through trials and idle columns is a sawtooth."""
-    columns, v = history.columns, history.v_by_trial()
-    sd = history.v_by_trial(True) if spread else None
-    is_averaged = history.settings.value(General.running_mean)
+    columns, v = traces.columns, traces.v_by_trial()
+    sd = traces.v_by_trial(True) if spread else None
+    is_averaged = traces.settings.value(General.running_mean)
     places = {cues: at for at, cues in enumerate(dict.fromkeys(e.cues for e in columns.events))}
     kinds = np.array([places[event.cues] for event in columns.events], np.int32)[columns.order]
     uses, room = np.bincount(kinds, minlength=len(places)), MOST_LINES - 1 - is_averaged
@@ -235,29 +235,29 @@ def _v(history: Traces, spread: bool) -> Plot:
     if len(own) < len(sets):
         series.insert(0, series_of("others", v, ~reduce(or_, chosen), sd))
     if is_averaged:
-        counts = np.isfinite(v := history.trace("v")).cumsum()
+        counts = np.isfinite(v := traces.trace("v")).cumsum()
         series.append(series_of("mean", np.nancumsum(v) / np.where(counts, counts, np.nan)))
     title = "v, total predicted"
     if (responses := columns.responses) is not None and np.isfinite(responses).any():
-        low, high = history.table.response_range
+        low, high = traces.table.response_range
         if low < 0 or high > 1:
             responses = (responses - low) / (high - low or 1)
             title = f"v, with responses {low:.3g} to {high:.3g} as 0 to 1"
         series.append(series_of("response", responses, is_faint=True, is_points=True))
-    plot = framed(history, "v", title, series, 1)
-    return replace(plot, marks=outcomes_of(columns), marks_name=history.table.reinforcer)
+    plot = run_plot(traces, "v", title, series, 1)
+    return replace(plot, marks=outcomes_of(columns), marks_name=traces.table.reinforcer)
 
 
-def _stores(history: Traces, unit: Names) -> Plot:
+def _stores(traces: Traces, unit: Names) -> Plot:
     """Each of the machine's own traces, summed over the parts of a unit as p̂ is."""
-    members, series = history.columns.channels.set_of(unit), list[Series]()
-    for name, label in history.machine.traces.items():
-        is_summed = history.is_by_unit(name)
-        trace = history.summed(name, members) if is_summed else history.trace(name)
+    members, series = traces.columns.channels.set_of(unit), list[Series]()
+    for name, label in traces.machine.traces.items():
+        is_summed = traces.is_by_unit(name)
+        trace = traces.summed(name, members) if is_summed else traces.trace(name)
         is_second = is_summed and len(series) % 2 == 1
         series.append(
             series_of(label, trace, unit=unit if is_second else (), is_faint=not is_summed)
         )
-    return framed(
-        history, "stores", f"p̂[{history.columns.channels.name(members)}] by store", series, 1
+    return run_plot(
+        traces, "stores", f"p̂[{traces.columns.channels.name(members)}] by store", series, 1
     )

@@ -38,7 +38,7 @@ class Selection:
     group: str
     machine: type[Machine]
     length: int  # the last column that the cursor can reach
-    remarks: Sequence[str]  # on settings that are changed, or have no effect
+    warnings: Sequence[str]  # on settings that are changed, or have no effect
     error: InputError | None  # in the saved file, or else why there is no run
 
     @property

@@ -17,6 +17,9 @@ class Page(Enum):
 
 
 TABS = (Page.PLOTS, Page.WORKING, Page.CLAIMS, Page.ABOUT)
+COMPARISONS = (Page.GROUPS, Page.MACHINES)
+VIEWS = tuple(page.value for page in Page)
+PANELS = ("table", "column", "units", "lattice", "working", "v", "w", "claims", "bench")
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,8 @@ class Capacity(NamedTuple):
     cards: int  # of a comparison
 
 
-def window(count: int, room: int, at: int) -> range:
+def window(count: int, capacity: int, at: int) -> range:
     """The page of a list that holds item `at`. Turning whole pages keeps the screen still."""
-    room = max(room, 1)
-    start = max(0, min(at // room * room, count - room))
-    return range(start, min(start + room, count))
+    capacity = max(capacity, 1)
+    start = max(0, min(at // capacity * capacity, count - capacity))
+    return range(start, min(start + capacity, count))

@@ -67,10 +67,10 @@ def check_units(text, frame, threshold, selected):
 
 
 def check(name, machine, columns_of):
-    study = SceneBuilder(condbench.load(name))
-    for group, length in study.lengths.items():
+    builder = SceneBuilder(condbench.load(name))
+    for group, length in builder.lengths.items():
         for column in columns_of(length):
-            scene = study.scene(View(machine, group, column), Capacity(4, 0, 0))
+            scene = builder.scene(View(machine, group, column), Capacity(4, 0, 0))
             threshold, selected = (
                 scene.frame.machine.threshold,
                 scene.columns.channels.name(scene.unit),

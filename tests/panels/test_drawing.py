@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import condbench
-from condbench.panels.bench import bench, room_for
+from condbench.panels.bench import bench, capacity_of
 from condbench.panels.chart import chart
 from condbench.panels.glyphs import ascii_only
 from condbench.panels.notation import against, format_number, precise
@@ -120,7 +120,7 @@ def test_any_view_at_any_size_fits_its_screen(table, is_ascii):
     def monkey():
         ascii_only.set(is_ascii)
         rng = random.Random(f"{table} {is_ascii}")
-        study = SceneBuilder(
+        builder = SceneBuilder(
             condbench.parse(AWKWARD[table]) if table in AWKWARD else condbench.load(table)
         )
         for _ in range(120):
@@ -128,14 +128,14 @@ def test_any_view_at_any_size_fits_its_screen(table, is_ascii):
                 *(rng.choice([rng.randint(1, 30), rng.randint(1, most)]) for most in (220, 60))
             )
             view = View(
-                rng.choice([*study.machines]),
-                rng.choice(study.table.group_names),
+                rng.choice([*builder.machines]),
+                rng.choice(builder.table.group_names),
                 rng.randint(0, 25),
                 every_unit=rng.random() < 0.2,
                 plot=rng.choice([None, "delta", "credit"]),
                 page=rng.choice([Page.PLOTS, *Page]),
             )
-            lines = bench(study.scene(view, room_for(study.subject(view), size)), size)
+            lines = bench(builder.scene(view, capacity_of(builder.select(view), size)), size)
             assert len(lines) == size.height
             assert all(width_of(spans) <= size.width for spans in lines)
             assert not is_ascii or all(plain(spans).isascii() for spans in lines)

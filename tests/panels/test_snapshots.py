@@ -4,7 +4,7 @@ import pytest
 
 import condbench
 from condbench.machines import MACHINES
-from condbench.panels.named import PANELS
+from condbench.scenes.view import PANELS
 
 TOUR = {"rescorla": 20, "kamin": 9, "pavlov": 21}
 
