@@ -1,6 +1,7 @@
 """Nothing on the screen contradicts anything else, at any column, under any machine."""
 
 import re
+from functools import cache
 
 import pytest
 from pytest import approx
@@ -57,7 +58,7 @@ def check_units(text, frame, threshold, selected):
             assert (value(credit) >= threshold) == unit.lamp
             assert (value(credit) == 0) == (abs(unit.credit) < 1e-12)
         if name == selected and re.fullmatch(r"◊\S+ (is not lit|learns nothing)", headline):
-            assert unit.p_hat == approx(frame.earlier[name].p_hat, abs=0.01, nan_ok=True)
+            assert unit.p_hat == approx(frame.previous.units[name].p_hat, abs=0.01, nan_ok=True)
         if name == selected and (
             change := re.search("p̂ (?:goes|follows its parts,) \\S+ → (\\S+)", headline)
         ):
@@ -66,8 +67,11 @@ def check_units(text, frame, threshold, selected):
             assert ("is not lit" in headline) == ("□" in row)
 
 
+load = cache(condbench.load)
+
+
 def check(name, machine, columns_of):
-    builder = SceneBuilder(condbench.load(name))
+    builder = SceneBuilder(load(name))
     for group, length in builder.lengths.items():
         for column in columns_of(length):
             scene = builder.scene(View(machine, group, column), Capacity(4, 0, 0))
