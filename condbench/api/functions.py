@@ -1,28 +1,44 @@
-"""Reading a table, running it and checking its claims."""
+"""The functions that `import condbench` offers.
+
+Fitting, the panels and the app are each imported when they are first called for.
+"""
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextvars import Context
+from dataclasses import replace
+from numbers import Integral
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from condbench.api.run import Run
 from condbench.design.errors import InputError, Place
 from condbench.design.table import Table
+from condbench.design.text import column_number
 from condbench.engine.traces import run_groups
 from condbench.formats import paths
-from condbench.formats.checks import ready
-from condbench.formats.machine_spec import MachineSpec
-from condbench.formats.opening import Options, laid_over, open_table, opened
+from condbench.formats.checks import check_runnable
+from condbench.formats.log import LogOptions, Names, read_log
+from condbench.formats.opening import MachineSpec, Options, open_table, open_text
+from condbench.formats.sheet import sheet_of_columns
 from condbench.results.claims import Verdict, verdicts
 
+if TYPE_CHECKING:
+    from textual.app import App
+
+    from condbench.fitting.fit import Fitted
+
 TableOrName = Table | str | os.PathLike[str]
+
+
+# Reading
 
 
 def load(
     table: str | os.PathLike[str], machine: MachineSpec | None = None, **settings: object
 ) -> Table:
     """Read a table from a path, or a bundled one by its name."""
-    if not isinstance(table, str | os.PathLike):
-        raise InputError(f"a table is given by its path or name, not by {type(table).__name__}")
     return open_table(paths.locate(table), Options.of_keywords(machine, settings))
 
 
@@ -32,17 +48,45 @@ def parse(
     """Read a table from its text. `file` is what errors call it."""
     if not isinstance(text, str):
         raise InputError(f"parse takes a str, not {type(text).__name__}", Place(file))
-    options = Options.of_keywords(machine, settings)
-    return opened(text, file, options)
+    return open_text(text, file, Options.of_keywords(machine, settings))
+
+
+def from_trials(
+    data: Any,
+    participant: Names = None,
+    cues: Names = None,
+    outcome: str | None = None,
+    response: str | None = None,
+    compounds: str | None = None,
+) -> Table:
+    """A table from a DataFrame or a mapping of columns, with a row for each trial."""
+    options = LogOptions(participant, cues, outcome, response, compounds)
+    return read_log(sheet_of_columns(data), options)
+
+
+def _source(table: TableOrName) -> Table | Path:
+    return table if isinstance(table, Table) else paths.locate(table)
+
+
+def _table_to_run(
+    source: TableOrName, machine: MachineSpec | None, settings: Mapping[str, object]
+) -> Table:
+    table = open_table(_source(source), Options.of_keywords(machine, settings))
+    for warning in check_runnable(table):
+        warnings.warn(warning, stacklevel=3)
+    return table
+
+
+# Running
 
 
 def run(
     table: TableOrName, machine: MachineSpec | None = None, **settings: object
 ) -> dict[str, Run]:
     """Run every group, by name and in the file's order. Settings beat those of the file."""
-    if (table := prepared(table, machine, settings)).swept:
+    if (table := _table_to_run(table, machine, settings)).swept:
         raise InputError("run takes one value for a setting; sweep takes many")
-    return {name: Run(history) for name, history in run_groups(table, trace=True).items()}
+    return _runs(table)
 
 
 def sweep(
@@ -53,26 +97,107 @@ def sweep(
     Several lists of one length move together. A run that diverges is NaN, and marked in
     its group's `diverged`.
     """
-    if not (table := prepared(table, machine, settings)).swept:
+    if not (table := _table_to_run(table, machine, settings)).swept:
         raise InputError("a sweep needs a list of values, as in rate=[0.1, 0.2, 0.3]")
-    return {name: Run(history) for name, history in run_groups(table, trace=True).items()}
+    return _runs(table)
+
+
+def _runs(table: Table) -> dict[str, Run]:
+    return {name: Run(traces) for name, traces in run_groups(table, trace=True).items()}
 
 
 def check(
     table: TableOrName, machine: MachineSpec | None = None, **settings: object
 ) -> list[Verdict]:
     """The verdict on each of a table's claims. With a list of values, it holds arrays."""
-    table = prepared(table, machine, settings)
+    table = _table_to_run(table, machine, settings)
     return verdicts(table, run_groups(table))
 
 
-def prepared(
-    table: TableOrName, machine: MachineSpec | None, settings: Mapping[str, object]
-) -> Table:
-    if isinstance(table, Table):
-        table = laid_over(table, Options.of_keywords(machine, settings))
-    else:
-        table = load(table, machine, **settings)
-    for remark in ready(table):
-        warnings.warn(remark, stacklevel=3)
-    return table
+# Fitting
+
+
+class Fits(dict[str, list[Any]]):
+    """The columns of `condbench fit --format csv`, ready for `pd.DataFrame`."""
+
+    def __init__(self, fitted: "Fitted") -> None:
+        super().__init__(fitted.columns())
+        self.ranking = fitted.ranking()
+
+    def __repr__(self) -> str:
+        ranks = (f"{rank.machine} BIC {rank.bic:.1f}, wins {rank.wins}" for rank in self.ranking)
+        return f"<Fits: {'; '.join(ranks)}>"
+
+
+def fit(
+    data: Any,
+    machine: MachineSpec | Sequence[MachineSpec] | None = None,
+    *,
+    free: str | Sequence[str] | None = None,
+    pooled: bool = False,
+    **settings: object,
+) -> Fits:
+    """`data` is a trial log: its path, its table, or whatever `from_trials` takes."""
+    from condbench.fitting.request import fit_as_asked, machines_to_fit
+
+    specs = [machine] if isinstance(machine, str | os.PathLike | type) else machine
+    machines = machines_to_fit(specs)
+    options = replace(Options.of_keywords(None, settings), fitted_machines=machines)
+    if not isinstance(data, Table | str | os.PathLike):
+        data, options = from_trials(data, **options.log), replace(options, log={})
+    fitted = fit_as_asked(open_table(_source(data), options), machines, free, pooled)
+    for warning in fitted.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return Fits(fitted)
+
+
+# Drawing
+
+
+def render(
+    table: TableOrName,
+    panel: str = "bench",
+    *,
+    machine: MachineSpec | None = None,
+    group: str | None = None,
+    column: int | str = 1,
+    unit: str | None = None,
+    size: tuple[int, int] = (80, 24),
+    **settings: object,
+) -> str:
+    """One panel as text, the same in any environment. `size` is that of the terminal."""
+    from condbench.panels.named import panel_named, view_of
+    from condbench.panels.text import Size, as_text
+    from condbench.scenes.builder import SceneBuilder
+
+    is_pair = isinstance(size, tuple | list) and len(size) == 2
+    if not (is_pair and all(isinstance(side, Integral) and 0 < side < 1_000 for side in size)):
+        raise InputError("a size is a width and a height, as in (80, 24), each under 1000")
+    if (table := _table_to_run(table, machine, settings)).swept:
+        raise InputError("a panel takes one value for a setting")
+    view = view_of(table, group, _column(column), unit)
+    return as_text(Context().run(panel_named, panel, SceneBuilder(table), view, Size(*size)))
+
+
+def bench(
+    table: TableOrName = "kamin",
+    *,
+    machine: MachineSpec | None = None,
+    group: str | None = None,
+    column: int | str = 1,
+    unit: str | None = None,
+    **settings: object,
+) -> "App[None]":
+    """The Textual app, to `run` or to test."""
+    from condbench.app.app import BenchApp
+    from condbench.app.document import Document
+    from condbench.panels.named import view_of
+
+    document = Document(_source(table), Options.of_keywords(machine, settings))
+    return BenchApp(document, view_of(document.study.table, group, _column(column), unit))
+
+
+def _column(column: int | str) -> int:
+    if (number := column_number(str(column))) is None:
+        raise InputError(f'a column is a whole number from 0, or "end", not {column}')
+    return number

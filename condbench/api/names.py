@@ -1,9 +1,18 @@
 """Every public name."""
 
-from condbench.api.fitting import Fits, fit, from_trials
-from condbench.api.functions import check, load, parse, run, sweep
+from condbench.api.functions import (
+    Fits,
+    bench,
+    check,
+    fit,
+    from_trials,
+    load,
+    parse,
+    render,
+    run,
+    sweep,
+)
 from condbench.api.run import Run, tidy
-from condbench.api.screen import bench, render
 from condbench.design.errors import InputError
 from condbench.design.settings import Number, Range, Switch, Whole
 from condbench.design.table import Table

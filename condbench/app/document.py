@@ -9,10 +9,9 @@ from condbench.design.errors import InputError, Place
 from condbench.design.table import Source, Table
 from condbench.formats import paths
 from condbench.formats.checks import check_design, ready
-from condbench.formats.machine_spec import rule_file
-from condbench.formats.opening import Options, laid_over, open_table, vocabulary_of
+from condbench.formats.opening import Options, laid_over, open_table, rule_file
 from condbench.machines import machine_of
-from condbench.reader.settings import WrittenSetting, scope_of, with_settings
+from condbench.reader.settings import WrittenSetting, scope_of, vocabulary_of, with_settings
 from condbench.scenes.builder import SceneBuilder
 
 Stamp = tuple[int, int, int, int] | None

@@ -9,10 +9,11 @@ from condbench.design.columns import context_of
 from condbench.design.errors import Place
 from condbench.design.settings import General, Number, Setting, Switch, Whole, plainly
 from condbench.design.table import ResolvedSetting, SettingKey, Source
-from condbench.formats.opening import vocabulary_of, written
+from condbench.formats.opening import written
 from condbench.machines import settings_of
 from condbench.panels.text import DIM, fit, line
 from condbench.reader.names import find_machine
+from condbench.reader.settings import vocabulary_of
 
 _RUNGS = (0, 0.01, 0.02, *(n / 20 for n in range(1, 21)), 1.5, 2, 3, 5, 10, 20, 50, 100)
 _FIXED = (General.machine, General.reinforcer)

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from condbench.cli.arguments import parse_arguments
 from condbench.cli.streams import complain, open_closed_streams, showing_progress
 from condbench.design.errors import InputError
 from condbench.panels.glyphs import ascii_only, needs_ascii
@@ -17,7 +16,7 @@ def start() -> NoReturn:
     # What is imported lives for good, and collecting among it costs a tenth of a short command.
     gc.disable()
     try:
-        import_module("condbench.cli.tables")
+        import_module("condbench.cli.arguments")
     except KeyboardInterrupt:
         sys.exit(130)
     gc.freeze()
@@ -26,14 +25,16 @@ def start() -> NoReturn:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    from condbench.cli.arguments import parse_arguments  # it loads NumPy, which `start` sees to
+
     open_closed_streams()
     try:
-        args = parse_arguments(sys.argv[1:] if argv is None else argv)
+        command, args = parse_arguments(sys.argv[1:] if argv is None else argv)
         ascii_only.set(args.ascii or needs_ascii(sys.stdout))
         if isinstance(sys.stdout, io.TextIOWrapper):  # tables and exports are always UTF-8
             sys.stdout.reconfigure(encoding="utf-8", errors="replace")
         with showing_progress():
-            status: int = args.command(args) or 0
+            status = command.run(args) or 0
     except InputError as error:
         complain(str(error) if error.place else f"condbench: {error}")
         return 2

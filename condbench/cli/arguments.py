@@ -1,14 +1,72 @@
-"""The commands and their options. A command's module is imported only when it runs."""
+"""The commands and their options. Only the options of the command that runs are declared."""
 
-import argparse
+import os
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
-from importlib import import_module
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
+from condbench.cli import commands
+from condbench.design.errors import InputError, Place
 from condbench.design.text import column_number, harmless, nearest
 from condbench.design.version import VERSION
+from condbench.formats import paths
+
+_ANY_TABLE = "a path, the name of a bundled table, or - for standard input"
+
+
+class Parser(ArgumentParser):
+    """With the options that several commands share."""
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {harmless(message)}\nSee {self.prog} --help.\n")
+
+    def add(self, name: str, value: str, about: str, **how: Any) -> None:
+        self.add_argument(name, metavar=value, help=about, **how)
+
+    def add_flag(self, name: str, about: str) -> None:
+        self.add_argument(name, action="store_true", help=about)
+
+    def add_choice(self, name: str, *choices: str, default: str | None = None) -> None:
+        default = default or choices[0]
+        self.add_argument(name, choices=choices, default=default, help=f"default: {default}")
+
+    def add_group(self) -> None:
+        self.add("--group", "G", "its name, or the start of it")
+
+    def add_column(self, default: int | None) -> None:
+        about = "0 is the blank state, and end the last"
+        self.add("--column", "N", about, type=_column, default=default)
+
+    def add_unit(self) -> None:
+        self.add("--unit", "U", "the unit to select, as in XB")
+
+    def add_machine(self) -> None:
+        self.add("--machine", "M", "in place of the table's own: a name, or a .py file with a rule")
+
+    def add_set(self) -> None:
+        about = "beats the file, as in --set 'alpha A=0.3'; condbench list --settings names them"
+        self.add("--set", "NAME=VALUE", about, action="append", default=[])
+
+    def add_ascii(self) -> None:
+        self.add_flag("--ascii", "draw with ASCII only")
+
+    def add_log_options(self) -> None:
+        add = self.add_argument_group("how to read a trial log").add_argument
+        add("--participant", metavar="COL[,COL]", help="the column or columns that name each")
+        about = "columns of names, or of 0 and 1 for the cue that heads each"
+        add("--cues", metavar="COL[,COL]", help=about)
+        about = "a pattern is a whole cell, with * for anything"
+        add("--outcome", metavar="COL[=PATTERN]", help=about)
+        add("--response", metavar="COL", help="what is plotted, and fitted")
+        about = "what a cue is, in AB or tone+noise"
+        add("--compounds", choices=("letters", "words", "names"), help=about)
+
+    def add_common(self) -> None:
+        self.add_machine()
+        self.add_set()
+        self.add_ascii()
+        self.add_log_options()
 
 
 def _column(text: str) -> int:
@@ -23,212 +81,146 @@ def _size(text: str) -> tuple[int, int]:
     return int(size[1]), int(size[2])
 
 
-Option = tuple[str, dict[str, Any]]
+# Each command's options
 
 
-def _option(name: str, about: str, **how: Any) -> Option:
-    return name, {"help": about, **how}
+def _bench(parser: Parser) -> None:
+    about = "a path or a bundled name (default: kamin)"
+    parser.add("table", "TABLE", about, nargs="?", default="kamin")
+    parser.add_group()
+    parser.add_column(default=1)
+    parser.add_common()
+    parser.add_argument("--version", action="version", version=f"condbench {VERSION}")
+    listing = "".join(f"\n  {name:8}{command.about}" for name, command in COMMANDS.items())
+    parser.epilog = f"other commands, each with its own --help:{listing}"
 
 
-def _formats(*names: str) -> Option:
-    return _option("--format", f"default: {names[0]}", choices=names, default=names[0])
+def _show(parser: Parser) -> None:
+    from condbench.panels.named import PANELS
+    from condbench.scenes.view import Page
+
+    parser.add("table", "TABLE", _ANY_TABLE)
+    parser.add_group()
+    parser.add_column(default=1)
+    parser.add_unit()
+    parser.add_choice("--panel", *PANELS, default="bench")
+    parser.add_choice("--view", *(page.value for page in Page))
+    parser.add("--size", "80x24", "default: the terminal's", type=_size)
+    parser.add_choice("--format", "text", "svg")
+    parser.add_common()
 
 
-_WHICH = "a path, the name of a bundled table, or - for standard input"
-_TABLE = _option("table", _WHICH, metavar="TABLE")
-_MACHINE = _option(
-    "--machine", "in place of the table's own: a name, or a .py file with a rule", metavar="M"
+def _run(parser: Parser) -> None:
+    parser.add("table", "TABLE", _ANY_TABLE)
+    parser.add_column(default=None)
+    parser.add_choice("--format", "table", "csv", "json")
+    parser.add_common()
+
+
+def _check(parser: Parser) -> None:
+    parser.add("tables", "TABLE", _ANY_TABLE, nargs="+")
+    parser.add_choice("--format", "table", "csv", "json")
+    parser.add_common()
+
+
+def _score(parser: Parser) -> None:
+    parser.add("tables", "TABLE", "default: all the bundled ones", nargs="*")
+    parser.add_flag("--grid", "the share of a grid of settings that holds")
+    parser.add_choice("--format", "table", "json")
+    parser.add_common()
+
+
+def _sweep(parser: Parser) -> None:
+    parser.add("table", "TABLE", _ANY_TABLE)
+    parser.add("range", "NAME=FROM:TO:COUNT", "as in rate=0.05:1:20")
+    parser.add_choice("--format", "plot", "csv")
+    parser.add_common()
+
+
+def _plot(parser: Parser) -> None:
+    parser.add("table", "TABLE", _ANY_TABLE)
+    parser.add("-o", "FILE", "the file to write: .svg, .pdf or .png", dest="output", required=True)
+    parser.add_flag("--force", "write over the file if it is there")
+    about = "v, w, credit, delta or the machine's own; default: the bench's two"
+    parser.add("--plots", "NAME[,NAME]", about, default="")
+    parser.add_group()
+    parser.add_unit()
+    parser.add_machine()
+    parser.add_set()
+    parser.add_log_options()
+
+
+def _fit(parser: Parser) -> None:
+    parser.add("table", "DATA", "a CSV or TSV with a header, and a line for each trial")
+    about = "may be repeated; default: the usual ones"
+    parser.add("--machine", "M", about, action="append", dest="machines")
+    parser.add("--free", "NAME[,NAME]", "the settings to fit; default: each machine's own")
+    parser.add_flag("--pooled", "share the settings among the participants")
+    parser.add_choice("--format", "table", "csv")
+    parser.add_set()
+    parser.add_ascii()
+    parser.add_log_options()
+
+
+def _rows(parser: Parser) -> None:
+    parser.add("table", "TABLE", _ANY_TABLE)
+    parser.add_common()
+
+
+def _new(parser: Parser) -> None:
+    parser.add("file", "FILE", "the file to create")
+    parser.add("--from", "TABLE", "a table to copy, or a peer's to translate", dest="source")
+    parser.add_set()
+
+
+def _list(parser: Parser) -> None:
+    parser.add_flag("--settings", "name the settings instead")
+    parser.add_machine()
+    parser.add_ascii()
+
+
+class Command(NamedTuple):
+    run: Callable[[Namespace], int | None]  # it may return an exit status
+    declare_options: Callable[[Parser], None]
+    about: str
+
+
+_BENCH = Command(
+    commands.bench, _bench, "step through a conditioning experiment. Press ? there for the manual"
 )
-_SET = _option(
-    "--set",
-    "beats the file, as in --set 'alpha A=0.3'; condbench list --settings names them",
-    action="append",
-    default=[],
-    metavar="NAME=VALUE",
-)
-_ASCII = _option("--ascii", "draw with ASCII only", action="store_true")
-_LOG = (
-    _option("--participant", "the column or columns that name each", metavar="COL[,COL]"),
-    _option(
-        "--cues", "columns of names, or of 0 and 1 for the cue that heads each", metavar="COL[,COL]"
-    ),
-    _option("--outcome", "a pattern is a whole cell, with * for anything", metavar="COL[=PATTERN]"),
-    _option("--response", "what is plotted, and fitted", metavar="COL"),
-    _option(
-        "--compounds", "what a cue is, in AB or tone+noise", choices=("letters", "words", "names")
-    ),
-)
-_COMMON = (_MACHINE, _SET, _ASCII, *_LOG)
-_GROUP = _option("--group", "its name, or the start of it", metavar="G")
-_COLUMN = _option("--column", "0 is the blank state, and end the last", type=_column, metavar="N")
-_UNIT = _option("--unit", "the unit to select, as in XB", metavar="U")
-_PANELS = ("table", "column", "units", "lattice", "working", "v", "w", "claims", "bench")
-_VIEWS = ("plots", "working", "claims", "about", "groups", "machines")
-
-_BENCH = (
-    _option("table", "a path or a bundled name (default: kamin)", nargs="?", metavar="TABLE"),
-    _GROUP,
-    _COLUMN,
-    *_COMMON,
-    _option("--version", "show the version", action="version", version=f"condbench {VERSION}"),
-)
-
-# A command's name is that of its function, in the module given here.
-COMMANDS: dict[str, tuple[str, str, Sequence[Option]]] = {
-    "show": (
-        "viewing",
-        "print the bench once",
-        (
-            _TABLE,
-            _GROUP,
-            _COLUMN,
-            _UNIT,
-            _option(
-                "--panel", "default: bench, which is all of them", choices=_PANELS, default="bench"
-            ),
-            _option("--view", "default: plots", choices=_VIEWS, default="plots"),
-            _option("--size", "default: the terminal's", type=_size, metavar="80x24"),
-            _formats("text", "svg"),
-            *_COMMON,
-        ),
-    ),
-    "run": (
-        "running",
-        "print results",
-        (_TABLE, _COLUMN, _formats("table", "csv", "json"), *_COMMON),
-    ),
-    "check": (
-        "judging",
-        "hold the tables' claims against a machine",
-        (
-            _option("tables", _WHICH, nargs="+", metavar="TABLE"),
-            _formats("table", "csv", "json"),
-            *_COMMON,
-        ),
-    ),
-    "score": (
-        "judging",
-        "hold every machine against every table",
-        (
-            _option("tables", "default: all the bundled ones", nargs="*", metavar="TABLE"),
-            _option("--grid", "the share of a grid of settings that holds", action="store_true"),
-            _formats("table", "json"),
-            *_COMMON,
-        ),
-    ),
-    "sweep": (
-        "judging",
-        "follow the claims' readings across a setting",
-        (
-            _TABLE,
-            _option("range", "as in rate=0.05:1:20", metavar="NAME=FROM:TO:COUNT"),
-            _formats("plot", "csv"),
-            *_COMMON,
-        ),
-    ),
-    "plot": (
-        "writing",
-        "draw the traces as a figure for a slide or a paper",
-        (
-            _TABLE,
-            _option(
-                "-o",
-                "the file to write: .svg, .pdf or .png",
-                dest="output",
-                required=True,
-                metavar="FILE",
-            ),
-            _option("--force", "write over the file if it is there", action="store_true"),
-            _option(
-                "--plots",
-                "v, w, credit, delta or the machine's own; default: the bench's two",
-                default="",
-                metavar="NAME,…",
-            ),
-            _GROUP,
-            _UNIT,
-            _MACHINE,
-            _SET,
-            *_LOG,
-        ),
-    ),
-    "fit": (
-        "fitting",
-        "fit the machines to the responses in a trial log",
-        (
-            _option(
-                "table", "a CSV or TSV with a header, and a line for each trial", metavar="DATA"
-            ),
-            _option(
-                "--machine",
-                "may be repeated; default: the usual ones",
-                action="append",
-                dest="machines",
-                metavar="M",
-            ),
-            _option("--free", "the settings to fit; default: each machine's own", metavar="NAME,…"),
-            _option("--pooled", "share the settings among the participants", action="store_true"),
-            _formats("table", "csv"),
-            *_COMMON[1:],
-        ),
-    ),
-    "rows": ("writing", "write a table out in the paper's rows", (_TABLE, *_COMMON)),
-    "new": (
-        "writing",
-        "start a table, never overwriting a file",
-        (
-            _option("file", "the file to create", metavar="FILE"),
-            _option(
-                "--from",
-                "a table to copy, or a peer's to translate",
-                dest="source",
-                metavar="TABLE",
-            ),
-            _SET,
-        ),
-    ),
-    "list": (
-        "listing",
-        "name the bundled tables and the machines",
-        (_option("--settings", "name the settings instead", action="store_true"), _MACHINE, _ASCII),
-    ),
+COMMANDS = {
+    "show": Command(commands.show, _show, "print the bench once"),
+    "run": Command(commands.run, _run, "print results"),
+    "check": Command(commands.check, _check, "hold the tables' claims against a machine"),
+    "score": Command(commands.score, _score, "hold every machine against every table"),
+    "sweep": Command(commands.sweep, _sweep, "follow the claims' readings across a setting"),
+    "plot": Command(commands.plot, _plot, "draw the traces as a figure for a slide or a paper"),
+    "fit": Command(commands.fit, _fit, "fit the machines to the responses in a trial log"),
+    "rows": Command(commands.rows, _rows, "write a table out in the paper's rows"),
+    "new": Command(commands.new, _new, "start a table, never overwriting a file"),
+    "list": Command(commands.list_names, _list, "name the bundled tables and the machines"),
 }
 
 
-class _Parser(ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {harmless(message)}\nSee {self.prog} --help.\n")
-
-
-def parse_arguments(argv: Sequence[str]) -> Namespace:
+def parse_arguments(argv: Sequence[str]) -> tuple[Command, Namespace]:
+    """The command that comes first or, if none does, the bench; and its arguments."""
+    command, program = _BENCH, "condbench"
     if argv and argv[0] in COMMANDS:
-        name, *argv = argv
-        module, about, options = COMMANDS[name]
-        parser = _Parser(f"condbench {name}", description=f"{about.capitalize()}.")
-    else:
-        name, module, options = "bench", "viewing", _BENCH
-        commands = "".join(f"\n  {key:7}{about}" for key, (_, about, _) in COMMANDS.items())
-        parser = _Parser(
-            "condbench",
-            description="Step through a conditioning experiment. Press ? there for the manual.",
-            epilog=f"other commands, each with its own --help:{commands}",
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-        )
-    of_logs = (
-        parser.add_argument_group("the columns of a trial log, if their names are unusual")
-        if _LOG[0] in options
-        else parser
-    )
-    for flag, how in options:
-        (of_logs if (flag, how) in _LOG else parser).add_argument(flag, **how)
-    parser.set_defaults(command=_command(module, name), ascii=False, machine=None)
+        command, program, argv = COMMANDS[argv[0]], f"condbench {argv[0]}", argv[1:]
+    about = f"{command.about[0].upper()}{command.about[1:]}."
+    parser = Parser(program, description=about, formatter_class=RawDescriptionHelpFormatter)
+    parser.set_defaults(ascii=False)
+    command.declare_options(parser)
     args, extra = parser.parse_known_intermixed_args(argv)
-    if extra and name == "bench" and (meant := nearest(args.table or "", COMMANDS)):
-        parser.error(f"did you mean condbench {meant} {extra[0]}? The command comes first")
+    if command is _BENCH:
+        _refuse_misspelt_command(parser, args.table, extra)
     if extra:
         parser.error(f"cannot use {' '.join(extra)}")
-    return args
+    return command, args
 
 
-def _command(module: str, name: str) -> Callable[[Namespace], object]:
-    return lambda args: getattr(import_module(f"condbench.cli.{module}"), f"{name}_command")(args)
+def _refuse_misspelt_command(parser: Parser, name: str, extra: Sequence[str]) -> None:
+    if extra and (meant := nearest(name, COMMANDS)):
+        parser.error(f"did you mean condbench {meant} {extra[0]}? The command comes first")
+    if not os.path.lexists(paths.locate(name)) and (meant := nearest(name, COMMANDS, 0.75)):
+        raise InputError("no such file or command", Place(name), f"Did you mean {meant}?")

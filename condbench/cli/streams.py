@@ -101,5 +101,10 @@ def complain(text: str) -> None:
         print(to_ascii(text) if plain else text, file=sys.stderr)
 
 
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        complain(f"condbench: {warning}")
+
+
 def width() -> int:
     return max(shutil.get_terminal_size().columns, 20)

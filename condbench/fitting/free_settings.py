@@ -9,9 +9,8 @@ from condbench.design.settings import Array, Number
 from condbench.design.table import SettingKey, Source, Table
 from condbench.design.text import listed
 from condbench.fitting.responses import Model, Responses
-from condbench.formats.opening import vocabulary_of
 from condbench.machines.machine import ChannelMachine, Machine
-from condbench.reader.settings import scope_of
+from condbench.reader.settings import scope_of, vocabulary_of
 
 _MOST_FREE = 6
 _SAMPLE, _POINTS, _STEP = 8, 3, 1e-5  # participants, points of the cube, and the step between two

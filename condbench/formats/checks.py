@@ -28,47 +28,51 @@ def check_design(table: Table) -> None:
     problems.raise_any()
 
 
-def ready(table: Table) -> list[str]:
-    """Refuses a table that cannot run as it was meant. Gives remarks on one that can."""
+def check_runnable(table: Table) -> list[str]:
+    """Refuse a table that cannot run as it was meant, and return warnings on one that can."""
     check_design(table)
     problems, machine = Problems(), machine_of(table)
-    is_named = any(entry.name == General.machine.name for entry in table.entries)
-    for entry in lacking(table, machine):
-        owners = [name for name, other in MACHINES.items() if entry.name in other.settings]
-        if any(entry.name == each.name for each in table.swept):
+    is_named = any(given.name == General.machine.name for given in table.entries)
+    for given in lacking(table, machine):
+        owners = [name for name, other in MACHINES.items() if given.name in other.settings]
+        if any(given.name == each.name for each in table.swept):
             mend = f"It is a setting of {listed(owners)}."
-            problems.add(f"{machine.name} has no {entry.name} to sweep", entry.place, mend)
-        elif entry.source == Source.FILE and not is_named:
-            cause = f"no machine is named, and {machine.name}, the default, has no {entry.name}"
-            problems.add(cause, entry.place, f"Add a line such as machine: {owners[0]}")
-    for entry in table.swept:
-        if len(entry.value) != len(table.swept[0].value):
-            problems.add("the lists of a sweep must be of one length", entry.place)
-    for entry in table.entries:  # a table may have been read before its machine was known
-        setting = machine.settings.get(entry.name)
-        scope = "channel" if entry.channel else "stage" if entry.stages else None
-        if setting and (not setting.accepts(entry.value) or scope not in (None, setting.scope)):
-            problems.add(f"{machine.name}'s {entry.name} cannot be set like this", entry.place)
+            problems.add(f"{machine.name} has no {given.name} to sweep", given.place, mend)
+        elif given.source == Source.FILE and not is_named:
+            cause = f"no machine is named, and {machine.name}, the default, has no {given.name}"
+            problems.add(cause, given.place, f"Add a line such as machine: {owners[0]}")
+    for given in table.swept:
+        if len(given.value) != len(table.swept[0].value):
+            problems.add("the lists of a sweep must be of one length", given.place)
+    for given in table.entries:  # a table may have been read before its machine was known
+        setting = machine.settings.get(given.name)
+        scope = "channel" if given.channel else "stage" if given.stages else None
+        if setting and (not setting.accepts(given.value) or scope not in (None, setting.scope)):
+            problems.add(f"{machine.name}'s {given.name} cannot be set like this", given.place)
     problems.raise_any()
-    names = (entry.name for entry in lacking(table, machine))
-    remarks = [f"{name} has no effect, as {machine.name} has no such setting" for name in names]
+    names = (given.name for given in lacking(table, machine))
+    warnings = [f"{name} has no effect, as {machine.name} has no such setting" for name in names]
     if not any(own.value(ChannelMachine.unique_cues) for own in table.settings.values()):
-        heads = [table.key_of(entry) for entry in table.entries if entry.is_for_a_compound]
-        remarks += [f"{head} has no effect, as unique-cues is off" for head in heads[:1]]
-    return [*table.warnings, *remarks]
+        keys = [table.key_of(given) for given in table.entries if given.is_for_a_compound]
+        warnings += [f"{key} has no effect, as unique-cues is off" for key in keys[:1]]
+    return [*table.warnings, *warnings]
 
 
 def unused_by_all(table: Table, machines: Sequence[type[Machine]]) -> list[str]:
-    names = set.intersection(*({entry.name for entry in lacking(table, each)} for each in machines))
+    """A warning for each setting that none of the machines has."""
+    names = set.intersection(*({given.name for given in lacking(table, each)} for each in machines))
     return [f"{name} has no effect, as no machine here has it" for name in sorted(names)]
 
 
+ready = check_runnable
+
+
 def lacking(table: Table, machine: type[Machine]) -> list[ResolvedSetting]:
-    """The first entry of each setting that a machine does not have."""
+    """Each setting that a machine does not have, where it is first given."""
     first: dict[str, ResolvedSetting] = {}
-    for entry in table.entries:
-        first.setdefault(entry.name, entry)
-    return [entry for name, entry in first.items() if name not in settings_of(machine)]
+    for given in table.entries:
+        first.setdefault(given.name, given)
+    return [given for name, given in first.items() if name not in settings_of(machine)]
 
 
 def _probe_decides_context(table: Table, group: Group) -> bool:

@@ -2,47 +2,229 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
-from itertools import pairwise
+from itertools import pairwise, permutations
+from operator import or_
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from condbench.design import limits
+from condbench.design.channels import spelled
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import NUMBER, Array, General
-from condbench.design.table import Event, Group, Outcome, ResolvedSetting, Source, Table
+from condbench.design.table import Event, Outcome, ResolvedSetting, Source, Table
 from condbench.design.text import fold, harmless, listed, quoted
-from condbench.formats.log_cells import MISSING, at_row, key_of, read_column, truth_of
-from condbench.formats.log_columns import Roles, columns_for
-from condbench.formats.log_cues import read_cues
 from condbench.formats.sheet import Sheet
+from condbench.reader.builder import GroupBuilder
+from condbench.reader.lines import truth_of
+
+T = TypeVar("T")
+
+MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", ".", "-", "–", "—"}
+
+
+def read_column(sheet: Sheet, at: int, read: Callable[[str], T]) -> list[T]:
+    """Each different cell is read once. `read` raises ValueError with the cause and the mend."""
+    cells, values = [row[at] for row in sheet.rows], {}
+    for cell in dict.fromkeys(cells):
+        try:
+            values[cell] = read(cell)
+        except InputError:
+            raise
+        except ValueError as error:
+            cause, mend = error.args
+            raise at_row(sheet, cells.index(cell), at, cause, mend) from None
+    return [*map(values.__getitem__, cells)]
+
+
+def at_row(sheet: Sheet, row: int, at: int, cause: str, mend: str) -> InputError:
+    """A DataFrame has no lines to point at."""
+    where = "" if sheet.lines else f", in row {row:,}"
+    return InputError(cause + where, sheet.place(row, sheet.rows[row][at]), mend)
+
+
+def key_of(name: str) -> str:
+    """Names that differ only in how they were typed are the same."""
+    return fold(re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFKC", name))).rstrip(".")
+
+
+_USUAL = {
+    "participant": "(participant|subject|subj|sub|ppt|animal|rat)(id|n|no|nr|number)?|p?id",
+    "cues": r"(cues?|stimulus|stimuli|stim|cs)(\d+|left|right)?",
+    "outcome": "outcome|us|ucs|f|shock|food|reward|reinforce(d|r|ment)",
+    "response": "response|resp|rating|expectancy|prediction|choice|cr|scr",
+}
+_LIKE_CUES = re.compile(
+    "[a-eg-mo-qsu-z]|tone|light|noise|(trial|cs|cue|stim|stimulus)(type|name|id)"
+)
+
+Names = str | Sequence[str] | None
+
+
+class LogOptions(NamedTuple):
+    """As the caller names them. `none` says that there is no such column."""
+
+    participant: Names = None
+    cues: Names = None
+    outcome: str | None = None  # COL, or COL=PATTERN
+    response: str | None = None
+    compounds: str | None = None  # letters, words or names
+
+
+def usual_roles(header: Sequence[str]) -> list[str]:
+    return [role for role in _USUAL if _usual(header, role)]
+
+
+def columns_for(sheet: Sheet, role: str, given: Names) -> list[int]:
+    return _guessed(sheet, role) if given is None else _named(sheet, role, given)
+
+
+def _guessed(sheet: Sheet, role: str) -> list[int]:
+    found = _usual(sheet.header, role)
+    names = [sheet.header[at] for at in found]
+    are_numbered = all(re.search(r"(?i)(\d|left|right)$", name) for name in names)
+    if len(found) > 1 and not (role == "cues" and are_numbered):
+        raise _which_column(sheet, role, f"{listed(names, word='or')} could be the {role}")
+    if not found and role == "outcome":
+        raise _which_column(sheet, role, "no column is plainly the outcome")
+    like_cues = [name for name in sheet.header if _LIKE_CUES.fullmatch(_key(name))]
+    if not found and role == "cues" and like_cues:
+        raise _which_column(sheet, role, f"{listed(like_cues)} could name the cues")
+    return found
+
+
+def _named(sheet: Sheet, role: str, given: str | Sequence[str]) -> list[int]:
+    names = [given] if isinstance(given, str) else [*map(str, given)]
+    folded = [*map(fold, sheet.header)]
+    if isinstance(given, str) and fold(given) not in folded:
+        names = [] if fold(given) == "none" else given.split(",")
+    for name in names:
+        if (count := folded.count(fold(name))) != 1:
+            there = "are two columns" if count else "is no column"
+            raise _which_column(sheet, role, f"there {there} {quoted(name)}")
+    if (role in ("outcome", "response") and len(names) > 1) or (role == "outcome" and not names):
+        raise _which_column(sheet, role, f"the {role} is one column")
+    return [folded.index(fold(name)) for name in names]
+
+
+def _which_column(sheet: Sheet, role: str, cause: str) -> InputError:
+    columns = listed([name for name in sheet.header if name], 40)
+    none = "" if role == "outcome" else f", or --{role} none"
+    return InputError(
+        cause, sheet.place(), f"The columns are {columns}.\nChoose with --{role} NAME{none}."
+    )
+
+
+def _usual(header: Sequence[str], role: str) -> list[int]:
+    return [at for at, name in enumerate(header) if re.fullmatch(_USUAL[role], _key(name))]
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+_LONE_CUE = "A"
+_JOINT = re.compile(r"(?<=\S)\s*[+&](?=\s*\w)\s*")  # but not the sign that ends CS+
+_SAMPLE = 200  # different cells, among which compounds are looked for
+
+
+def read_cues(
+    sheet: Sheet, columns: Sequence[int], compounds: str | None
+) -> tuple[tuple[str, ...], list[int]]:
+    """The channels, and the set of them in each trial."""
+    if compounds not in (None, *_SPLITS):
+        raise InputError(
+            f"compounds is {listed([*_SPLITS], word='or')}, not {quoted(str(compounds))}"
+        )
+    spellings: dict[str, tuple[str, int]] = {}
+
+    def members(names: Sequence[str]) -> int:
+        for name in names:
+            spellings.setdefault(key_of(name), (spelled(harmless(name)), 1 << len(spellings)))
+        limits.CHANNELS.check(len(spellings), Place(sheet.file))
+        return sum({spellings[key_of(name)][1] for name in names})
+
+    def column(at: int) -> list[int]:
+        cells = {row[at] for row in sheet.rows if row[at].casefold() not in MISSING}
+        if cells and all(truth_of(cell) is not None for cell in cells):
+            bit = members([sheet.header[at]])
+            return read_column(sheet, at, lambda cell: bit if truth_of(cell) else 0)
+        if not any(map(str.isdecimal, cells - {"0"})):
+            cells.discard("0")  # among names, it means none
+        if not compounds:
+            _refuse_ambiguous_compounds(sheet, at, sorted(cells)[:_SAMPLE])
+        split = _SPLITS[compounds or "names"]
+        return read_column(sheet, at, lambda cell: members(split(cell)) if cell in cells else 0)
+
+    sets = [0 if columns else members([_LONE_CUE])] * len(sheet.rows)
+    for at in columns:
+        sets = [*map(or_, sets, column(at))]
+    if not spellings:
+        raise _which_column(sheet, "cues", "no trial has a cue")
+    return tuple(name for name, _ in spellings.values()), sets
+
+
+def _letters(cell: str) -> list[str]:
+    """The cues of a cell such as AB, AB+ or A+B."""
+    letters = [*"".join(_words(cell)).upper().rstrip("+-")]
+    are_cues = "".join(letters).isalpha() and len(set(letters)) == len(letters)
+    return letters if are_cues else [cell]
+
+
+def _words(cell: str) -> list[str]:
+    return re.findall(r"[^\s,/&]+", _JOINT.sub(" ", cell)) or [cell]
+
+
+_SPLITS: dict[str, Callable[[str], list[str]]] = {
+    "letters": _letters,
+    "words": _words,
+    "names": lambda cell: [cell],
+}
+
+
+def _refuse_ambiguous_compounds(sheet: Sheet, at: int, cells: list[str]) -> None:
+    has_words = any(
+        _JOINT.search(cell) or set(_words(cell)) & (set(cells) - {cell}) for cell in cells
+    )
+    sets = {frozenset(_letters(cell)) for cell in cells if cell.isupper() or len(cell) < 4}
+    has_letters = any(a < b or (a & b and len(a) == len(b) == 2) for a, b in permutations(sets, 2))
+    if has_words or has_letters:
+        how = "words for a cue a word" if has_words else "letters for a cue a letter"
+        cause = f"in {sheet.header[at]}, {listed(cells, 4)} could be compounds or names"
+        raise InputError(cause, sheet.place(), f"Say --compounds {how}, or --compounds names.")
+
 
 _TRIAL_NUMBER = re.compile(r"(?i)trial[\W_]?(n|no|nr|num|number)?")
 _MISSING_CODES = ("-9", "99", "-99", "999", "-999", "9999", "-9999")
 
 
-def read_log(sheet: Sheet, roles: Roles) -> Table:
+def read_log(sheet: Sheet, options: LogOptions) -> Table:
     if not sheet.rows:
         raise InputError("there are no trials under this header", sheet.place())
     limits.COLUMNS.check(len(sheet.rows), Place(sheet.file))
-    name, is_matched, pattern = (roles.outcome or "").partition("=")
-    given = roles._asdict() | {"outcome": name or None}
-    found = {role: columns_for(sheet, role, given[role]) for role in Roles._fields[:4]}
-    channels, cues = read_cues(sheet, found["cues"], roles.compounds)
+    name, is_matched, pattern = (options.outcome or "").partition("=")
+    given = options._asdict() | {"outcome": name or None}
+    found = {role: columns_for(sheet, role, given[role]) for role in LogOptions._fields[:4]}
+    channels, cues = read_cues(sheet, found["cues"], options.compounds)
     outcomes = _outcomes(sheet, found["outcome"][0], pattern if is_matched else None)
     responses, coding = _responses(sheet, found["response"][0]) if found["response"] else (None, "")
 
     participants, groups = _participants(sheet, found["participant"]), {}
     _check_order(sheet, participants.values())
+    kinds: dict[tuple[int, int], int] = {}
+    sequence = np.array(
+        [kinds.setdefault(each, len(kinds)) for each in zip(cues, outcomes, strict=True)]
+    )
+    trials = [(Event(members, Outcome(outcome)),) for members, outcome in kinds]
     for name, rows in participants.items():
-        kinds: dict[tuple[int, int], int] = {}
-        sequence = np.array([kinds.setdefault((cues[at], outcomes[at]), len(kinds)) for at in rows])
-        trials = tuple((Event(members, Outcome(outcome)),) for members, outcome in kinds)
+        builder = GroupBuilder(channels=channels)
+        builder.add_sequence(trials, sequence[rows])
         place = Place(sheet.file, sheet.lines[rows[0] + 1] if sheet.lines else 1)
-        group = Group(name, name, place, channels, trials, sequence, np.array([len(rows)]))
-        groups[name] = group._replace(responses=None if responses is None else responses[rows])
+        groups[name] = builder.group(name, place, None if responses is None else responses[rows])
 
     said = {role: listed([sheet.header[at] for at in own]) or "none" for role, own in found.items()}
     said["cues"] += f" ({listed(channels, 8)})" if found["cues"] else ""

@@ -13,9 +13,19 @@ from condbench.reader.lines import not_utf8
 STANDARD_INPUT = "-"
 SAMPLE_LOG = "simulated-ratings"
 
+Section = dict[str, dict[str, Path]]  # tables that are totalled together: by theme, then by name
+
 # A wheel carries the tables inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parents[1]
 BUNDLED = _PACKAGE / "tables" if (_PACKAGE / "tables").is_dir() else _PACKAGE.parent / "tables"
+
+
+def bundled_sections() -> list[Section]:
+    """The bundled tables as a scoreboard lists them, the paper's three first."""
+    return [
+        {theme: {name: bundled_path(name) for name in names} for theme, names in section.items()}
+        for section in sections()
+    ]
 
 
 def sections() -> list[dict[str, list[str]]]:
@@ -35,6 +45,8 @@ def bundled_names() -> list[str]:
 
 def locate(table: str | os.PathLike[str]) -> Path:
     """A file of the user's wins over a bundled table of the same name."""
+    if not isinstance(table, str | os.PathLike):
+        raise InputError(f"a table is given by its path or name, not by {type(table).__name__}")
     name = os.fspath(table)
     mine = os.path.exists(name) and not os.path.isdir(name)  # noqa: PTH110, PTH112 (never raise)
     bundled = {path.stem: path for path in BUNDLED.iterdir() if path.suffix in (".txt", ".csv")}

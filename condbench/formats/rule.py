@@ -19,27 +19,36 @@ _ARRAYS = "A rule works on many runs at once, so choose with np.where and not wi
 
 
 def load_rule(path: Path) -> type[Machine]:
+    """The one machine that a file of Python defines."""
     if not os.path.isfile(path):  # noqa: PTH113 (never raises)
         raise InputError("no such file", Place(str(path)))
     with _blaming(path):
         names = runpy.run_path(str(path), run_name="__rule__")
-    kinds = [
+    rules = [
         each for each in names.values() if isinstance(each, type) and issubclass(each, Machine)
     ]
-    own = [kind for kind in dict.fromkeys(kinds) if kind.__module__ == "__rule__"]
-    if len(own := [kind for kind in own if not kind.__subclasses__()]) != 1:
-        has = listed([kind.__name__ for kind in own]) or "none"
+    own = [rule for rule in dict.fromkeys(rules) if rule.__module__ == "__rule__"]
+    if len(own := [rule for rule in own if not rule.__subclasses__()]) != 1:
+        has = listed([rule.__name__ for rule in own]) or "none"
         mend = "The manual's page on writing a rule has a whole example."
         raise InputError(
             f"a rule's file defines one Machine, and this has {has}", Place(str(path)), mend
         )
-    kind = own[0]
+    rule = own[0]
     for name in _METHODS:
-        if (method := getattr(kind, name)) is not getattr(Machine, name):
-            setattr(kind, name, _guarded(method, path))
+        if (method := getattr(rule, name)) is not getattr(Machine, name):
+            setattr(rule, name, _guarded(method, path))
     with _blaming(path):
-        check_contract(kind)
-    return kind
+        check_contract(rule)
+    return rule
+
+
+def checked_rule(rule: object) -> type[Machine]:
+    """A class that the caller has given, once it is seen to keep the contract."""
+    if not (isinstance(rule, type) and issubclass(rule, Machine)):
+        raise InputError("a machine is a name, a .py file, or a subclass of condbench.Machine")
+    check_contract(rule)
+    return rule
 
 
 def _guarded(method: Callable[..., Any], path: Path) -> Callable[..., Any]:

@@ -1,4 +1,4 @@
-"""A CSV or TSV with a header, as people save one."""
+"""A CSV or TSV with a header, as people save one, and what its first lines say that it holds."""
 
 import csv
 import re
@@ -6,15 +6,19 @@ from collections import Counter
 from collections.abc import Iterator
 from io import StringIO
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from condbench.design import limits
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import NUMBER
 from condbench.design.text import counted, harmless
-from condbench.reader.lines import separator, words_of
+from condbench.reader.lines import separator, split_cells, words_of
 
 _SAMPLE = 60  # lines that show the separator and the width
+_SIGNED_TRIAL = re.compile(r"(?:[A-Z)']|\d[a-z]+)[-+?−–]\s*(?:/|$)")
+_FIRST_HEADING = "(?i)(group|condition)s?|"
+_STAGE = re.compile(r"(?i)(pre\W?)?(phase|stage|train|test)")
+_CALMR_TRIALS = re.compile(r"(?!\d+[eE][-+]?\d+$)!?\d+[!#]*[A-Za-z(]|.*\(US\)|!?\d+\S+>")
 
 
 class Sheet(NamedTuple):
@@ -62,13 +66,43 @@ def top_of(text: str) -> Top | None:
     if not (sample := sample[:_SAMPLE]):
         return None
     split_by = Counter(separator(line) for _, line in sample).most_common(1)[0][0]
-    rows = [_cells(line.rstrip("\n"), split_by) for _, line in sample]
+    rows = [split_cells(line.rstrip("\n"), split_by) for _, line in sample]
     usual = sorted(sum(map(bool, cells)) for cells in rows)[len(rows) // 2]
     for at, cells in enumerate(rows[:-1]):
         if sum(map(bool, cells)) >= min(usual, len(cells) - 1 if not cells[0] else usual):
             is_words = not any(re.fullmatch(NUMBER, cell) or "|" in cell for cell in cells)
             return Top(sample[at][0], split_by, cells, rows[at + 1 :]) if is_words else None
     return None
+
+
+def is_design(top: Top, has_log_header: bool) -> bool:
+    """Whether this is a design of ours: a group's name, and then its stages, on each line."""
+    rows = [top.header, *top.rows]
+    start = min(next((at for at, cell in enumerate(row) if cell), 0) for row in rows)
+    rows = [row[start:] for row in rows]  # without any empty columns on the left
+    signed = [[bool(_SIGNED_TRIAL.search(c)) for c in row[1:] or row if c] for row in rows]
+    if any(cells and all(cells) for cells in signed):
+        return True
+    # A design with a mistake in every row is still told from a log, whose lines have no names.
+    names = [row[0] for row in rows]
+    if has_log_header or len(set(names)) < len(names) or any(map(str.isdecimal, names)):
+        return False
+    has_stages = re.fullmatch(_FIRST_HEADING, names[0]) and any(map(_STAGE.match, rows[0]))
+    return bool(has_stages) or any(map(any, signed))
+
+
+def is_rows(text: str, reinforcer: str) -> bool:
+    """Whether some line is the reinforcer's row, names the reinforcer, or has stages in bars."""
+    row = rf"""[ \t,;|"*]*+{re.escape(reinforcer)}["*]*+[ :]*+[-,;\t|\d·.?_•…]"""
+    return "|" in text or bool(re.search(rf"(?im)^(?:{row}|\W*reinforcer\W*[:=])", text))
+
+
+def is_calmr(top: Top) -> bool:
+    """Whether most cells are trials in calmr's notation, and none is one of ours."""
+    named = 1 if top.header[0] else 2  # R numbers its rows under an empty heading
+    cells = [c for row in top.rows for c in row[named:] if c not in ("", "NA", "TRUE", "FALSE")]
+    trials = sum(bool(_CALMR_TRIALS.match(cell)) for cell in cells)
+    return 2 * trials > len(cells) and not any(map(_SIGNED_TRIAL.search, top.header[1:] + cells))
 
 
 def read_sheet(text: str, file: str) -> Sheet:
@@ -93,6 +127,19 @@ def read_sheet(text: str, file: str) -> Sheet:
     return sheet
 
 
-def _cells(line: str, split_by: str) -> list[str]:
-    cells = next(csv.reader([line], delimiter=split_by, skipinitialspace=True), [])
-    return [cell.strip() for cell in cells] or [""]
+def sheet_of_columns(data: Any) -> Sheet:
+    """A DataFrame or a mapping of columns, with each cell as a CSV would hold it."""
+    try:
+        header = [str(name) for name, _ in data.items()]
+        columns = [[*map(_as_cell, column)] for _, column in data.items()]
+        rows = [list(row) for row in zip(*columns, strict=True) if any(row)]
+    except (AttributeError, TypeError, ValueError):
+        raise InputError("trials are a DataFrame, or a mapping of equally long columns") from None
+    return Sheet("trials", "", header, rows, [])
+
+
+def _as_cell(value: object) -> str:
+    text = str(value).strip()
+    if text in ("None", "nan", "<NA>"):
+        return ""
+    return text.removesuffix(".0") if isinstance(value, float) else text

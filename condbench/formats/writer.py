@@ -12,9 +12,8 @@ from condbench.design.columns import Columns, lay_out
 from condbench.design.settings import Array, plainly
 from condbench.design.table import Event, Group, Outcome, SettingKey, Table
 from condbench.design.text import cell_width, fold
-from condbench.formats.opening import vocabulary_of
 from condbench.machines import MACHINES, SETTINGS, machine_of
-from condbench.reader.settings import Vocabulary
+from condbench.reader.settings import Vocabulary, vocabulary_of
 
 _SPENT = ("idle", "duration", "seed", "orders")  # the rows stand for these
 

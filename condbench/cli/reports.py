@@ -1,0 +1,98 @@
+"""The text that `check`, `score` and `list` print."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from condbench.design.columns import context_of
+from condbench.design.settings import HasSettings, plainly
+from condbench.design.table import Table
+from condbench.design.text import counted, listed
+from condbench.formats import paths
+from condbench.formats.opening import Options, open_table
+from condbench.machines import MACHINES
+from condbench.machines.machine import Machine
+from condbench.panels.claims import claims
+from condbench.panels.scoreboard import scoreboard
+from condbench.panels.text import BOLD, DIM, Line, fit, line, wrap
+from condbench.results.claims import Verdict
+from condbench.results.score import Score, grid_of
+
+Board = Mapping[type[Machine], Mapping[Path, Score]]
+
+
+def check_report(table: Table, found: Sequence[Verdict], width: int) -> Iterator[Line]:
+    tally = f": {sum(map(bool, found))} of {counted(len(found), 'claim')} met" if found else ""
+    yield line((table.file, BOLD), f" under {table.machine}, {_contexts(table)}{tally}")
+    yield from claims(found, width)
+
+
+def _contexts(table: Table) -> str:
+    said = {
+        name: listed(context_of(table, group)) or "none" for name, group in table.groups.items()
+    }
+    if len(set(said.values())) == 1:
+        return f"context {said[table.group_names[0]]}"
+    return "context " + listed([f"{context} in {name}" for name, context in said.items()], 6)
+
+
+def score_report(
+    sections: Sequence[paths.Section], board: Board, is_grid: bool, width: int
+) -> Iterator[Line]:
+    """The scoreboard, its key, and any grids."""
+
+    def scores_of(tables: Mapping[str, Path]) -> dict[str, list[Score]]:
+        return {name: [each[path] for each in board.values()] for name, path in tables.items()}
+
+    rows = [{theme: scores_of(own) for theme, own in each.items()} for each in sections]
+    yield from scoreboard(rows, [machine.name for machine in board], width)
+    if is_grid:
+        key = "A figure is the percentage of the grid below in which every claim holds."
+    else:
+        key = "✓ every claim holds. 2/3 or ~ some do. ✗ none does."
+    yield from wrap((f"{key} · no claims, or past a limit. ! a run diverges.", DIM), width)
+    for machine in board if is_grid else ():
+        axes = (
+            f"{setting.name} {' '.join(plainly(float(value)) for value in values)}"
+            for setting, values in grid_of(machine).items()
+        )
+        yield from wrap(" × ".join(axes), width, (f"{machine.name}: ", BOLD))
+
+
+def scores_as_json(sections: Sequence[paths.Section], board: Board, is_grid: bool) -> str:
+    """By table and then by machine: whether the claims hold, or in what share of the grid."""
+    figures = {
+        name: {
+            machine.name: scores[path].share if is_grid else scores[path].holds
+            for machine, scores in board.items()
+        }
+        for section in sections
+        for theme in section.values()
+        for name, path in theme.items()
+    }
+    return json.dumps(figures, indent=1) + "\n"
+
+
+def bundled_list(width: int) -> Iterator[Line]:
+    """The bundled tables and the machines, each with a line about it."""
+    for theme, names in paths.themes().items():
+        yield line((theme, BOLD))
+        column = max(map(len, names)) + 2
+        for name in names:
+            about = open_table(paths.bundled_path(name), Options()).description[0]
+            yield line("  ", fit(name, column), fit((about, DIM), max(width - column - 2, 0)))
+    yield line(("A trial log", BOLD))
+    yield line(f"  {paths.SAMPLE_LOG}  ", ("Simulated responses, to try condbench fit on.", DIM))
+    yield []
+    yield line(("Machines", BOLD))
+    column = max(map(len, MACHINES)) + 2
+    for name, machine in MACHINES.items():
+        yield from wrap((machine.about, DIM), width, line("  ", fit(name, column)))
+
+
+def settings_list(owners: Mapping[str, type[HasSettings]], width: int) -> Iterator[Line]:
+    for title, owner in owners.items():
+        yield line((title, BOLD))
+        for name, setting in owner.settings.items():
+            about = setting.about + (f"; also by {setting.scope}" if setting.scope else "")
+            yield from wrap((about, DIM), width, f"  {name:15} {setting.shown_default:6} ")
