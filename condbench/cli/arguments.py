@@ -96,15 +96,14 @@ def _bench(parser: Parser) -> None:
 
 
 def _show(parser: Parser) -> None:
-    from condbench.panels.named import PANELS
-    from condbench.scenes.view import Page
+    from condbench.scenes.view import PANELS, VIEWS
 
     parser.add("table", "TABLE", _ANY_TABLE)
     parser.add_group()
     parser.add_column(default=1)
     parser.add_unit()
     parser.add_choice("--panel", *PANELS, default="bench")
-    parser.add_choice("--view", *(page.value for page in Page))
+    parser.add_choice("--view", *VIEWS)
     parser.add("--size", "80x24", "default: the terminal's", type=_size)
     parser.add_choice("--format", "text", "svg")
     parser.add_common()
