@@ -1,20 +1,22 @@
-"""Step 2: each line gets the kind of the first rule that it fits. The manual prints the rules."""
+"""Gives each line the kind of the first rule that it fits. The manual prints the rules."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
+from itertools import groupby
 from typing import NamedTuple
 
 from condbench.design import limits
 from condbench.design.channels import CUE, LETTER, NAME
+from condbench.design.errors import Problems
 from condbench.design.settings import NUMBER, General, Names
 from condbench.design.table import SettingKey
 from condbench.design.text import fold
 from condbench.reader.lines import Line
-from condbench.reader.marks import Row, read_row
 from condbench.reader.names import machine_called, machine_near
-from condbench.reader.remarks import CLAIM, NOTE
+from condbench.reader.rows import Row, read_row
 from condbench.reader.settings import GREEK, Vocabulary, split
+from condbench.reader.statements import CLAIM, NOTE
 from condbench.reader.trials import has_counted_trial, is_trial_list
 
 
@@ -41,6 +43,7 @@ FIRST_SETTINGS = frozenset(
     "rate fast slow warm-up alpha beta beta-off lambda attention salience gamma theta prior noise "
     "drift".split()
 )
+_STIMULI = ("noise", "context")  # names of settings that are as often names of rows
 
 _RULE = re.compile(r'[-\s,;|:=_*~+."–—─-╿·•]*')
 _FEW_MARKS = re.compile(r"[01]{1,4}|1[01]?(?:[-–.][01]{1,2}){1,2}|[-–—.…]{0,3}")  # as in a title
@@ -82,62 +85,145 @@ class Grammar:
         return Kind.TRIALS if is_trial_list(line) else Kind.TEXT
 
     def setting_in(self, text: str) -> tuple[SettingKey, str] | None:
-        """The head and the value of a line that is a setting."""
+        """The key and the value of a line that is a setting, or None."""
         if not (parts := split(text)) or has_counted_trial(text.partition("|")[2]):
             return None
         name, value = parts
         if fold(name) == "model":
             return (SettingKey(General.machine), value) if machine_near(value) else None
-        head = self.vocabulary.key(name)
-        return (head, value) if head and self._claims(head, value, text[0]) else None
+        key = self.vocabulary.key(name)
+        return (key, value) if key and self._is_setting(key, value, text[0]) else None
 
     def heading(self, line: Line) -> str:
         """The Markdown heading above a line. Data that is commented out is none."""
         for words in reversed(line.headings):
             comment = Line(line.place._replace(text=words))
-            is_data = "|" in words or is_simple(words.partition(":")[2].strip())
+            is_data = "|" in words or is_simple_value(words.partition(":")[2].strip())
             if self.kind(comment, read_row(comment)) == Kind.TEXT and not is_data:
                 return comment.text
         return ""
 
-    def _claims(self, head: SettingKey, value: str, initial: str) -> bool:
-        """Prose starts with a capital, which is what tells `Noise group: 80 dB` from a slip."""
-        setting, lower, numeric = head.setting, initial.islower(), re.match(NUMBER, value)
-        if head.channel and setting.scope != "channel":
-            return lower and is_simple(value)
+    def _is_setting(self, key: SettingKey, value: str, initial: str) -> bool:
+        """Whether `key: value` is meant as a setting. Prose starts with a capital `initial`."""
+        setting, lower, numeric = key.setting, initial.islower(), re.match(NUMBER, value)
+        if key.channel and setting.scope != "channel":
+            return lower and is_simple_value(value)
         if setting.name in FIRST_SETTINGS and (initial not in GREEK or numeric):
-            any_value = head == SettingKey(setting) or isinstance(setting, Names)
+            any_value = key == SettingKey(setting) or isinstance(setting, Names)
             is_slip = lower and (" " not in value or ":" in value)
-            return bool(any_value or numeric or is_simple(value) or is_slip)
-        if head.channel and not self._is_channel(head.channel):
+            return bool(any_value or numeric or is_simple_value(value) or is_slip)
+        if key.channel and not self._is_channel(key.channel):
             return False
-        return is_simple(value) or (lower and self._accepts(head, value))
+        return is_simple_value(value) or (lower and self._accepts(key, value))
 
-    def _accepts(self, head: SettingKey, value: str) -> bool:
-        if head.setting is General.reinforcer and "f" in self._row_names:
+    def _accepts(self, key: SettingKey, value: str) -> bool:
+        if key.setting is General.reinforcer and "f" in self._row_names:
             return fold(value) in self._row_names
-        is_whole = head.channel is not None or head.setting is not General.label
-        return is_whole and bool(head.setting.accepts(value))
+        is_whole = key.channel is not None or key.setting is not General.label
+        return is_whole and bool(key.setting.accepts(value))
 
     def _is_channel(self, name: str) -> bool:
         return bool(re.fullmatch(rf"{CUE}|\[.+\]", name)) or fold(name) in self._names
 
     def _could_be_words(self, row: Row) -> bool:
-        """As `Group 1`, `Trials 1-10` and `rate: 0.1` could."""
+        """Whether a row could be a title or a setting, as `Group 1` and `rate: 0.1` could."""
         if self.vocabulary.called(row.name) and (row.colon or re.fullmatch(NUMBER, row.written)):
             return True
         return bool(re.match(f"{LETTER}{{2}}", row.name) and _FEW_MARKS.fullmatch(row.written))
 
 
-def is_simple(value: str) -> bool:
-    """A number, on, off or a machine."""
+def is_simple_value(value: str) -> bool:
+    """Whether a value is a number, on, off or a machine."""
     return bool(re.fullmatch(rf"(?i){NUMBER}|on|off", value) or machine_called(value))
 
 
 def _numbers_the_columns(line: Line) -> bool:
-    """1 2 3 and so on, perhaps after a word, or 123 as a ruler."""
+    """Whether a line is 1 2 3 and so on, perhaps after a word, or a ruler such as 123."""
     text = line.place.text
     if start := re.match(r'[\s,;|"]*(?:[^\W\d_]{2,}[\s,;|:"]+)?(?=1[\s,;|"]+2\b)', text):
         numbers = re.findall(r'[^\s,;|"]+', text[start.end() :])
         return numbers == [*map(str, range(1, len(numbers) + 1))]
     return bool(re.match(r"\s+12|123", text) and _RULER.fullmatch(re.sub(r"[\s|]", "", text)))
+
+
+class _RowForm(NamedTuple):
+    """How a row is written."""
+
+    width: int
+    colon: bool
+    from_cells: bool
+
+
+def settle_ambiguous_rows(
+    lines: Sequence[Classified], vocabulary: Vocabulary, reinforcer: str, problems: Problems
+) -> Iterator[Classified]:
+    """The same lines, with one such as `tone 10` made a row if the rows beside it are as wide."""
+    channels = {fold(row.name) for _, _, row in lines if row and row.written}
+    parts_above: set[str] = set()  # a whole group has both "cue" and "reinforcer"
+    for each, forms in _with_forms_beside(lines, reinforcer):
+        row = each.row
+        if row is None or each.kind == Kind.ROW:
+            is_row = row is not None
+        elif each.kind == Kind.SETTING:
+            is_row = _outweighs_setting(row, forms, vocabulary, problems)
+        elif row.written:
+            is_row = _fits(row, forms) or _is_sparse(row, forms, vocabulary)
+        else:  # empty cells, which may only pad a title
+            is_awaited = len(parts_above) == 1 and not row.name.istitle()
+            is_row = fold(row.name) in channels or is_awaited
+        if row and is_row:
+            parts_above.add("reinforcer" if fold(row.name) == fold(reinforcer) else "cue")
+        elif each.kind in (Kind.TEXT, Kind.TRIALS):
+            parts_above.clear()
+        yield each._replace(kind=Kind.ROW) if is_row else each
+
+
+def _with_forms_beside(
+    lines: Sequence[Classified], reinforcer: str
+) -> Iterator[tuple[Classified, set[_RowForm]]]:
+    """Each line, with the forms of the sure rows in its paragraph or else in its run of rows."""
+    for _, run in groupby(lines, lambda each: each.row is None):
+        paragraphs: list[tuple[list[Classified], set[_RowForm]]] = []
+        for each in run:
+            if each.line.after_blank or not paragraphs:
+                paragraphs.append(([], set()))
+            paragraphs[-1][0].append(each)
+            if (row := each.row) and (each.kind == Kind.ROW or fold(row.name) == fold(reinforcer)):
+                paragraphs[-1][1].add(_RowForm(len(row.marks), row.colon, row.from_cells))
+        in_run = set[_RowForm]().union(*(forms for _, forms in paragraphs))
+        for paragraph, forms in paragraphs:
+            yield from ((each, forms or in_run) for each in paragraph)
+
+
+def _fits(row: Row, forms: set[_RowForm]) -> bool:
+    """Whether a row is as wide as some form. One mark out is a slip, unless it is a title."""
+    is_title = (
+        row.name.istitle() and not row.colon and re.fullmatch(r"1(\d{0,2}|\d?\D.*)", row.written)
+    )
+    slip = 0 if is_title else 1
+    return any(abs(len(row.marks.rstrip()) - form.width) <= slip for form in forms)
+
+
+def _is_sparse(row: Row, forms: set[_RowForm], vocabulary: Vocabulary) -> bool:
+    """Whether it is a sheet's row whose later cells are empty. `idle,1` is a broken setting."""
+    is_setting = vocabulary.called(row.name) and fold(row.name) not in _STIMULI
+    in_own_cell = row.place.text[row.start] in ",;\t"
+    return in_own_cell and not is_setting and any(form.from_cells for form in forms)
+
+
+def _outweighs_setting(
+    row: Row, forms: set[_RowForm], vocabulary: Vocabulary, problems: Problems
+) -> bool:
+    """Whether a setting is a row after all. Two of three clues decide it, and one is refused."""
+    setting, width = vocabulary.called(row.name), len(row.marks.rstrip())
+    if not setting or re.fullmatch(r"0[.,]\d+|\d*[.,]\d*0\d*", row.written):
+        return False  # no row has both 0 and a full stop
+    colons = any(form.colon for form in forms)
+    clues = sum((colons, fold(row.name) in _STIMULI, not setting.accepts(row.written)))
+    is_as_wide = any(form.width == width for form in forms)
+    if clues > 1:
+        return is_as_wide or (width > 2 and _fits(row, forms))
+    if clues and is_as_wide:
+        mend = f"For the setting write {row.name} = {row.written}. For a row, drop the colon."
+        problems.add(f"{row.name}: {row.written} could be a setting or a row", row.place, mend)
+    return bool(clues) and is_as_wide

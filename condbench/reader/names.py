@@ -22,6 +22,7 @@ def _as_spoken(name: str) -> str:
 
 
 def machine_called(name: str) -> str | None:
+    """The machine of that name, however it is spaced, or None."""
     spoken = _as_spoken(name[:80])
     return next((known for known in MACHINES if known.replace("-", "") == spoken), None)
 

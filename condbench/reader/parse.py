@@ -1,22 +1,26 @@
-"""Text to table, in four steps, with every mistake reported at once."""
+"""Reads text as a table, with every mistake reported at once."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from condbench.design.channels import spelled
+from condbench.design import limits
+from condbench.design.channels import NAME, spelled
 from condbench.design.errors import InputError, Place, Problems
 from condbench.design.settings import General
-from condbench.design.table import Source, Table
-from condbench.reader.blocks import Layout
-from condbench.reader.doubts import settle_doubts
-from condbench.reader.grammar import Classified, Grammar, Kind
-from condbench.reader.groups import read_groups
-from condbench.reader.leftovers import refusals
-from condbench.reader.lines import lines_of
+from condbench.design.table import Group, ResolvedSetting, Source, Table
+from condbench.design.text import fold, quoted
+from condbench.reader.grammar import Classified, Grammar, Kind, settle_ambiguous_rows
+from condbench.reader.layout import Layout, TrialList
+from condbench.reader.lines import Line, lines_of
 from condbench.reader.names import NotInTableError
-from condbench.reader.remarks import read_claim, read_note
-from condbench.reader.settings import Vocabulary, WrittenSetting, with_settings
+from condbench.reader.refusals import refusals
+from condbench.reader.rows import RowGroup, read_rows
+from condbench.reader.settings import Vocabulary, WrittenSetting, last_value, with_settings
+from condbench.reader.statements import read_claim, read_note
+from condbench.reader.trials import CueNames, read_trials
 
 _EXAMPLE = """\
 A table is rows of marks, with F for the reinforcer:
@@ -28,13 +32,15 @@ or a list of trials:
 
 
 def parse(text: str, file: str, given: Sequence[WrittenSetting], vocabulary: Vocabulary) -> Table:
-    """Of the caller's settings, only `reinforcer` bears on how a table is read."""
+    """The table in some text. Of the caller's settings, only `reinforcer` bears on it."""
     grammar, problems = Grammar(lines_of(text, file), vocabulary), Problems()
     every = grammar.classified()
-    reinforcer = _reinforcer([*_settings(every, grammar), *given])
-    lines = list(settle_doubts(_without_rules(every), vocabulary, reinforcer, problems))
+    reinforcer = spelled(
+        last_value([*_settings(every, grammar), *given], General.reinforcer) or "F"
+    )
+    lines = list(settle_ambiguous_rows(_without_rules(every), vocabulary, reinforcer, problems))
     layout = Layout(lines, grammar, reinforcer, problems)
-    table = read_groups(layout, file, reinforcer, problems)
+    table = _read_groups(layout, file, reinforcer, problems)
 
     if table.groups:
         table = _with_statements(table, lines, grammar, problems)
@@ -50,6 +56,7 @@ def parse(text: str, file: str, given: Sequence[WrittenSetting], vocabulary: Voc
 
 
 def _without_rules(lines: list[Classified]) -> list[Classified]:
+    """The other lines, each of which takes over the break above a rule that it follows."""
     for (rule, kind, _), (below, _, _) in pairwise(lines):
         if kind == Kind.RULE:
             below.after_blank |= rule.after_blank
@@ -66,17 +73,12 @@ def _settings(lines: list[Classified], grammar: Grammar) -> list[WrittenSetting]
     ]
 
 
-def _reinforcer(given: list[WrittenSetting]) -> str:
-    names = [str(value) for head, value, _ in given if head.setting is General.reinforcer]
-    return spelled(next(filter(General.reinforcer.accepts, reversed(names)), "F"))
-
-
 def _with_statements(
     table: Table, lines: list[Classified], grammar: Grammar, problems: Problems
 ) -> Table:
     settings = _settings(lines, grammar)
     table, notes, claims = with_settings(table, settings, Source.FILE, problems), [], []
-    naming = {place.line for head, _, place in settings if head.setting is General.stages}
+    naming = {place.line for key, _, place in settings if key.setting is General.stages}
     if any(problem.place and problem.place.line in naming for problem in problems.found):
         return table  # every stage that is named below would be reported too
     for line, kind, _ in lines:
@@ -86,3 +88,65 @@ def _with_statements(
             elif kind == Kind.CLAIM:
                 claims.append(read_claim(table, line.statement, line.place))
     return replace(table, notes=tuple(notes), claims=tuple(claims))
+
+
+def _read_groups(layout: Layout, file: str, reinforcer: str, problems: Problems) -> Table:
+    """The table of the groups alone. One with mistakes is kept, as other lines may name it."""
+    cues, groups, room = CueNames(reinforcer), list[Group](), limits.COLUMNS.most
+    for written in [_spelled(each, cues) for each in layout.groups]:
+        if isinstance(written, TrialList):
+            group = read_trials(written.line, len(written.stage_labels), cues, room, problems)
+        else:
+            group = read_rows(written, reinforcer, room, problems)
+        room -= len(group.sequence)
+        groups.append(group)
+    cues.check_words(problems)
+
+    named, entries = {}, []
+    for written, group, name in zip(layout.groups, groups, _names(groups, problems), strict=True):
+        named[name] = group._replace(name=name)
+        if labels := written.stage_labels[: len(group.ends)]:
+            source = Source.HEADER if isinstance(written, TrialList) else Source.FILE
+            entries.append(
+                ResolvedSetting(General.stages.name, labels, source, group.place, group=name)
+            )
+    return Table(
+        file, named, _paragraphs(list(layout.prose)), tuple(entries), reinforcer=reinforcer
+    )
+
+
+def _spelled(written: RowGroup | TrialList, cues: CueNames) -> RowGroup | TrialList:
+    """The group with its rows' names as they are first spelled. A list's words are noted too."""
+    if isinstance(written, RowGroup):
+        rows = [row._replace(name=cues.spell(row.name, row.place)) for row in written.rows]
+        return written._replace(rows=rows)
+    for word in re.findall(rf"\(({NAME})\)", "|".join(written.line.cells[1:])):
+        cues.spell(word, written.line.place)
+    return written
+
+
+def _names(groups: list[Group], problems: Problems) -> list[str]:
+    """Each group's name: its title up to a dash or a colon, or all of it where two would clash."""
+    titles = [" ".join(group.title.split()) for group in groups]
+    short = [
+        re.split(r"\s[-–—]+(?:\s|$)|:", title)[0].strip() or title or f"Group {place}"
+        for place, title in enumerate(titles, 1)
+    ]
+    uses = Counter(map(fold, short))
+    names = [s if uses[fold(s)] == 1 else t or s for s, t in zip(short, titles, strict=True)]
+    seen: dict[str, int] = {}
+    for name, group in zip(names, groups, strict=True):
+        if (line := seen.setdefault(fold(name), group.place.line)) != group.place.line:
+            cause = f"the group at line {line} is also called {quoted(name)}"
+            problems.add(cause, group.place, "Give each group a title of its own.")
+    return names
+
+
+def _paragraphs(prose: Sequence[Line]) -> tuple[str, ...]:
+    """The description's paragraphs, in which lines that follow one another run on."""
+    paragraphs: list[list[str]] = []
+    for last, line in zip([None, *prose], prose, strict=False):
+        if not last or line.place.line != last.place.line + 1:
+            paragraphs.append([])
+        paragraphs[-1] += line.text.split()
+    return tuple(map(" ".join, paragraphs))

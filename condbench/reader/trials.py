@@ -1,15 +1,15 @@
 """Reads a trial list: `Blocking | 20XA+ | mix/20XAB+/20X- | XB?`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from condbench.design import limits
-from condbench.design.channels import CUE, LETTER
+from condbench.design.channels import CUE, LETTER, spelled
 from condbench.design.errors import InputError, Place, Problems
 from condbench.design.table import Event, Group, Outcome, Trial
-from condbench.design.text import quoted
+from condbench.design.text import fold, quoted
 from condbench.reader.builder import GroupBuilder, count_of
-from condbench.reader.cues import Cues
 from condbench.reader.lines import LONGEST_TITLE, Line, split_at, words_of
 
 SIGN = "[-+?−–—]"
@@ -28,13 +28,70 @@ _SLIPS = {
     r"(#)": ("# is no cue", "A comment's # needs a space on each side."),
 }
 
+_FIELD_WORDS = re.compile(
+    "(?i)tone|light|noise|bell|food|shock|click(?:er)?|buzz(?:er)?|puff|lever|odou?r|taste|water|"
+    "lamp|sound|flash|pellet|sucrose|context|reward"
+)
+
+
+class CueNames:
+    """The channels that a file names, each in the spelling that it first has."""
+
+    def __init__(self, reinforcer: str) -> None:
+        self._spellings = {fold(reinforcer): reinforcer}
+        self.reinforcer = reinforcer
+        self._runs: dict[str, Place] = {}
+
+    def spell(self, name: str, place: Place) -> str:
+        spelling = self._spellings.setdefault(fold(spelled(name)), spelled(name))
+        limits.CHANNELS.check(len(self._spellings) - 1, place)
+        return spelling
+
+    def note_letters(self, trial: str, place: Place) -> None:
+        for run in re.findall(f"{LETTER}+", re.sub(r"\([^()]*\)", " ", trial)):
+            self._runs.setdefault(run, place)
+
+    def check_words(self, problems: Problems) -> None:
+        """Refuse letters that could be one cue, as in `4air+`, unless a trial has only some."""
+        runs_with: dict[str, set[str]] = defaultdict(set)
+        for run in filter(_shows_its_cues, self._runs):
+            for letter in run.upper():
+                runs_with[letter].add(run)
+        company = {letter: hash(frozenset(runs)) for letter, runs in runs_with.items()}
+        for run, place in self._runs.items():
+            word = self._channel_in(run) or next(iter(_FIELD_WORDS.findall(run)), None)
+            letters = run[1:] if run[0] in "xX" and len(run) > 3 else run
+            if not word and _could_be_a_word(run):
+                is_parted = len({company.get(letter) for letter in letters.upper()}) > 1
+                word = None if is_parted else letters
+            if word:
+                whole, apart = run.replace(word, f"({word})"), " ".join(run.upper())
+                mend = f"Write {whole} for one, or {apart} for a cue a letter."
+                problems.add(f"{word} could be one cue or {len(word)}", place.of(word), mend)
+
+    def _channel_in(self, run: str) -> str | None:
+        """A channel's name that these letters hold, as CS is in XCS."""
+        ends = range(min(len(run), 40), 1, -1)
+        parts: Iterable[str] = (run[start:end] for end in ends for start in range(end - 1))
+        return next((part for part in parts if fold(part) in self._spellings), None)
+
+
+def _could_be_a_word(run: str) -> bool:
+    return len(run) > 2 and run != run.upper()
+
+
+def _shows_its_cues(run: str) -> bool:
+    """Whether letters are plainly cues: no word, or in the alphabet's order, as in xabc."""
+    cues = list(run.lower().lstrip("xyz"))
+    return not _could_be_a_word(run) or cues == sorted(cues)
+
 
 def has_counted_trial(text: str) -> bool:
     return bool(re.search(rf"\d(?:{LETTER}|\()[\w()'^>]{{0,200}}{SIGN}\s*(?:[|/]|$)", text))
 
 
 def is_trial_list(line: Line) -> bool:
-    """Bars, with a trial after one; or a sheet's cells, with a trial and no prose in the later."""
+    """Whether a trial follows a bar, or a sheet's later cells hold a trial and no prose."""
     name, *stages = _from_the_name(line)
     later = "|".join(stages)
     if "|" not in line.text:
@@ -46,7 +103,7 @@ def is_trial_list(line: Line) -> bool:
     return bool(has_trial) and (has_counted_trial(later) or not is_header)
 
 
-def read_trials(line: Line, least: int, cues: Cues, room: int, problems: Problems) -> Group:
+def read_trials(line: Line, least: int, cues: CueNames, room: int, problems: Problems) -> Group:
     """The group that a line stands for, as far as it can be read. It may fill `room` columns.
 
     The empty cells that end a sheet's line are padding, but for those of the `least` stages.
@@ -58,7 +115,7 @@ def read_trials(line: Line, least: int, cues: Cues, room: int, problems: Problem
     errors, builder = len(problems.found), GroupBuilder(room)
     with problems.caught():
         _check_title(title, line.place)
-    reader, place = _Reader(builder, cues, problems), line.place.of(title).after(len(title))
+    reader, place = _StageReader(builder, cues, problems), line.place.of(title).after(len(title))
     for stage in stages or [""]:
         place = place.of(stage)
         reader.add_stage(stage, place)
@@ -69,7 +126,7 @@ def read_trials(line: Line, least: int, cues: Cues, room: int, problems: Problem
 
 
 def _from_the_name(line: Line) -> list[str]:
-    """A sheet may leave its first columns empty."""
+    """A line's cells, without the empty columns that a sheet may start with."""
     named = next((at for at, cell in enumerate(line.cells) if cell), 0)
     return line.cells if "|" in line.text else line.cells[named:]
 
@@ -87,10 +144,10 @@ def _check_title(title: str, place: Place) -> None:
         raise InputError(f"a group's name has at most {LONGEST_TITLE} characters", place, mend)
 
 
-class _Reader:
+class _StageReader:
     """Reads a group's stages. Each different trial is read once."""
 
-    def __init__(self, builder: GroupBuilder, cues: Cues, problems: Problems) -> None:
+    def __init__(self, builder: GroupBuilder, cues: CueNames, problems: Problems) -> None:
         self._builder, self._cues, self._problems = builder, cues, problems
         self._read: dict[str, tuple[int, Trial]] = {}
 

@@ -75,7 +75,7 @@ def compares_readings(table: Table, text: str) -> bool:
 
 
 def _ways_to_split(body: str) -> list[tuple[str, tuple[str, ...]]]:
-    """A group's name may hold a sign of its own, so there may be several."""
+    """Each relation and its sides that a claim could have: a group's name may hold a sign."""
     signs = sorted(_RELATION.finditer(body), key=lambda sign: -len(sign[0]))[:9]
     ways: list[tuple[str, tuple[str, ...]]]
     ways = [(lamp[2].lower(), (lamp[1],))] if (lamp := _LAMP.fullmatch(body)) else []

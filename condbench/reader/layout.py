@@ -1,0 +1,173 @@
+"""Finds each group among the lines, with its title and the labels of its stages."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from condbench.design.errors import Problems
+from condbench.design.settings import NUMBER
+from condbench.design.text import fold, listed
+from condbench.reader.grammar import Classified, Grammar, Kind
+from condbench.reader.lines import LONGEST_TITLE, Line, separator
+from condbench.reader.rows import MARKS, Row, RowGroup
+
+NUMBERED_TITLE = re.compile(r"[A-Z][a-z]+\.?\s+(?:\d{1,3}|\d[a-z]|\d\d?[-–.]\d\d?)|[A-Z][a-z]*\d")
+
+_WORD = r"[^\s|(),;]+"
+_COUNT = r"(?:\s*\((\d+)[^()]*\))?"
+_WIDTHS = re.compile(rf"(?:\s*{_WORD} ?\(\d{{1,3}}(?: \w+)?\)){{2,}}+(?:\s+{_WORD})*\s*")
+_CORNERS = ("", "group", "groups", "condition")  # what stands over the groups' names
+_VALUE = re.compile(rf"(?i){NUMBER}|[{re.escape(MARKS)}x✓✗]+|yes|no|on|off|true|false|nan|#?n/?a")
+
+
+class TrialList(NamedTuple):
+    line: Line
+    stage_labels: tuple[str, ...]
+
+
+class Layout:
+    """The groups as they are written. Text that is no title and no header is `prose`."""
+
+    def __init__(
+        self, lines: Sequence[Classified], grammar: Grammar, reinforcer: str, problems: Problems
+    ) -> None:
+        self.groups: list[RowGroup | TrialList] = []
+        self.titles, self.headers = set[Line](), set[Line]()
+        self._grammar, self._problems, text = grammar, problems, list[Line]()
+        body = (each for each in lines if each.kind in (Kind.TEXT, Kind.ROW, Kind.TRIALS))
+        for kind, run in groupby(body, lambda each: each.kind):
+            if kind == Kind.TEXT:
+                text = [each.line for each in run]
+            elif kind == Kind.TRIALS:
+                self._add_trial_lists([each.line for each in run], text)
+            else:
+                rows = [(line, row) for line, _, row in run if row]
+                for first, group in _split_at_repeats(rows, reinforcer):
+                    self._add_rows(first, group, text)
+        used = self.titles | self.headers
+        self.prose = dict.fromkeys(
+            each.line for each in lines if each.kind == Kind.TEXT and each.line not in used
+        )
+
+    def _add_trial_lists(self, lines: list[Line], above: list[Line]) -> None:
+        if labels := _stage_labels_over_trials(above[-1], lines[0]) if above else ():
+            self.headers.add(above.pop())
+        self.groups += (TrialList(line, labels) for line in lines)
+        above.clear()
+
+    def _add_rows(self, first: Line, group: RowGroup, above: list[Line]) -> None:
+        top, row = first, group.rows[0]
+        labels = _stage_labels_over_rows(above[-1], row, self._problems) if above else ()
+        if labels or (above and row.from_cells and names_columns(above[-1], len(row.marks))):
+            self.headers.add(top := above.pop())
+        if above and len(above[-1].text) <= LONGEST_TITLE:
+            self.titles.add(above[-1])
+            title = above[-1].text
+        else:
+            title = self._grammar.heading(top)
+        if not title and 0 < len(row.written) < 8 and NUMBERED_TITLE.fullmatch(first.text):
+            name, number = row.name, row.written
+            mend = f'For a title write "{name} {number}". For a row write {name}: {number}.'
+            self._problems.add(f"{first.text} could be a title or a row", top.place, mend)
+        self.groups.append(group._replace(title=title, stage_labels=labels))
+        above.clear()
+
+
+def _split_at_repeats(
+    rows: list[tuple[Line, Row]], reinforcer: str
+) -> Iterator[tuple[Line, RowGroup]]:
+    """Each group in a run of rows, with its first line. A name that repeats shows a new one."""
+    start, names = 0, dict[str, int]()
+    for at, (_, row) in enumerate(rows):
+        if fold(row.name) in names:
+            after_f = names.get(fold(reinforcer), at - 1) + 1
+            stop = after_f + _first_of_next([line for line, _ in rows[after_f : at + 1]])
+            yield rows[start][0], RowGroup([each for _, each in rows[start:stop]], repeat=row)
+            start, names = stop, {name: place for name, place in names.items() if place >= stop}
+        names[fold(row.name)] = at
+    yield rows[start][0], RowGroup([each for _, each in rows[start:]])
+
+
+def _first_of_next(lines: list[Line]) -> int:
+    """Which of the rows from an F to a repeat starts a group: that after a break, or the last."""
+    for breaks in (
+        [at for at, line in enumerate(lines) if line.headings],
+        [at for at, line in enumerate(lines) if line.after_blank],
+        [0] if NUMBERED_TITLE.fullmatch(lines[0].text) else [],
+    ):
+        if len(breaks) == 1:
+            return breaks[0]
+    return len(lines) - 1
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell is what people put in a row, be it a mark or not."""
+    return bool(_VALUE.fullmatch(cell))
+
+
+def _stage_labels_over_trials(line: Line, first: Line) -> tuple[str, ...]:
+    """The labels of a design table. Under an unusual corner, none may look like a trial."""
+    if line.is_quoted or ("|" in first.text and "|" not in line.text):
+        return ()
+    named = next(at for at, cell in enumerate([*first.cells, "?"]) if cell)
+    corner, *labels = line.cells[named:] or [""]
+    while labels and not labels[-1]:
+        labels.pop()
+    is_alike = "|" in line.text or (
+        len(line.cells) == len(first.cells)
+        and separator(line.place.text) == separator(first.place.text)
+    )
+    like_trials = (re.search(r"^(\d*\s*[A-Z]+|\d+[a-z]?|-)$|[A-Z)][-+]", label) for label in labels)
+    if fold(corner) in _CORNERS or (
+        is_alike and sum(map(bool, labels)) > 1 and not any(like_trials)
+    ):
+        names = (" ".join(re.split(r"[\s,;]+", label)).strip() for label in labels)
+        return tuple(name or str(number) for number, name in enumerate(names, 1))
+    return ()
+
+
+def _stage_labels_over_rows(line: Line, row: Row, problems: Problems) -> tuple[str, ...]:
+    """A label for each of the row's stages, or none if the line does not label them."""
+    text = line.place.text.expandtabs()
+    for label in (_WORD, rf"{_WORD}(?: {_WORD})*") if len(row.blocks) > 1 else ():
+        labels = list(re.finditer(rf"({label}){_COUNT}", text))  # a word each, or words to a gap
+        if "|" in text and len(labels) == len(row.blocks) + 1:  # the first is over the names
+            return tuple(each[1] for each in labels[1:])
+        if len(labels) == len(row.blocks) and (
+            _counts_match(labels, row) or _stand_over(labels, row)
+        ):
+            return tuple(each[1] for each in labels)
+    if _WIDTHS.fullmatch(text):
+        widths = listed([f"{width:,}" for width in row.blocks])
+        mend = f"The first row's blocks are {widths} wide. Split stages by spaces."
+        problems.add("these widths are not those of the rows", line.place, mend)
+    return ()
+
+
+def names_columns(line: Line, width: int) -> bool:
+    """Whether a line has a cell for each column: mostly labels, or numbers that count up."""
+    cells = line.cells[1:]
+    if len(cells) < max(width, 2):
+        return False
+    filled = [cell for cell in cells if cell]
+    labels = [cell for cell in filled if not is_value(cell)]
+    are_labels = 2 * len(labels) > len(filled) and len("".join(set(labels))) > 2
+    numbers = [int(cell) for cell in filled if cell.isdecimal() and len(cell) < 10]
+    count_up = len(numbers) == len(filled) > 2 and all(a < b for a, b in pairwise(numbers))
+    return are_labels or count_up
+
+
+def _counts_match(labels: list[re.Match[str]], row: Row) -> bool:
+    pairs = zip(labels, row.blocks, strict=True)
+    matches = [label[2] == str(width) for label, width in pairs if label[2]]
+    return bool(matches) and all(matches)
+
+
+def _stand_over(labels: list[re.Match[str]], row: Row) -> bool:
+    """Whether each label stands over its block, or is pushed to the right of it."""
+    line, text = labels[0].string, row.place.text.expandtabs()
+    name, *blocks = (each.start() for each in re.finditer(r"[^\s|:]+", text))
+    lefts = blocks if len(blocks) == len(labels) else [0] * len(labels)
+    over = (label.end() > left for label, left in zip(labels, lefts, strict=True))
+    return len(line) - len(line.lstrip(" |")) > name + 1 and all(over)

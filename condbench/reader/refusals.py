@@ -1,0 +1,200 @@
+"""Refuses text that is shaped like data, so that no slip loses a line."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import takewhile
+
+from condbench.design import limits
+from condbench.design.channels import LETTER, NAME
+from condbench.design.errors import InputError, Place, Problem, Problems
+from condbench.design.settings import NUMBER, General
+from condbench.design.table import Source, Table
+from condbench.design.text import fold, is_one_slip, nearest, quoted
+from condbench.reader.grammar import Classified, Grammar, Kind, is_simple_value
+from condbench.reader.layout import NUMBERED_TITLE, Layout, is_value, names_columns
+from condbench.reader.lines import Line
+from condbench.reader.rows import MARK, MARKS, ROW_NAME, Row, mark_in
+from condbench.reader.settings import WrittenSetting, resolve, split
+from condbench.reader.statements import CLAIM, compares_readings, read_claim
+from condbench.reader.trials import SIGN, CueNames, read_trials
+
+_KEEP_AS_TEXT = 'If the line is only text, start it with # or put it in "quotes".'
+
+_PART = rf"(?:[\w()'^>/+-]*{SIGN}|\d*rest|\d*[A-Z]+|[x×]?\d+)"
+_NAME_AND_TRIALS = re.compile(
+    rf"(?:\S+\s+){{0,6}}\S*\d(?:{LETTER}|\()\S*{SIGN}"  # a few words, and last a counted trial
+    rf"|(?:\S*[^\s+-]\s+){{0,3}}\S*(?:[A-Z)'][-−–]|\w\+)(?:[\s,;/]+{_PART})*+"  # or any trials
+    rf"|.*[,;\t](?:\d+[A-Z(]|\d[^\s,;]*{SIGN}(?:[,;\t]|$)).*"  # a sheet's cell with one
+)
+_LONGEST = 200  # characters of a line in which a shape is looked for
+_WORD = re.compile(r'[^\s|,;:"]+')
+_MANY_MARKS = 8  # more than a title's numbers and dashes come to
+
+
+def refusals(
+    lines: Sequence[Classified], layout: Layout, grammar: Grammar, table: Table
+) -> Iterator[Problem]:
+    """A problem for each such line. A title directly above its rows is held to fewer shapes."""
+    body = [each for each in lines if each.kind in (Kind.ROW, Kind.TEXT, Kind.TRIALS, Kind.RULE)]
+    for at, (line, kind, row) in enumerate(body):
+        is_dotted = kind == Kind.RULE and re.search("[.·•]", line.text)  # a row without its name
+        if line.is_quoted or not (kind == Kind.TEXT or is_dotted):
+            continue
+        beside = [e.row for e in body[max(at - 1, 0) : at + 2] if e.row and e.kind == Kind.ROW]
+        problem = None if line in layout.headers else _near_statement(line, grammar, table)
+        if not row and _is_shaped_like_a_row(line, beside):
+            problem = problem or _broken_row(line.place)
+        if line in layout.prose or (line in layout.titles and body[at + 1].line.after_blank):
+            problem = (
+                problem
+                or _broken_trial_list(line)
+                or _broken_setting(line, grammar)
+                or _unmarked_claim(line, table)
+            )
+        if row and row.written and line in layout.prose and not row.name.istitle():
+            problem = problem or Problem("this row is not as wide as the others", line.place)
+        if problem:
+            yield problem._replace(mend=f"{problem.mend}\n{_KEEP_AS_TEXT}".strip())
+
+
+def _broken_trial_list(line: Line) -> Problem | None:
+    """The fault in a line with a bar, other than that of P(F|A), or a name and only trials."""
+    if re.sub(r"\([^()|]*\|[^()]*\)", "", line.text).partition("|")[2].strip():
+        problems = Problems()
+        read_trials(line, 0, CueNames("F"), limits.COLUMNS.most, problems)
+        return next(iter(problems.found), Problem("this is no trial list", line.place))
+    if len(line.text) > _LONGEST or not _NAME_AND_TRIALS.fullmatch(line.text):
+        return None
+    mend = "A trial list is one line: NAME | 10A+ | 10AB+/10C-."
+    where = line.place.of(next(iter(re.findall(rf"(?<!\S)\S*{SIGN}", line.text)), ""))
+    return Problem("the group's name and a | belong before this trial", where, mend)
+
+
+def _broken_setting(line: Line, grammar: Grammar) -> Problem | None:
+    """The fault in a name and a simple value. After an unknown name and =, it is a fraction."""
+    text = line.statement[:_LONGEST]
+    name, value = split(text) or re.findall(r"(?s)([^,;\t]*?)[\s,;]+([^\s;]+)$|$", text)[0]
+    if not (is_simple_value(value) and re.match(LETTER, name)):
+        return None
+    if not split(text):
+        cause, mend = "a setting needs a colon before its value", f"Write {name}: {value}"
+        return Problem(cause, line.place, mend) if grammar.vocabulary.key(name) else None
+    is_fact = ":" not in text and re.fullmatch(NUMBER, value) and not re.match(r"-?0?[.,]\d", value)
+    return None if is_fact else grammar.vocabulary.unknown(name, line.place).problems[0]
+
+
+def _names_a_setting(name: str, grammar: Grammar) -> bool:
+    words = re.findall(f"{LETTER}+", fold(name))[:4]
+    return any(nearest(word, grammar.vocabulary.settings, 0.8) for word in words)
+
+
+def _unmarked_claim(line: Line, table: Table) -> Problem | None:
+    text = line.statement[:_LONGEST]
+    for body in (text, text.partition(":")[2].strip(), text.partition(" ")[2]):
+        if compares_readings(table, body):
+            return Problem("a claim starts with expect:", line.place, f"Write expect: {body}")
+    return None
+
+
+def _near_statement(line: Line, grammar: Grammar, table: Table) -> Problem | None:
+    """The fault in a line that is one slip from a setting or a claim that would be sound."""
+    text = line.statement[:_LONGEST]
+    if text[:1].isupper() and not split(text):
+        return None  # a title, such as Context X
+    if (
+        (problem := _broken_setting(line, grammar))
+        and text[0].islower()
+        and _names_a_setting(text, grammar)
+    ):
+        return problem
+    for mended in (
+        _mended(text, [*grammar.vocabulary.settings, "expect", "model"]) if table.groups else ()
+    ):
+        with suppress(InputError):
+            if setting := grammar.setting_in(mended):
+                entry = resolve(table, WrittenSetting(*setting, line.place), Source.FILE)
+                if entry.name == General.stages.name and len(entry.value) == 1:
+                    continue  # any words would name a lone stage
+                mend = f"Did you mean {entry.name}? Write {mended}"
+                return Problem("this is nearly a setting", line.place, mend)
+            if CLAIM.match(mended) and read_claim(table, mended, line.place):
+                return Problem("a claim starts with expect:", line.place, f"Write {mended}")
+    return None
+
+
+def _mended(text: str, keywords: list[str]) -> Iterator[str]:
+    """What a line could have been: with a keyword put right, or else a character after one."""
+    start = set(text[:2].lower())
+    for keyword in (each for each in keywords if start & set(each[:2])):
+        for cut in range(len(keyword) - 1, len(keyword) + 2):
+            if is_one_slip(text[:cut].lower(), keyword):
+                yield keyword + text[cut:]
+        for at in range(len(keyword), len(text)) if text.lower().startswith(keyword) else ():
+            for put in ("", ":", " ", "i", "n"):
+                yield from (text[:at] + put + text[at + cut :] for cut in (0, 1))
+
+
+def _is_shaped_like_a_row(line: Line, beside: Sequence[Row]) -> bool:
+    """Whether a line is a name and then marks or cells, by itself or by the rows beside it."""
+    if NUMBERED_TITLE.fullmatch(line.text) or re.search(r"\b(19|20)\d\d\b", line.text):  # a date
+        return False
+    if any(row.from_cells and names_columns(line, len(row.marks)) for row in beside):
+        return False
+    words = _WORD.findall(re.sub(r"^[\s|]*[^\W\d_]*", "", line.place.text))
+    body = "".join(words)
+    marks = sum(map(body.count, MARKS))
+    if 2 * marks > len(body) and (marks >= _MANY_MARKS or "·" in body):
+        return True
+    if any(_is_as_wide(line, words, row) for row in beside):
+        return True
+    mostly_marks = 2 * sum(bool(mark_in(word)) for word in words) > len(words) > 2
+    return mostly_marks and all(map(is_value, words)) and line.text[0].isalpha()
+
+
+def _is_as_wide(line: Line, words: list[str], row: Row) -> bool:
+    """Whether the words after a line's name could be a row of this one's width."""
+    width, body = len(row.marks), "".join(words)
+    cells = re.split("[,;\t|]", line.place.text.replace('"', ""))
+    marks, slips = sum(map(body.count, MARKS)), 1 + width // _MANY_MARKS
+    fills_cells = row.from_cells and len(cells) >= width and any(map(str.strip, cells[1:]))
+    has_a_value_each = len(words) == width > 1 and all(map(is_value, words))
+    has_few_slips = max(len(body) - marks, abs(len(body) - width)) <= slips
+    has_other_marks = len(body) == width > 3 and (len(set(body)) <= 2 or 4 * marks > width)
+    has_a_remark = _marks_first(words) == width > 2
+    has_a_long_name = _marks_first(words[::-1]) == width and (
+        width > 2 or " " not in line.text[:-3]
+    )
+    return (
+        (fills_cells and bool(words))
+        or has_a_value_each
+        or (has_few_slips and marks >= min(width - 1, 2) > 0)
+        or has_other_marks
+        or has_a_remark
+        or has_a_long_name
+    )
+
+
+def _marks_first(words: list[str]) -> int:
+    """How many marks stand before the first word that is not all marks."""
+    return sum(map(len, takewhile(lambda word: not word.strip(MARKS), words)))
+
+
+def _broken_row(place: Place) -> Problem:
+    text, mend = place.text, "Write 1 for active, and · or a full stop for inactive."
+    if not (row_name := ROW_NAME.match(text)):
+        if name := re.match(rf"\s*[^\W\d_]+(?={MARK}{{2}})", text):
+            return Problem("a space belongs between the name and its marks", place.at(name.end()))
+        return Problem("this row needs a name of letters and digits", place)
+    word = re.compile(rf"\s+({NAME}):?[\s,;]+(?={MARK})").match(text, row_name.end())
+    if word and not re.search(MARK, word[1]) and len(set(word[1])) > 1:
+        mend = f"Write {row_name[1]}_{word[1]}."
+        return Problem("a channel's name is one word", place.at(word.start(1)), mend)
+    for cell in _WORD.finditer(text, row_name.end()):
+        if (stray := cell[0].lstrip(MARKS)) and not mark_in(cell[0]):
+            what = f"the letter {stray[0]}" if stray[0].isalpha() else quoted(stray[0])
+            if stray[0] == "#" or (stray == cell[0] and len(set(stray)) > 2):
+                what = quoted(cell[0])
+                mend = f"{mend}\nA remark after a row starts with #, with a space on each side."
+            return Problem(f"{what} is no mark", place.at(cell.end() - len(stray)), mend)
+    return Problem("this is not split as the other rows are", place)
