@@ -1,6 +1,5 @@
 """Files as people save them: each gives the figures of its clean twin, or an error at its line."""
 
-import re
 import tomllib
 from pathlib import Path
 
@@ -35,9 +34,10 @@ def figures(cli, path, fields=(0, 1, 3, 4, 6, 7, 8)):
 @pytest.mark.parametrize("name", CASES)
 def test_lines(cli, write, name):
     case, path = CASES[name], write(CASES[name]["text"])
-    status, _, err = cli("run", path)
-    if status:
-        assert (status, re.match(r"table.txt:(\d+):", err)[1]) == (2, str(case.get("refused")))
+    if "refused" in case:
+        status, _, err = cli("run", path)
+        assert status == 2
+        assert err.startswith(f"table.txt:{case['refused']}:")
     else:
         assert figures(cli, path) == figures(cli, write(case["same"], "clean.txt"))
 
