@@ -20,8 +20,8 @@ _SHUFFLES = {"TRUE": True, "FALSE": False}  # after each phase, before calmr 0.7
 _EXAMPLE = "In calmr a trial is a count and then its stimuli, as in 10AB>(US) or 1#A."
 
 
-class _Written(NamedTuple):
-    count: int  # type: ignore[assignment]
+class _CalmrTrial(NamedTuple):
+    times: int
     periods: list[list[str]]
     is_probe: bool
     place: Place
@@ -50,7 +50,7 @@ def read_calmr(sheet: Sheet, reinforcer: str | None) -> Table:
             builder = experiment.builder()
             for at, trials in zip(phases, own, strict=True):
                 is_shuffled = "!" in row[at] or (at + 1 in flags and _SHUFFLES[row[at + 1]])
-                parts = ((t.count, _columns(t, us, names, builder), t.place) for t in trials)
+                parts = ((t.times, _columns(t, us, names, builder), t.place) for t in trials)
                 builder.add_stage(parts, "blocks/rand" if is_shuffled else "blocks")
             experiment.add_group(" ".join(harmless(row[named]).split()), builder, place)
     labels = (" ".join(re.split(r"[\s,;|]+", sheet.header[at])).strip() for at in phases)
@@ -58,7 +58,7 @@ def read_calmr(sheet: Sheet, reinforcer: str | None) -> Table:
     return experiment.table("From a calmr design, under RW1972.", names[us])
 
 
-def _trials(cell: str, place: Place, experiment: Experiment) -> Iterator[_Written]:
+def _trials(cell: str, place: Place, experiment: Experiment) -> Iterator[_CalmrTrial]:
     for text, here in split_at("/", cell, place) if cell not in ("", "NA", "!") else ():
         with experiment.problems.caught():
             trial = re.fullmatch(r"([0-9]+)(.+)", text.replace("!", ""))
@@ -69,7 +69,7 @@ def _trials(cell: str, place: Place, experiment: Experiment) -> Iterator[_Writte
             if variant := re.search(r"\([^()_]+_[^()]+\)", text):
                 cause = f"{variant[0]} is a variant of a stimulus, which only calmr's HeiDI takes"
                 raise InputError(cause, here.of(variant[0]))
-            yield _Written(count_of(trial[1]), stimuli, "#" in text, here)
+            yield _CalmrTrial(count_of(trial[1]), stimuli, "#" in text, here)
 
 
 def _reinforcer(stimuli: Sequence[str], wanted: str | None, sheet: Sheet) -> str:
@@ -84,7 +84,7 @@ def _reinforcer(stimuli: Sequence[str], wanted: str | None, sheet: Sheet) -> str
 
 
 def _names(stimuli: Sequence[str], experiment: Experiment) -> dict[str, str]:
-    """In calmr any character is a stimulus, and a is not A."""
+    """Our name for each stimulus. In calmr any character is one, and a is not A."""
     names, taken = {}, set[str]()
     for stimulus in sorted(stimuli, key=lambda each: (not re.fullmatch(NAME, each), each)):
         name = stimulus
@@ -96,12 +96,12 @@ def _names(stimuli: Sequence[str], experiment: Experiment) -> dict[str, str]:
         taken.add(fold(name))
         names[stimulus] = spelled(name)
         if name != stimulus:
-            experiment.remark(f"calmr's stimulus {quoted(stimulus)} is called {name} here")
+            experiment.warn(f"calmr's stimulus {quoted(stimulus)} is called {name} here")
     return names
 
 
-def _columns(trial: _Written, us: str, names: dict[str, str], builder: GroupBuilder) -> Trial:
-    """A period is a column, with F if the reinforcer is in it or in the next."""
+def _columns(trial: _CalmrTrial, us: str, names: dict[str, str], builder: GroupBuilder) -> Trial:
+    """The trial with a column for each period, and F if the reinforcer is in it or in the next."""
     events = []
     for period, following in zip(trial.periods, [*trial.periods[1:], []], strict=True):
         if cues := builder.set_of([names[each] for each in period if each != us], trial.place):

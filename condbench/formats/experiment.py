@@ -1,4 +1,4 @@
-"""What a peer's reader gathers: groups, settings, and remarks on how they were read."""
+"""What a peer's reader gathers: groups, settings, and warnings on how they were read."""
 
 from condbench.design import limits
 from condbench.design.errors import InputError, Place, Problems
@@ -14,8 +14,8 @@ class Experiment:
     def __init__(self, file: str) -> None:
         self.file, self.problems = file, Problems()
         self.groups: dict[str, Group] = {}
-        self.remarks: dict[str, None] = {}
-        self._given: list[WrittenSetting] = []
+        self.warnings: dict[str, None] = {}
+        self._written: list[WrittenSetting] = []
         self._room, self._lines = limits.COLUMNS.most, dict[str, int]()
 
     def builder(self) -> GroupBuilder:
@@ -30,16 +30,16 @@ class Experiment:
             self.groups[name] = group
             self._room -= len(group.sequence)
         else:
-            self.remark(f"the group {quoted(name)} has no trials, and is left out")
+            self.warn(f"the group {quoted(name)} has no trials, and is left out")
 
     def set(self, name: str, value: object, place: Place | None = None, **scope: str) -> None:
         """`scope` may give a channel, a stage and a group."""
-        self._given.append(
+        self._written.append(
             WrittenSetting(SettingKey(SETTINGS[name], **scope), value, place or Place(self.file))
         )
 
-    def remark(self, text: str) -> None:
-        self.remarks[harmless(text)] = None
+    def warn(self, text: str) -> None:
+        self.warnings[harmless(text)] = None
 
     def table(self, about: str, reinforcer: str) -> Table:
         self.problems.raise_any()
@@ -51,8 +51,8 @@ class Experiment:
         self.set("context", "none")
         if reinforcer != "F":
             self.set("reinforcer", reinforcer)
-        given = [each for each in self._given if not each.key.group or each.key.group in groups]
-        remarks = tuple(self.remarks)
-        table = Table(self.file, groups, (about,), reinforcer=reinforcer, warnings=remarks)
+        written = [each for each in self._written if not each.key.group or each.key.group in groups]
+        warnings = tuple(self.warnings)
+        table = Table(self.file, groups, (about,), reinforcer=reinforcer, warnings=warnings)
         limits.CHANNELS.check(len(table.channels), Place(self.file))
-        return with_settings(table, given, Source.FILE)
+        return with_settings(table, written, Source.FILE)

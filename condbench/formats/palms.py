@@ -72,10 +72,10 @@ class PalmsSettings:
         self._experiment.set(name, value, place, group=group, stage=str(stage))
         self._has_phase_beta |= name == "beta"
         if not float(value):
-            self._experiment.remark(f"{name}=0 in a phase means 0 here; PALMS ignores it")
+            self._experiment.warn(f"{name}=0 in a phase means 0 here; PALMS ignores it")
 
     def apply(self) -> None:
-        """Once every group is read."""
+        """Give the experiment these settings, once every group is read."""
         experiment, (machine, own) = self._experiment, _MODELS[self.model]
         experiment.set("machine", machine)
         general = {name: self._number(name, *own[name]) for name in own}
@@ -87,15 +87,15 @@ class PalmsSettings:
                 self._set_by_cue(name, ours, general[name], cues)
         if machine == "hybrid":
             experiment.set("signed-error", True)
-            experiment.remark("signed-error is on: in PALMS σ follows δ, and on its sheet |δ|")
+            experiment.warn("signed-error is on: in PALMS σ follows δ, and on its sheet |δ|")
         if self._has_phase_beta and "beta-absent" in MACHINES[machine].settings:
             experiment.set("beta-absent", general["beta"])
-            experiment.remark("beta-absent is set: without F, PALMS ignores a phase's beta=")
+            experiment.warn("beta-absent is set: without F, PALMS ignores a phase's beta=")
         groups = experiment.groups.values()
         if any(group.shuffles for group in groups):
             experiment.set("orders", *self._given.get("num_trials", (100,)))
         if machine != "rescorla-wagner" and any(map(_learns_after_a_shuffle, groups)):
-            experiment.remark(
+            experiment.warn(
                 "PALMS averages its state after each shuffled phase; here each order is carried "
                 "to the end, which gives the true mean and may differ"
             )
@@ -114,7 +114,7 @@ class PalmsSettings:
         if is_on:
             experiment.set("unique-cues", True)
         elif text:
-            experiment.remark(f"configural_cues={text} means off here; PALMS turns them on")
+            experiment.warn(f"configural_cues={text} means off here; PALMS turns them on")
         cues: dict[str, str] = {}
         for name, group in experiment.groups.items():
             cues |= {cue: cue for cue in group.channels}
@@ -134,7 +134,7 @@ class PalmsSettings:
             if value != general:
                 self._experiment.set(ours, float(f"{value:.15g}"), channel=channel)
             if value != general and not is_own and re.search(r"['^]", theirs):
-                self._experiment.remark(
+                self._experiment.warn(
                     f"as in PALMS, each prime, caret or digit in a cue's name multiplies its "
                     f"{name} by {plainly(general)}"
                 )

@@ -12,19 +12,20 @@ from condbench.design.columns import Columns, lay_out
 from condbench.design.settings import Array, plainly
 from condbench.design.table import Event, Group, Outcome, SettingKey, Table
 from condbench.design.text import cell_width, fold
-from condbench.machines import MACHINES, SETTINGS, machine_of
-from condbench.reader.settings import Vocabulary, vocabulary_of
+from condbench.machines import MACHINES, machine_of
+from condbench.reader.settings import vocabulary_of
 
 _SPENT = ("idle", "duration", "seed", "orders")  # the rows stand for these
 
 
 def as_rows(table: Table, inactive: str = "·") -> str:
-    """Trial lists are written out; of several orders, the first."""
+    """The table with every group written out as rows; of several orders, the first."""
     groups = (_group(table, name, lay_out(table, name), inactive) for name in table.groups)
     return _file(table, _SPENT, groups)
 
 
 def as_trial_lists(table: Table) -> str:
+    """The table with every group as a trial list."""
     names = [*table.channel_names, table.reinforcer]
     words = [fold(name) for name in names if name.isalpha() and len(name) > 1]
     return _file(table, (), [[trial_list(group, words) for group in table.groups.values()]])
@@ -33,7 +34,7 @@ def as_trial_lists(table: Table) -> str:
 def _file(table: Table, spent: Sequence[str], groups: Iterable[list[str]]) -> str:
     sections = [
         *([as_text(paragraph)] for paragraph in table.description),
-        [f"# {remark}" for remark in table.warnings],
+        [f"# {warning}" for warning in table.warnings],
         list(_settings(table, spent)),
         *groups,
         [f"note {note.scope}: {note.text}" for note in table.notes],
@@ -43,7 +44,7 @@ def _file(table: Table, spent: Sequence[str], groups: Iterable[list[str]]) -> st
 
 
 def trial_list(group: Group, words: Sequence[str]) -> str:
-    """`words` are the channels' long names, which no run of letters may seem to spell."""
+    """A group's line. No run of its letters spells one of `words`, the channels' long names."""
     periods = ([_period(group, event, words) for event in trial] for trial in group.trials)
     trials = [">".join(each).replace("->", ">") for each in periods]
     shuffles = {start: blocks for start, stop, blocks in group.shuffles if stop > start}
@@ -68,7 +69,7 @@ def _period(group: Group, event: Event, words: Sequence[str]) -> str:
 
 
 def _stage(sequence: Array, trials: Sequence[str], shuffled_blocks: int) -> str:
-    """As blocks, where it repeats itself and that is shorter."""
+    """A stage's text: as blocks, where it repeats itself and that is shorter."""
 
     def parts(blocks: int) -> list[tuple[int, int]]:
         block = sequence[: len(sequence) // blocks].tolist()
@@ -89,7 +90,7 @@ def _stage(sequence: Array, trials: Sequence[str], shuffled_blocks: int) -> str:
 def as_text(words: str) -> str:
     """A line that reads back as just these words: in quotes, unless they are plainly prose."""
     is_prose = re.fullmatch(r"[A-Z][a-z]*(?:[ ,-]+[^\W\d]{2,}| [a2-9])*\.?", words)
-    is_clear = is_prose and not Vocabulary(SETTINGS).called(words.split()[0])
+    is_clear = is_prose and not vocabulary_of().called(words.split()[0])
     return words if is_clear else _in_quotes(words)
 
 
@@ -99,21 +100,21 @@ def _in_quotes(words: str) -> str:
 
 def _settings(table: Table, spent: Sequence[str]) -> Iterator[str]:
     """Each setting that wins somewhere: once if all groups agree, otherwise by group."""
-    by_head: dict[SettingKey, dict[str, str]] = {}
+    by_key: dict[SettingKey, dict[str, str]] = {}
     known = vocabulary_of(machine := machine_of(table)).settings
     left_out = spent if machine in MACHINES.values() else (*spent, "machine")  # it names no code
     for group, settings in table.settings.items():
         for name, scope in settings.given():
             if name not in left_out:
-                head = table.key(known[name], scope, group)
-                by_head.setdefault(head, {})[group] = plainly(settings.value(head.setting, scope))
-    for head, values in by_head.items():
-        channel = head.channel if head.channel in table.channel_names else None
+                key = table.key(known[name], scope, group)
+                by_key.setdefault(key, {})[group] = plainly(settings.value(key.setting, scope))
+    for key, values in by_key.items():
+        channel = key.channel if key.channel in table.channel_names else None
         able = [each for each in table.groups.values() if channel in (None, *each.channels)]
         if len(values) >= len(able) and len(set(values.values())) == 1:
-            yield f"{head}: {next(iter(values.values()))}"
+            yield f"{key}: {next(iter(values.values()))}"
         else:
-            yield from (f"{head._replace(group=group)}: {value}" for group, value in values.items())
+            yield from (f"{key._replace(group=group)}: {value}" for group, value in values.items())
 
 
 def _group(table: Table, name: str, columns: Columns, inactive: str) -> list[str]:
@@ -124,7 +125,7 @@ def _group(table: Table, name: str, columns: Columns, inactive: str) -> list[str
 
 
 def _as_a_name(channel: str) -> str:
-    """A log's cue may be called anything, such as CS+."""
+    """A name that a row can have. A log's cue may be called anything, such as CS+."""
     if re.fullmatch(NAME, channel):
         return channel
     name = re.sub(r"\W", "_", channel.replace("+", "_plus").replace("-", "_minus"))
