@@ -194,7 +194,7 @@ def bench(
     from condbench.panels.named import view_of
 
     document = Document(_source(table), Options.of_keywords(machine, settings))
-    return BenchApp(document, view_of(document.study.table, group, _column(column), unit))
+    return BenchApp(document, view_of(document.builder.table, group, _column(column), unit))
 
 
 def _column(column: int | str) -> int:

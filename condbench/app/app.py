@@ -1,10 +1,13 @@
 """The Textual app: its screens, the order of its keys, and what any terminal can show."""
 
 import asyncio
+import gc
 import os
+import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
+from typing import Any, cast
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -12,14 +15,14 @@ from textual import events
 from textual.app import App
 from textual.binding import Binding
 from textual.color import Color
-from textual.driver import Driver
 from textual.filter import LineFilter
-from textual.message_pump import MessagePump
 from textual.theme import BUILTIN_THEMES
 
-from condbench.app.base import BaseScreen
+from condbench.app import terminal
 from condbench.app.bench import BenchScreen
 from condbench.app.document import Document
+from condbench.app.prompt import Field
+from condbench.app.screen import BaseScreen
 from condbench.panels.glyphs import ascii_only, to_ascii
 from condbench.scenes.view import View
 
@@ -50,22 +53,22 @@ class BenchApp(App[None]):
     TITLE = "condbench"
     CSS_PATH = "bench.tcss"
     ALLOW_SELECT = False
+    ENABLE_COMMAND_PALETTE = False
     BINDINGS = [
         Binding("ctrl+c,ctrl+q", "quit", "quit", show=False, priority=True, system=True),
         Binding("ctrl+z", "suspend_process", "suspend", show=False, priority=True),
         Binding("ctrl+l", "repaint", "repaint", show=False, priority=True),
     ]
 
-    def __init__(self, document: Document, view: View, driver: type[Driver] | None = None) -> None:
+    def __init__(self, document: Document, view: View) -> None:
         if not os.environ.get("NO_COLOR", "set"):  # Textual would take an empty one as set
             del os.environ["NO_COLOR"]
-        super().__init__(driver_class=driver, ansi_color=True)
+        super().__init__(ansi_color=True)
         self.animation_level = "none"
         self.register_theme(_THEME)
         self.theme = _THEME.name
         self.bench = BenchScreen(document, view)
         self._ascii = [_Ascii()] if ascii_only.get() else []
-        self.typed: asyncio.Queue[events.Event] = asyncio.Queue()
 
     def get_default_screen(self) -> BenchScreen:
         return self.bench
@@ -74,49 +77,40 @@ class BenchApp(App[None]):
         return [*super().get_line_filters(), *self._ascii]
 
     def on_mount(self) -> None:
-        self.run_worker(self._deliver_keys())
         self.app_resume_signal.subscribe(self, lambda _: self.action_repaint())
-
-    def action_command_palette(self) -> None:
-        from condbench.app.palette import Everything, Palette  # it is slow to import
-
-        if not isinstance(self.screen, Palette):
-            self.push_screen(Palette([Everything], id="--command-palette"))
 
     def action_repaint(self) -> None:
         self.screen.refresh()
 
+    async def run_action(self, *arguments: Any, **named: Any) -> bool:
+        """Every key and click comes through here, so no action need catch an input error."""
+        with cast(BaseScreen, self.screen).reporting_errors():
+            return await super().run_action(*arguments, **named)
+        return True
+
     async def on_event(self, event: events.Event) -> None:
+        """Finish each key before the next, or those typed ahead of a prompt would go astray.
+
+        Bindings all have priority, so they run here. Only text is passed on, to a prompt's field.
+        """
         if isinstance(event, events.MouseMove) and not event.button:
             return
-        if event.is_forwarded or not isinstance(event, events.Key | events.Paste):
-            await super().on_event(event)
-        elif self.is_headless:  # a test waits for each key itself
-            await self._deliver(event)
-        else:
-            self.typed.put_nowait(event)
-
-    async def _deliver(self, event: events.Event) -> None:
-        if isinstance(self.screen, BaseScreen):
-            self.screen.say("")
+        is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
+        if is_typed:
+            cast(BaseScreen, self.screen).say("")
         await super().on_event(event)
-
-    async def _deliver_keys(self) -> None:
-        """One at a time, or those typed ahead would miss the prompt that an earlier one opens."""
-        while True:
-            event = await self.typed.get()
-            route = (self.focused or self.screen).ancestors_with_self
-            await self._deliver(event)
-            for node in route if event.is_forwarded else ():
-                await _caught_up(node)
-            self.typed.task_done()
+        if is_typed and isinstance(self.focused, Field):
+            has_caught_up = asyncio.Event()
+            if self.focused.call_later(has_caught_up.set):
+                await has_caught_up.wait()
 
 
-async def _caught_up(node: MessagePump) -> None:
-    """Until a node has handled all that it has been sent, or has gone."""
-    done = asyncio.Event()
-    is_sent = node.call_later(done.set)
-    while is_sent and node.is_running and not done.is_set():
-        with suppress(TimeoutError):
-            async with asyncio.timeout(0.05):
-                await done.wait()
+def launch(document: Document, view: View) -> int:
+    """Run the bench on the terminal, and return the exit status."""
+    for name in ("COLUMNS", "LINES"):  # Textual would take these over the terminal's real size
+        os.environ.pop(name, None)
+    sys.__stderr__ = sys.__stdout__  # type: ignore[misc]  # it draws there, which may be a log
+    import_module("plotext")  # now, so that it is frozen with the rest
+    gc.freeze()  # or a full collection, over all of Textual, would now and then delay a step
+    sys.setswitchinterval(0.001)  # so that keys do not wait long behind a worker
+    return terminal.run(BenchApp(document, view))

@@ -1,123 +1,118 @@
-"""The bench's screen: a widget for each panel, the keys, and what each key and click does."""
+"""The bench's screen, and what each of its keys and clicks does."""
 
 from contextlib import suppress
+from functools import partial
 
+from textual import work
 from textual.app import ComposeResult, SuspendNotSupported
-from textual.containers import Horizontal
 from textual.timer import Timer
 
-from condbench.app import editor, pickers
-from condbench.app.base import BaseScreen
-from condbench.app.desk import Desk
-from condbench.app.document import Document
-from condbench.app.export import export
-from condbench.app.keys import BINDINGS
-from condbench.app.painter import Painter
-from condbench.app.panel import Panel
-from condbench.app.settings import settings
+from condbench.app.dashboard import Dashboard
+from condbench.app.document import Document, run_editor
+from condbench.app.keys import KEYS
+from condbench.app.questions import QUESTIONS
+from condbench.app.screen import BaseScreen
 from condbench.design.errors import InputError
 from condbench.design.settings import General
 from condbench.design.table import SettingKey
 from condbench.design.text import listed
 from condbench.engine.lattice import lattice_of
-from condbench.panels.bench import ROWS
-from condbench.panels.pages import page_lines
-from condbench.panels.text import BAD, DIM, Line
+from condbench.panels.bench import bench
+from condbench.panels.text import BAD, DIM
 from condbench.scenes import moves
 from condbench.scenes.view import Page, View
 
-SPEEDS = (1, 2, 4, 8, 15, 30, 120, 600, 3_000, 30_000)  # columns a second
+_SPEEDS = (1, 2, 4, 8, 15, 30, 120, 600, 3_000, 30_000)  # columns a second
 _TICKS_A_SECOND = 30
 _POLL = 0.05  # seconds between looks at the file
 
 
-class Row(Horizontal):
-    BLANK = True  # only its panels are drawn
-
-
 class BenchScreen(BaseScreen):
-    BINDINGS = BINDINGS
+    """Modules that only one key needs are imported by it, to keep the first frame quick."""
+
+    BINDINGS = [*KEYS]
     AUTO_FOCUS = ""
 
     def __init__(self, document: Document, view: View) -> None:
         super().__init__()
-        self.desk = Desk(document, view, lambda: self.painter.request())
-        self.painter = Painter(self, self.desk)
+        self.dashboard = Dashboard(document, view)
         self._player: Timer | None = None
-        self._speed = SPEEDS.index(4)
+        self._speed = 4
 
     def compose(self) -> ComposeResult:
-        for row in ROWS:
-            yield Row(*map(Panel, row))
+        yield self.dashboard
         yield from super().compose()
 
     def on_mount(self) -> None:
         self.set_interval(_POLL, self._follow_the_file)
 
     def on_resize(self) -> None:
-        self.painter.request()
-
-    def lines(self) -> list[Line]:
-        return self.painter.lines()
+        self.dashboard.repaint()
 
     # Moving
 
     def action_move(self, name: str, direction: int = 1) -> None:
-        with self.reporting():
-            self.desk.see(getattr(moves, name)(self.desk.subject, direction))
+        self.dashboard.view = moves.MOVES[name](self.dashboard.selection, direction)
 
     def action_go(self, column: int) -> None:
-        self.desk.see(moves.go(self.desk.subject, column))
+        self.dashboard.view = moves.go(self.dashboard.selection, column)
 
     def action_turn_to(self, page: str) -> None:
-        self.desk.turn(page=Page(page), scroll=0)
+        self.dashboard.update_view(page=Page(page), scroll=0)
 
     def action_next_plot(self) -> None:
-        with self.reporting():
-            self.desk.see(moves.next_plot(self.desk.subject, self.painter.room))
+        self.dashboard.view = moves.next_plot(self.dashboard.selection, self.dashboard.capacity)
 
     def action_select(self, unit: int) -> None:
-        channels = lattice_of(self.desk.subject.table, self.desk.subject.group).columns.channels
-        self.desk.turn(unit=channels.members(unit))
-
-    def action_down(self, direction: int) -> None:
-        is_text = self.desk.document.error or self.desk.view.page in (Page.CLAIMS, Page.ABOUT)
-        self.action_wheel("page" if is_text else "units", direction)
-
-    def action_wheel(self, panel: str, direction: int) -> None:
-        page = self.query_one("#page", Panel)
-        if panel in ("units", "lattice"):
-            with suppress(InputError, ValueError):  # there may be no units
-                unit, units = self.desk.study.selection(self.desk.subject, self.painter.room)
-                self.action_select(moves.turned(units, unit, direction))
-        elif panel in ("about", "working", "claims"):
-            self.action_turn_to(panel)
-        elif panel != "page":
-            self.action_move("step", direction)
-        elif self.desk.view.page == Page.MACHINES and not self.desk.document.error:
-            self.action_machine(direction)
-        elif self.desk.view.page == Page.GROUPS and not self.desk.document.error:
-            self.action_move("group", direction)
-        elif self.painter.scene:
-            most = len(page_lines(self.painter.scene, self.size.width)) - page.size.height + 1
-            self.desk.turn(scroll=max(min(self.desk.view.scroll + direction, most), 0))
+        selection = self.dashboard.selection
+        channels = lattice_of(selection.table, selection.group).columns.channels
+        self.dashboard.update_view(unit=channels.members(unit))
 
     def action_use_group(self, number: int) -> None:
-        self.desk.turn(group=self.desk.subject.table.group_names[number])
+        self.dashboard.update_view(group=self.dashboard.selection.table.group_names[number])
 
     def action_use_machine(self, number: int) -> None:
-        machines = list(self.desk.study.machines.values())
+        machines = list(self.dashboard.document.builder.machines.values())
         machine = machines[number % len(machines)]
-        self.desk.turn(machine=machine.name)
+        self.dashboard.update_view(machine=machine.name)
         self.say(f"{machine.name}: {machine.about}", "")
 
     def action_machine(self, direction: int) -> None:
-        now = list(self.desk.study.machines).index(self.desk.subject.machine.name)
-        self.action_use_machine(now + direction)
+        names = list(self.dashboard.document.builder.machines)
+        self.action_use_machine(names.index(self.dashboard.selection.machine.name) + direction)
 
-    def action_running_mean(self) -> None:
-        at, setting = self.desk.subject, General.running_mean
-        self.desk.change(SettingKey(setting), not at.table.settings[at.group].value(setting))
+    def action_down(self, direction: int) -> None:
+        selection = self.dashboard.selection
+        if selection.error or selection.view.page in (Page.CLAIMS, Page.ABOUT):
+            self._scroll_page(direction)
+        else:
+            self._next_unit(direction)
+
+    def action_wheel(self, panel: str, direction: int) -> None:
+        if panel in ("units", "lattice"):
+            self._next_unit(direction)
+        elif panel in ("about", "working", "claims"):
+            self.action_turn_to(panel)
+        elif panel == "page":
+            self._scroll_page(direction)
+        else:
+            self.action_move("step", direction)
+
+    def _next_unit(self, direction: int) -> None:
+        dashboard, builder = self.dashboard, self.dashboard.document.builder
+        with suppress(InputError, ValueError):  # there may be no units
+            unit, units = builder.selectable_units(dashboard.selection, dashboard.capacity)
+            self.action_select(moves.cycled(units, unit, direction))
+
+    def _scroll_page(self, direction: int) -> None:
+        """A comparison scrolls by choosing the next of what it compares."""
+        view, error = self.dashboard.view, self.dashboard.document.error
+        if view.page == Page.MACHINES and not error:
+            self.action_machine(direction)
+        elif view.page == Page.GROUPS and not error:
+            self.action_move("group", direction)
+        else:
+            self.dashboard.update_view(scroll=max(view.scroll + direction, 0))
 
     # Playing
 
@@ -125,21 +120,25 @@ class BenchScreen(BaseScreen):
         if self._player:
             self._stop_playing()
             return
-        if self.desk.subject.column == self.desk.subject.length:
+        if self._is_at_the_end():
             self.action_go(0)
-        self._player = self.set_interval(1 / min(SPEEDS[self._speed], _TICKS_A_SECOND), self._tick)
+        self._player = self.set_interval(1 / min(self._speed, _TICKS_A_SECOND), self._tick)
 
     def action_speed(self, direction: int) -> None:
-        self._speed = min(max(self._speed + direction, 0), len(SPEEDS) - 1)
-        self.say(f"Play goes at {SPEEDS[self._speed]:,} a second.", DIM)
+        at = _SPEEDS.index(self._speed) + direction
+        self._speed = _SPEEDS[min(max(at, 0), len(_SPEEDS) - 1)]
+        self.say(f"Play goes at {self._speed:,} a second.", DIM)
         if self._player:
             self._stop_playing()
             self.action_play()
 
     def _tick(self) -> None:
-        self.action_go(self.desk.subject.column + max(SPEEDS[self._speed] // _TICKS_A_SECOND, 1))
-        if self.desk.subject.column == self.desk.subject.length:
+        self.action_go(self.dashboard.selection.column + max(self._speed // _TICKS_A_SECOND, 1))
+        if self._is_at_the_end():
             self._stop_playing()
+
+    def _is_at_the_end(self) -> bool:
+        return self.dashboard.selection.column == self.dashboard.selection.length
 
     def _stop_playing(self) -> None:
         if self._player:
@@ -148,58 +147,69 @@ class BenchScreen(BaseScreen):
 
     # Prompts and other screens
 
-    async def action_ask(self, name: str) -> None:
-        with self.reporting():
-            others = {"settings": settings, "export": lambda desk: export(desk, self)}
-            await self.ask((others.get(name) or getattr(pickers, name))(self.desk))
+    def action_ask(self, name: str) -> None:
+        self.prompt.ask(QUESTIONS[name](self.dashboard))
 
-    async def action_show(self, name: str) -> None:
-        from condbench.app import manual, scoreboard  # their widgets are slow to import
+    def action_export(self) -> None:
+        from condbench.app.export import ask_export
 
-        if name == "scoreboard":
-            await self.app.push_screen(scoreboard.ScoreScreen(self.desk))
-            return
-        if not self.app.is_screen_installed(name):  # so that it keeps its place
-            self.app.install_screen(manual.ManualScreen(), name)
-        await self.app.push_screen(name)
+        dashboard = self.dashboard
+        self.prompt.ask(
+            ask_export(dashboard, self, lambda: dashboard.with_scene(dashboard.request, bench))
+        )
 
-    def action_fit(self) -> None:
-        """The fitted values are laid over the table, so that the plots show them."""
-        from condbench.fitting.fit import Fit, fit_machines
+    async def action_scoreboard(self) -> None:
+        from condbench.app.scoreboard import ScoreScreen
+
+        await self.app.push_screen(ScoreScreen(self.dashboard))
+
+    async def action_manual(self) -> None:
+        from condbench.app.manual import ManualScreen
+
+        if not self.app.is_screen_installed("manual"):  # so that it keeps its place
+            self.app.install_screen(ManualScreen(), "manual")
+        await self.app.push_screen("manual")
+
+    # Settings
+
+    def action_running_mean(self) -> None:
+        selection, setting = self.dashboard.selection, General.running_mean
+        is_on = selection.table.settings[selection.group].value(setting)
+        self.dashboard.change_setting(SettingKey(setting), not is_on)
+
+    @work(exclusive=True, group="fit")
+    async def action_fit(self) -> None:
+        """Lay the fitted values over the table, so that the plots show them."""
+        from condbench.fitting.fit import fit_machines
         from condbench.fitting.report import in_a_line
 
-        document, at, fits = self.desk.document, self.desk.subject, list[Fit]()
-
-        def fit() -> None:
-            fitted = fit_machines(at.table, [at.machine], groups=[at.group])
-            fits.extend(fitted.by_machine[at.machine.name])
-
-        def show() -> None:
-            with self.reporting():
-                for head, value in fits[0].values.items() if document is self.desk.document else ():
-                    self.desk.change(head._replace(group=at.group), float(f"{value:.4g}"))
-                self.say(in_a_line(fits[0]), "")
-
-        self.start(fit, show)
+        document, selection = self.dashboard.document, self.dashboard.selection
+        table, machine, group = selection.table, selection.machine, selection.group
+        with self.reporting_errors():
+            fits = await self.run_in_thread(partial(fit_machines, table, [machine], groups=[group]))
+            (fit,) = fits.by_machine[machine.name]
+            if document is self.dashboard.document:
+                for key, value in fit.values.items():
+                    self.dashboard.change_setting(key._replace(group=group), float(f"{value:.4g}"))
+            self.say(in_a_line(fit), "")
 
     # The file
 
     def action_edit(self) -> None:
         self._stop_playing()
-        failure = None
-        with self.reporting():
-            was, path = self.desk.document.path, self.desk.document.make_own()
-            self.say("" if path == was else f"This is now your own copy, {path}")
-            try:
-                with self.app.suspend():
-                    failure = editor.edit(path)
-            except SuspendNotSupported:
-                failure = "This terminal cannot hand over to an editor."
+        document = self.dashboard.document
+        was, path = document.path, document.make_own()
+        self.dashboard.repaint()
+        self.say("" if path == was else f"This is now your own copy, {path}")
+        try:
+            with self.app.suspend():
+                failure = run_editor(path)
+        except SuspendNotSupported:
+            failure = "This terminal cannot hand over to an editor."
         if failure:
             self.say(failure, BAD)
-        self.painter.request()
 
     def _follow_the_file(self) -> None:
-        if self.desk.document.is_stale():
-            dropped = listed(self.desk.reload())
+        if self.dashboard.document.is_stale():
+            dropped = listed(self.dashboard.reload())
             self.say(dropped and f"Your change to {dropped} no longer fits, and is undone.", BAD)

@@ -1,63 +1,77 @@
-"""The export prompt: first what to write, and then the name of the new file."""
+"""Exports: a prompt for what to write, another for the new file's name, and the writing."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from condbench.app.base import BaseScreen
-from condbench.app.desk import Desk
-from condbench.app.question import Choice, Question
+from condbench.app.dashboard import Dashboard, Request
+from condbench.app.prompt import Choice, Question
+from condbench.app.screen import BaseScreen
 from condbench.design.errors import InputError
 from condbench.engine.traces import run_groups
 from condbench.formats import paths
-from condbench.panels.text import DIM, as_text
+from condbench.panels.figure import figure_file
+from condbench.panels.styled import as_svg
+from condbench.panels.text import DIM, Line, Size, as_text
+from condbench.results.csv_export import runs_as_csv
+from condbench.results.json_export import runs_as_json
 from condbench.scenes.scene import Selection
 
-_KINDS = {
+ScreenLines = Callable[[], Awaitable[list[Line]]]
+
+# What each holds, and how its file's name ends.
+_FORMATS = {
     "figure": ("v and w as lines on white, for a slide: .png, .svg or .pdf", "-figure.png"),
     "svg": ("the screen as a picture", ".svg"),
     "text": ("the screen as plain text", "-screen.txt"),
     "csv": ("every trace of every group, in long form", ".csv"),
     "json": ("the traces, the units and every setting", ".json"),
 }
+_MOST_GROUPS = 8  # in a figure; past that, it has only the group in view
 
 
-def export(desk: Desk, screen: BaseScreen) -> Question:
-    def name(kind: str) -> Question:
-        stem = re.sub(r"[^\w.]+", "-", f"{desk.subject.table.name} {desk.subject.machine.name}")
-        free = str(paths.free_path(stem, _KINDS[kind][1]))
-        return Question(f"save the {kind} as a new file", typed=partial(save, kind), text=free)
+def ask_export(dashboard: Dashboard, screen: BaseScreen, screen_lines: ScreenLines) -> Question:
+    def ask_name(format_name: str) -> Question:
+        selection = dashboard.selection
+        stem = re.sub(r"[^\w.]+", "-", f"{selection.table.name} {selection.machine.name}")
+        free = paths.free_path(stem, _FORMATS[format_name][1])
+        title = f"save the {format_name} as a new file"
+        return Question(title, take_text=partial(start, format_name), text=str(free))
 
-    def save(kind: str, text: str) -> None:
-        """The table is taken as it stands now, and not as it did when the prompt opened."""
+    def start(format_name: str, text: str) -> None:
+        """The bench is taken as it stands now, and not as it did when the prompt opened."""
         if (path := paths.typed(text, bundled=False)).exists():
             raise InputError(f"{path} is already there", mend="Give another name.")
-        pieces = _pieces(kind, desk.subject, screen, path)
-        screen.start(lambda: paths.write_new(path, pieces()), lambda: screen.say(f"Saved {path}"))
+        screen.run_worker(save(format_name, path, dashboard.request))
+
+    async def save(format_name: str, path: Path, request: Request) -> None:
+        with screen.reporting_errors():
+            if format_name == "figure":
+                pieces = await dashboard.with_scene(request, partial(_figure, path.suffix))
+            elif format_name == "svg":
+                pieces = [as_svg(await screen_lines(), request.size.width).encode()]
+            elif format_name == "text":
+                pieces = [as_text(await screen_lines()).encode()]
+            else:
+                pieces = _results(format_name, request.builder.select(request.view))
+            await screen.run_in_thread(partial(paths.write_new, path, pieces))
+            screen.say(f"Saved {path}")
 
     choices = [
-        Choice(kind, (holds, DIM), partial(name, kind)) for kind, (holds, _) in _KINDS.items()
+        Choice(name, (holds, DIM), partial(ask_name, name)) for name, (holds, _) in _FORMATS.items()
     ]
     return Question("export", lambda: choices)
 
 
-def _pieces(
-    kind: str, subject: Selection, screen: BaseScreen, path: Path
-) -> Callable[[], Iterable[bytes]]:
-    from condbench.panels.figure import figure_file
-    from condbench.panels.styled import as_svg
-    from condbench.results.csv_export import runs_as_csv
-    from condbench.results.json_export import runs_as_json
+def _figure(suffix: str, scene: Selection, _: Size) -> Iterable[bytes]:
+    view, names = replace(scene.view, machine=scene.machine.name), scene.table.group_names
+    groups = names if len(names) <= _MOST_GROUPS else [scene.group]
+    return list(figure_file(scene.table, view, groups, (), suffix))
 
-    if kind in ("svg", "text"):
-        lines = screen.lines()
-        text = as_svg(lines, screen.size.width) if kind == "svg" else as_text(lines)
-        return lambda: [text.encode()]
-    if kind == "figure":
-        view = replace(subject.view, machine=subject.machine.name)
-        groups = subject.table.group_names if len(subject.table.groups) <= 8 else [subject.group]
-        return partial(iter, figure_file(subject.table, view, groups, (), path.suffix))
-    write = runs_as_csv if kind == "csv" else runs_as_json
-    return lambda: map(str.encode, write(run_groups(subject.table, subject.machine)))
+
+def _results(format_name: str, selection: Selection) -> Iterable[bytes]:
+    """Yield the file, from runs of its own. Nothing is run until the first piece is asked for."""
+    write = runs_as_csv if format_name == "csv" else runs_as_json
+    yield from map(str.encode, write(run_groups(selection.table, selection.machine)))

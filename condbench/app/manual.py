@@ -9,12 +9,11 @@ from rich.markdown import Markdown
 from rich.segment import Segment, SegmentLines
 from rich.theme import Theme
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.widgets import RichLog, Tab, Tabs
 
-from condbench.app.base import BaseScreen
-from condbench.app.keys import KEYS, shown
-from condbench.app.question import Choice, Question
+from condbench.app.keys import KEYS, key, shown
+from condbench.app.prompt import Choice, Question
+from condbench.app.screen import BaseScreen
 from condbench.panels.glyphs import as_shown
 
 FOLDER = Path(__file__).resolve().parents[1] / "manual"
@@ -30,14 +29,17 @@ _STYLES |= {"markdown.table.border": "dim"}
 
 class ManualScreen(BaseScreen):
     BINDINGS = [
-        Binding("right,l,tab", "turn(1)", "page", key_display="←→", priority=True),
-        Binding("left,h,shift+tab", "turn(-1)", show=False, priority=True),
-        Binding("j", "scroll('scroll_down')", "scroll", key_display="↑↓"),
-        Binding("k", "scroll('scroll_up')", show=False),
-        Binding("space", "scroll('page_down')", "on"),
-        Binding("slash", "search", "search"),
-        Binding("question_mark,escape,backspace,enter", "app.pop_screen", "back"),
-        Binding("q", "app.quit", "quit"),
+        key("right,l,tab", "turn(1)", word="page", shown="←→"),
+        key("left,h,shift+tab", "turn(-1)"),
+        key("down,j", "scroll('scroll_down')", word="scroll", shown="↑↓"),
+        key("up,k", "scroll('scroll_up')"),
+        key("space,pagedown", "scroll('page_down')", word="on", shown="space"),
+        key("pageup", "scroll('page_up')"),
+        key("home", "scroll('scroll_home')"),
+        key("end", "scroll('scroll_end')"),
+        key("slash", "search", word="search"),
+        key("question_mark,escape,backspace,enter", "dismiss", word="back"),
+        key("q", "app.quit", word="quit"),
     ]
 
     def __init__(self) -> None:
@@ -62,31 +64,31 @@ class ManualScreen(BaseScreen):
     async def action_scroll(self, action: str) -> None:
         await self._text.run_action(action)
 
-    async def action_search(self) -> None:
+    def action_search(self) -> None:
         lines = [
             Choice(f"{page}: {text}", "", partial(self._show, page, at))
             for page in PAGES
             for at, row in enumerate(self._rows(page))
             if (text := " ".join("".join(part.text for part in row).split())).strip("─- ")
         ]
-        await self.ask(Question("search the manual", lambda: lines))
+        self.prompt.ask(Question("search the manual", lambda: lines))
 
     def _rows(self, page: str) -> list[list[Segment]]:
-        return _rendered(as_shown(source(page)), min(max(self.size.width - 2, 10), _WIDEST))
+        return _rendered(as_shown(source(page)), min(max(self.app.size.width - 2, 10), _WIDEST))
 
     def _show(self, page: str, top: int = 0) -> None:
         self._page = self._tabs.active = page
         self._text.clear().write(
-            SegmentLines(self._rows(page), new_lines=True), width=max(self.size.width - 1, 1)
+            SegmentLines(self._rows(page), new_lines=True), width=max(self.app.size.width - 1, 1)
         )
         self._text.scroll_to(y=top, animate=False)
 
 
 def source(page: str) -> str:
-    """The first page ends with the keys."""
+    """Return a page's Markdown, without its links. The first page ends with the keys."""
     text = (FOLDER / f"{page}.md").read_text(encoding="utf-8")
     text = re.sub(r"(?m)^```\w+", "```", re.sub(r"\[([^]]+)\]\(\w+\.md[^)]*\)", r"\1", text))
-    keys = "".join(f"| `{shown(key)}` | {key.tooltip} |\n" for key in KEYS)
+    keys = "".join(f"| `{shown(each)}` | {each.tooltip} |\n" for each in KEYS)
     return f"{text}\n## Keys\n\n| Key | |\n|---|---|\n{keys}" if page == PAGES[0] else text
 
 

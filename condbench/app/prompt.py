@@ -1,30 +1,68 @@
 """A line to type in, under the choices that match it. It is docked, as a modal screen is costly."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
+from textual.fuzzy import Matcher
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
-from condbench.app.question import Choice, Question, as_rich
+from condbench.app.keys import key
 from condbench.design.errors import InputError
 from condbench.design.text import fold
 from condbench.panels.text import BOLD, Part, fit, line, titled, width_of
 
 _MOST_CHOICES, _LONGEST_NAME = 500, 34
+_PAGE = 10  # choices
 
 
-class _Field(Input):
-    """Backspace on an empty line leaves, since tmux delays Esc."""
+class Choice(NamedTuple):
+    name: str
+    detail: Part
+    take: Callable[[], "Question | None"]  # returns the question to go on with, if any
+
+
+@dataclass
+class Question:
+    """What a prompt asks, and what becomes of the answer."""
+
+    title: str
+    choices: Callable[[], Sequence[Choice]] | None = None
+    take_text: "Callable[[str], Question | None] | None" = None  # if it matches no choice
+    text: str = ""  # already typed
+    current: str = ""  # the choice that the cursor starts on
+    nudge: Callable[[str, int], None] | None = None  # takes a choice's name, and 1 or −1
+    is_fuzzy: bool = False  # whether letters of a name may be left out
+
+    def matches(self, text: str) -> list[Choice]:
+        """Return the choices that some text matches, best first."""
+        choices, typed = self.choices() if self.choices else (), fold(text)
+        found = [each for each in choices if typed in fold(each.name)]
+        found.sort(
+            key=lambda each: (fold(each.name) != typed, not fold(each.name).startswith(typed))
+        )
+        if found or not self.is_fuzzy:
+            return found
+        score = Matcher(text).match
+        found = [each for each in choices if score(each.name)]
+        return sorted(found, key=lambda each: -score(each.name))
+
+
+class Field(Input):
+    # As on every screen, so that keys act in the order in which they were typed.
+    BINDINGS = [replace(each, priority=True) for each in Binding.make_bindings(Input.BINDINGS)]
 
     async def action_delete_left(self) -> None:  # type: ignore[override]
+        """Backspace on an empty line leaves, since tmux delays Esc."""
         if self.value:
             super().action_delete_left()
         else:
-            await self.query_ancestor(Prompt).run_action("leave")
+            self.query_ancestor(Prompt).action_leave()
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         nudges = character in ("<", ">") and self.query_ancestor(Prompt).check_action("nudge", ())
@@ -33,32 +71,32 @@ class _Field(Input):
 
 class Prompt(Vertical):
     BINDINGS = [
-        Binding("down,tab", "choose('cursor_down')", "choose", key_display="↑↓"),
-        Binding("up,shift+tab", "choose('cursor_up')", show=False),
-        Binding("pagedown", "choose('page_down')", show=False),
-        Binding("pageup", "choose('page_up')", show=False),
-        Binding("greater_than_sign", "nudge(1)", "nudge", key_display="< >", priority=True),
-        Binding("less_than_sign", "nudge(-1)", show=False, priority=True),
-        Binding("enter,ctrl+j", "enter", "take", priority=True),
-        Binding("escape", "leave", "back"),
+        key("down,tab", "choose(1)", word="choose", shown="↑↓"),
+        key("up,shift+tab", "choose(-1)"),
+        key("pagedown", f"choose({_PAGE})"),
+        key("pageup", f"choose({-_PAGE})"),
+        key("greater_than_sign", "nudge(1)", word="nudge", shown="< >"),
+        key("less_than_sign", "nudge(-1)"),
+        key("enter,ctrl+j", "enter", word="take", shown="⏎"),
+        key("escape", "leave", word="back"),
     ]
 
-    def __init__(self, reporting: Callable[[], AbstractContextManager[None]]) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._reporting, self._question = reporting, Question("")
+        self._question = Question("")
         self._matches: Sequence[Choice] = ()
         self._listed_for: str | None = None
         self._came_from: Widget | None = None
         self._title, self._list = Static(), OptionList(markup=False, compact=True)
-        self._field = _Field(compact=True, select_on_focus=False)
-        self._list.can_focus = self._field.cursor_blink = False
+        self._field = Field(compact=True, select_on_focus=False)
+        self.display = self._list.can_focus = self._field.cursor_blink = False
 
     def compose(self) -> ComposeResult:
         yield from (self._title, self._list, self._field)
 
-    def put(self, question: Question) -> None:
+    def ask(self, question: Question) -> None:
         self._question, self.display = question, True
-        self._title.update(as_rich(titled(question.title, self.screen.size.width)))
+        self._title.update(as_rich(titled(question.title, self.app.size.width)))
         self._field.value, self._field.cursor_position = question.text, len(question.text)
         self._list_matches(question.current)
         if self.screen.focused is not self._field:
@@ -67,8 +105,8 @@ class Prompt(Vertical):
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        wanted = {"nudge": self._question.nudge, "choose": self._question.choices is not tuple}
-        return bool(wanted.get(action, True))
+        needed = {"nudge": self._question.nudge, "choose": self._question.choices}
+        return bool(needed.get(action, True))
 
     def on_input_changed(self) -> None:
         if self._field.value != self._listed_for:
@@ -77,48 +115,47 @@ class Prompt(Vertical):
     def on_input_blurred(self) -> None:
         self.display = self.screen.focused is self._field
 
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self._go_on(self._matches[event.option_index].take)
+    async def on_option_list_option_selected(self) -> None:
+        await self.run_action("enter")
 
-    async def action_choose(self, move: str) -> None:
-        await self._list.run_action(move)
+    def action_choose(self, rows: int) -> None:
+        """A single row wraps round. The list's own paging crashes before it is laid out."""
+        if self._chosen():
+            row = (self._list.highlighted or 0) + rows
+            self._list.highlighted = row % len(self._matches) if abs(rows) == 1 else row
 
     def action_nudge(self, direction: int) -> None:
         if self._question.nudge and (choice := self._chosen()):
-            with self._reporting():
-                self._question.nudge(choice.name, direction)
+            self._question.nudge(choice.name, direction)
             self._list_matches(choice.name)
 
     def action_enter(self) -> None:
-        typed, text = self._question.typed, self._field.value.strip()
+        """After an error the prompt stays, so that the text can be mended."""
+        take_text, text = self._question.take_text, self._field.value.strip()
         if choice := self._chosen():
-            self._go_on(choice.take)
-        elif typed and text:
-            self._go_on(lambda: typed(text))
-        elif text:
-            with self._reporting():
-                raise InputError("Nothing matches", mend="Esc goes back.")
+            following = choice.take()
+        elif not text:
+            return
+        elif take_text:
+            following = take_text(text)
+        else:
+            raise InputError("Nothing matches", mend="Esc goes back.")
+        if following:
+            self.ask(following)
+        else:
+            self.action_leave()
 
     def action_leave(self) -> None:
         self.screen.set_focus(self._came_from, scroll_visible=False)
         self.display = False
 
     def _chosen(self) -> Choice | None:
-        self.on_input_changed()
+        self.on_input_changed()  # its message may still be on the way
         return None if self._list.highlighted is None else self._matches[self._list.highlighted]
 
-    def _go_on(self, take: Callable[[], Question | None]) -> None:
-        """After an error the prompt stays, so that the text can be mended."""
-        with self._reporting():
-            if following := take():
-                self.put(following)
-            else:
-                self.action_leave()
-
     def _list_matches(self, current: str = "") -> None:
-        self._listed_for, key = self._field.value, fold(self._field.value)
-        found = [each for each in self._question.choices() if key in fold(each.name)]
-        found.sort(key=lambda each: (fold(each.name) != key, not fold(each.name).startswith(key)))
+        self._listed_for = self._field.value
+        found = self._question.matches(self._listed_for)
         at = next((at for at, each in enumerate(found) if each.name == current), 0)
         first = max(at - _MOST_CHOICES // 2, 0)
         self._matches = found[first : first + _MOST_CHOICES]
@@ -130,3 +167,8 @@ class Prompt(Vertical):
 def _row(choice: Choice, width: int) -> Part:
     name = fit((choice.name, BOLD), min(width, _LONGEST_NAME))
     return line(name, "  ", choice.detail) if choice.detail else choice.name
+
+
+def as_rich(*rows: Part) -> Text:
+    """Return lines as text that no widget will take for markup."""
+    return Text("\n", end="").join(Text.assemble(*(span[:2] for span in line(row))) for row in rows)

@@ -1,5 +1,6 @@
 """Textual's driver for Unix, made to survive what a real link sends."""
 
+import asyncio
 import os
 import re
 import select
@@ -8,12 +9,31 @@ from codecs import getincrementaldecoder
 from contextlib import suppress
 from threading import Event, Thread
 
+from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
 # Over a slow link, Esc can arrive together with the next key, and Textual would lose one of them.
 _ESCAPE_AND_A_KEY = re.compile("\x1b(?=[^\\[O])")
 _ESCAPE = "\x1b[27u"
 _CLICKS_AND_DRAGS_ONLY = "\x1b[?1003l\x1b[?1002h"  # so that a moving mouse sends nothing
+
+
+def run(app: App[None]) -> int:
+    """Run an app until it quits or a signal ends it. Return the exit status."""
+
+    async def run_until_signalled() -> None:
+        def end(number: int, _: object) -> None:
+            signal.alarm(2)  # in case the terminal is gone, and restoring it blocks
+            loop.call_soon_threadsafe(lambda: app.exit(return_code=128 + number))
+
+        loop = asyncio.get_running_loop()
+        for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM):
+            signal.signal(number, end)
+        await app.run_async()
+
+    app.driver_class = Terminal
+    asyncio.run(run_until_signalled())
+    return 1 if Terminal.has_failed else app.return_code or 0
 
 
 class Terminal(LinuxDriver):

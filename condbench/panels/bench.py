@@ -114,9 +114,6 @@ def _errors(selection: Selection, error: InputError, size: Size, is_stale: bool)
     return _page(title, errors(error, size.width), selection.view.scroll, size)
 
 
-room_for = capacity_of
-
-
 def bench(selection: Selection, size: Size) -> list[Line]:
     """The whole screen, as the app lays it out."""
     slots, lines = arranged(selection, size), []

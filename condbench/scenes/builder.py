@@ -95,8 +95,6 @@ class SceneBuilder:
         is_short = selection.view.every_unit or len(lattice.units) <= capacity.units
         return unit, lattice.listed if is_short else lattice.holding_context(unit)
 
-    subject, selection = select, selectable_units
-
     def _run_groups(self, machine: str) -> dict[str, Traces | InputError]:
         try:
             return dict(traces_by_group(self.table, self.machines[machine]))

@@ -89,8 +89,6 @@ def cycled(items: Sequence[T], item: T, direction: int) -> T:
     return items[(items.index(item) + direction) % len(items)]
 
 
-turned = cycled
-
 MOVES: dict[str, Callable[[Selection, int], View]] = {
     move.__name__: move for move in (step, page, end, stage, group, tab, compare, back, every_unit)
 }

@@ -38,11 +38,12 @@ class Bench:
         return self
 
     async def __aexit__(self, *failure):
+        self.app.exit()  # which stops any long run
         await self._running.__aexit__(*failure)
 
     @property
-    def desk(self):
-        return self.app.bench.desk
+    def dashboard(self):
+        return self.app.bench.dashboard
 
     @property
     def text(self):
@@ -63,15 +64,18 @@ class Bench:
         return "".join("".join(row).rstrip() + "\n" for row in rows)
 
     async def settled(self):
-        await self.pilot.pause(0)
-        await self.pilot.pause(0.02)
+        for _ in ("keys", "painting", "layout", "scrolling"):
+            await self.pilot.pause(0)
         return self.text
 
-    async def type(self, typed):
+    def send(self, typed):
+        """All at once, and with no wait for the screen."""
         for key in keys_in(typed):
             character = key if len(key) == 1 else " " if key == "space" else None
-            self.app.typed.put_nowait(events.Key(NAMES.get(key, key), character))
-        await self.app.typed.join()
+            self.app.post_message(events.Key(NAMES.get(key, key), character))
+
+    async def type(self, typed):
+        self.send(typed)
         return await self.settled()
 
     async def click(self, words, nth=0, after=0):
@@ -87,7 +91,7 @@ class Bench:
     async def until(self, words):
         async with asyncio.timeout(15):
             while words not in self.text:
-                await self.pilot.pause(0.02)
+                await asyncio.sleep(0.01)
         return self.text
 
 

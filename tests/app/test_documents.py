@@ -50,10 +50,10 @@ async def test_settings_show_their_source_and_the_bench_beats_the_rest(write):
 async def test_an_arrow_mends_a_digit_and_nudging_has_its_own_keys():
     async with Bench() as bench:
         await bench.type("srate=0.5<left>")
-        assert not bench.desk.document.changes
+        assert not bench.dashboard.document.changes
         assert "rate = 0.25" in await bench.type("2<enter>")
         assert "rate = 0.3" in await bench.type("><less_than_sign>>")
-        assert [given.value for given in bench.desk.document.changes.values()] == [0.3]
+        assert [given.value for given in bench.dashboard.document.changes.values()] == [0.3]
 
 
 @piloted
@@ -61,7 +61,7 @@ async def test_a_change_is_found_again_however_it_is_written(write):
     async with Bench(write("stages: a, b\n" + TWO)) as bench:
         await bench.type("sbeta_off=0.3<enter>lambda during a=2<enter>alpha in One=0.5<enter>")
         await bench.type("beta-off=<enter>lambda during 1=<enter>alpha>")
-        assert bench.desk.subject.remarks == ["alpha in One = 0.55"]
+        assert bench.dashboard.selection.warnings == ["alpha in One = 0.55"]
 
 
 @piloted
@@ -130,7 +130,7 @@ async def test_a_save_by_rename_behind_a_symlink(write):
     Path("link.txt").symlink_to(write("Old | A+"))
     async with Bench("link.txt") as bench:
         Path("table.txt").unlink()
-        assert not any(bench.desk.document.is_stale() for _ in range(4))
+        assert not any(bench.dashboard.document.is_stale() for _ in range(4))
         Path(write("New | A+", "swap")).rename("table.txt")
         await bench.until("New")
 
@@ -152,7 +152,7 @@ async def test_a_change_that_no_longer_fits_is_dropped_and_the_rest_kept(write):
         await bench.type("salpha B=0.5<enter>beta=0.5<enter><escape>")
         write(TWO.replace("XAB", "XAC"))
         await bench.until("alpha B no longer fits")
-        assert bench.desk.subject.remarks == ["beta = 0.5"]
+        assert bench.dashboard.selection.warnings == ["beta = 0.5"]
 
 
 @piloted

@@ -119,18 +119,13 @@ async def test_the_pickers_list_the_papers_machines_first():
 
 
 @piloted
-async def test_the_palette_finds_anything_by_a_loose_name(write):
+async def test_ctrl_p_finds_anything_by_a_loose_name(write):
     async with Bench(write("[/b] one | 3A+\n[red]two | 4A+")) as bench:
-        for typed, shows in {
-            "mcknt": "mackintosh",
-            "redtwo": "[red]two 2/2",
-            "lastcol": "column 4 of",
-            "thrshld": "threshold=0.1",
-        }.items():
-            await bench.type(f"<ctrl+p>{typed}")
-            await bench.pilot.pause(0.3)
-            await bench.type("<enter>")
-            await bench.until(shows)
+        assert "mackintosh" in await bench.type("<ctrl+p>mcknt<enter>")
+        assert "[red]two 2/2" in await bench.type("<ctrl+p>redtwo<enter>")
+        assert "column 3 of" in await bench.type("<ctrl+p>lastcol<enter>h")
+        assert "column 2 of" in await bench.type("<ctrl+p>go to a col<enter>2<enter>")
+        assert "threshold=0.1" in await bench.type("<ctrl+p>thrshld<enter>")
 
 
 @piloted
@@ -182,7 +177,7 @@ async def test_random_keys_and_clicks_at_random_sizes(write, table):
     keys = [key.key.split(",")[0] for key in KEYS if key.key not in ("q", "e")]
     keys += ["escape", "escape", "enter", "backspace", "1", "é", "f1"]
     async with Bench(write(AWKWARD[table]) if table in AWKWARD else table) as bench:
-        bench.app.action_quit = lambda: None  # a click or the palette may come upon it
+        bench.app.action_quit = lambda: None  # a click or ctrl+p may come upon it
         for _ in range(70):
             width, height = bench.app.size
             if (roll := rng.random()) < 0.08:

@@ -166,6 +166,6 @@ async def test_the_bench_fits_the_participant_in_view():
     async with Bench("simulated-ratings", machine="rescorla-wagner", group="sim4") as bench:
         await bench.type("f")
         await bench.until("rescorla-wagner fits at alpha")
-        settings = bench.desk.subject.table.settings
+        settings = bench.dashboard.selection.table.settings
         assert settings["sim4"].entry("alpha").value == approx(0.2, abs=0.04)
         assert not settings["sim5"].entry("alpha")

@@ -1,0 +1,260 @@
+"""The panels of the bench, which follow the open document and the user's view of it."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby
+from os.path import commonprefix
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual import events, work
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.geometry import Region
+from textual.reactive import var
+from textual.strip import Strip
+from textual.widget import Widget
+from textual.worker import WorkerCancelled
+
+from condbench.app.document import Document
+from condbench.app.screen import BaseScreen
+from condbench.design.errors import InputError, Place
+from condbench.design.table import SettingKey
+from condbench.formats.opening import Options
+from condbench.machines import MACHINES
+from condbench.panels.bench import ROWS, arranged, capacity_of, scroll_limit
+from condbench.panels.styled import rich_style
+from condbench.panels.text import CURSOR, TITLE, Line, Size, action_at
+from condbench.reader.settings import WrittenSetting
+from condbench.scenes.builder import SceneBuilder
+from condbench.scenes.scene import Selection
+from condbench.scenes.view import Capacity, Page, View
+
+T = TypeVar("T")
+Runs = list[tuple[str, str]]  # a line's text in as few styles as it can be sent in
+
+# The link cannot be measured from here, so frames are spaced to fit one of 256 kbit/s.
+_SECONDS_A_CELL, _LONGEST_WAIT = 1 / 15_000, 0.075
+
+
+class Request(NamedTuple):
+    """All that decides what the panels show."""
+
+    builder: SceneBuilder
+    view: View
+    size: Size
+    error: InputError | None  # in the latest save
+
+    @property
+    def runs(self) -> Hashable:
+        """Requests that are equal in this need the same simulations."""
+        return self.builder, self.view.machine, self.view.group, self.view.page
+
+
+class Drawing(NamedTuple):
+    panels: dict[str, tuple[Size, list[Line]]]  # those in view, by name
+    scroll_limit: int | None  # if the page is scrolled
+
+
+class Dashboard(Vertical):
+    """Set `view` or `document`, and the panels follow."""
+
+    BLANK = True  # only its panels are drawn
+
+    document: var[Document] = var(None, init=False)  # type: ignore[arg-type]
+    view = var(View(), init=False)
+
+    def __init__(self, document: Document, view: View) -> None:
+        super().__init__()
+        self.set_reactive(Dashboard.document, document)
+        self.set_reactive(Dashboard.view, view)
+        self._options = {document.path: document.options}  # they hold whenever their table is open
+        self._panels = {name: Panel(name) for row in ROWS for name in row}
+        self._shown: Request | None = None
+        self._under_way: Request | None = None
+        self._next_frame_at = 0.0
+        self._scene_lock = threading.Lock()
+
+    def compose(self) -> ComposeResult:
+        for row in ROWS:
+            yield Row(*(self._panels[name] for name in row))
+
+    # What is shown
+
+    @property
+    def selection(self) -> Selection:
+        """The table, group, machine and column in view. Finding them takes no simulation."""
+        return self.document.builder.select(self.view, self.document.error)
+
+    @property
+    def request(self) -> Request:
+        width, height = self.app.size
+        size = Size(max(width, 1), max(height - 1, 1))  # the keys have the last row
+        return Request(self.document.builder, self.view, size, self.document.error)
+
+    @property
+    def capacity(self) -> Capacity:
+        return capacity_of(self.selection, self.request.size)
+
+    def update_view(self, **changes: Any) -> None:
+        self.view = replace(self.view, **changes)
+
+    def change_setting(self, key: SettingKey, value: object) -> None:
+        self.document.change(WrittenSetting(key, value, Place("")))
+        self.mutate_reactive(Dashboard.document)
+
+    def open(self, path: Path) -> None:
+        """Show another table. A rule of the user's own goes along to it."""
+        if path != self.document.path:
+            options = self.document.options
+            rule = None if options.machine_class in MACHINES.values() else options.machine
+            self.document = Document(path, self._options.get(path, Options(rule)))
+            self.view = View()
+
+    def reload(self) -> list[str]:
+        """Show the latest save. Return the changes of settings that no longer fit it."""
+        old = self.selection
+        dropped = self.document.reload()
+        group, groups = old.group, self.selection.table.group_names
+        if group not in groups:  # most likely renamed
+            group = groups[min(old.table.group_names.index(group), len(groups) - 1)]
+        self.update_view(group=group, scroll=0)
+        self.mutate_reactive(Dashboard.document)
+        return dropped
+
+    async def with_scene(self, request: Request, use: Callable[[Selection, Size], T]) -> T:
+        """Return what `use` makes of a request's scene. Call this from a worker.
+
+        A scene shares its runs' caches, and plotext has one figure. So scenes are built and read
+        only here: off the thread that takes the keys, and one at a time.
+        """
+
+        def build_and_use() -> T:
+            builder, view, size, error = request
+            with self._scene_lock:
+                capacity = capacity_of(builder.select(view, error), size)
+                return use(builder.scene(view, capacity, error), size)
+
+        return await self.query_ancestor(BaseScreen).run_in_thread(build_and_use)
+
+    # Painting
+
+    def on_mount(self) -> None:
+        self.watch(self, "document", self.repaint, init=False)
+        self.watch(self, "view", self.repaint)
+
+    def repaint(self) -> None:
+        if self._under_way and self._under_way.runs != self.request.runs:
+            self.workers.cancel_node(self)
+        self.call_later(self._paint)
+
+    async def _paint(self) -> None:
+        """Bring the panels up to date.
+
+        This waits for its worker in the dashboard's own queue of messages. So keys go on being
+        taken, all those of one wait cost one frame, and Textual's pilot waits for the picture.
+        """
+        if self.request == self._shown or not self.app.is_running:
+            return
+        await asyncio.sleep(self._next_frame_at - time.monotonic())
+        self._under_way = self.request
+        with suppress(WorkerCancelled):
+            await self._draw_and_show(self._under_way).wait()
+        self._under_way = None
+
+    @work
+    async def _draw_and_show(self, request: Request) -> None:
+        drawing = await self.with_scene(request, _draw)
+        cells = sum(
+            panel.show(*drawing.panels.get(name, ())) for name, panel in self._panels.items()
+        )
+        self._next_frame_at = time.monotonic() + min(cells * _SECONDS_A_CELL, _LONGEST_WAIT)
+        self._focus_for_arrows(request.view.page)
+        self._shown = request
+        if drawing.scroll_limit is not None and self.view.page == request.view.page:
+            self.update_view(scroll=min(self.view.scroll, drawing.scroll_limit))
+
+    def _focus_for_arrows(self, page: Page) -> None:
+        """On a new page, mark the panel that ↑ and ↓ move in."""
+        focused, units = self.screen.focused, self._panels["units"]
+        is_new_page = self._shown is not None and self._shown.view.page != page
+        if not focused or (isinstance(focused, Panel) and is_new_page):
+            is_of_units = units.display and page in (Page.PLOTS, Page.WORKING)
+            panel = units if is_of_units else self._panels["page"]
+            self.screen.set_focus(panel, scroll_visible=False)
+
+
+def _draw(scene: Selection, size: Size) -> Drawing:
+    panels = {name: (slot.size, slot.lines()) for name, slot in arranged(scene, size).items()}
+    return Drawing(panels, scroll_limit(scene, size) if scene.view.scroll else None)
+
+
+class Row(Horizontal):
+    BLANK = True
+
+
+class Panel(Widget, can_focus=True):
+    """Shows the lines of one panel, and repaints only those that change."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(id=name)
+        self._lines: Sequence[Line] = ()
+        self._runs: list[Runs] = []
+        self._fitted: Size | None = None
+        self.display = False
+
+    def show(self, size: Size | None = None, lines: Sequence[Line] = ()) -> int:
+        """Return about how many cells must be sent. With no size, the panel is hidden."""
+        old, self._lines, self._runs = self._runs, lines, [*map(_runs, lines)]
+        if size != self._fitted:
+            self._fitted, self.display = size, size is not None
+            self.styles.width, self.styles.height = size or (0, 0)
+            self.refresh()
+            return size.width * size.height if size else 0
+        # Textual sends a line from the widget's left edge to the end of what is refreshed.
+        pairs = enumerate(zip(old, self._runs, strict=True))
+        if regions := [Region(0, y, _last_change(a, b), 1) for y, (a, b) in pairs if a != b]:
+            self.refresh(*regions)
+        return sum(region.width for region in regions)
+
+    def render_line(self, y: int) -> Strip:
+        runs = self._runs[y] if y < len(self._runs) else []
+        if y == 0 and self.has_focus:
+            runs = [(text, CURSOR if style == TITLE else style) for text, style in runs]
+        strip = Strip([Segment(text, rich_style(style)) for text, style in runs])
+        return strip.adjust_cell_length(self.size.width, rich_style(""))
+
+    async def on_click(self, event: events.Click) -> None:
+        if event.y < len(self._lines) and (action := action_at(self._lines[event.y], event.x)):
+            await self.screen.run_action(action)
+
+    async def on_mouse_scroll_down(self) -> None:
+        await self.screen.run_action(f"wheel('{self.id}', 1)")
+
+    async def on_mouse_scroll_up(self) -> None:
+        await self.screen.run_action(f"wheel('{self.id}', -1)")
+
+
+def _runs(spans: Line) -> Runs:
+    by_style = groupby(spans, lambda span: span.style)
+    runs = [("".join([span.text for span in alike]), style) for style, alike in by_style]
+    return [*runs[:-1], (runs[-1][0].rstrip(), "")] if runs and not runs[-1][1] else runs
+
+
+def _last_change(old: Runs, new: Runs) -> int:
+    """Return how many cells it takes to reach the end of the last one that differs."""
+    widths = [cell_len("".join([text for text, _ in runs])) for runs in (old, new)]
+    if widths[0] != widths[1]:
+        return max(widths)
+    for (was, old_style), (text, style) in zip(reversed(old), reversed(new), strict=False):
+        alike = commonprefix([was[::-1], text[::-1]]) if style == old_style else ""  # noqa: RUF071
+        widths[0] -= cell_len(alike)
+        if not alike == was[::-1] == text[::-1]:
+            break
+    return widths[0]

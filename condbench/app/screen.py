@@ -1,0 +1,88 @@
+"""What every screen has: a foot for its keys, messages and prompt, and a way to do slow work."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.message import Message
+from textual.screen import Screen
+from textual.widgets import Footer, Static
+from textual.worker import get_current_worker
+
+from condbench.app.prompt import Prompt, as_rich
+from condbench.design.errors import InputError
+from condbench.engine import progress
+from condbench.panels.text import BAD, DIM, GOOD
+
+T = TypeVar("T")
+
+_PROGRESS_EVERY = 0.1  # seconds
+
+
+class BaseScreen(Screen[None], inherit_bindings=False):
+    @dataclass
+    class Progress(Message, bubble=False):
+        done: float | None  # from 0 to 1, or None once the work has ended
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.prompt = Prompt()
+        self._message = Static(id="message")
+        self._footer = Footer(compact=True, show_command_palette=False)
+
+    def compose(self) -> ComposeResult:
+        # Changes within it do not repaint the screen.
+        yield Vertical(self.prompt, self._message, self._footer, id="foot")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not self.prompt.display
+
+    def say(self, text: str, style: str = GOOD) -> None:
+        """Show a message in place of the keys, until the next key is pressed."""
+        if text or self._message.display:
+            self._message.update(as_rich((text, style)))
+            self._message.display, self._footer.display = bool(text), not text
+
+    @contextmanager
+    def reporting_errors(self) -> Iterator[None]:
+        """Turn an error in the user's input into a message."""
+        try:
+            yield
+        except InputError as error:
+            cause, place, mend, _ = error.problems[0]
+            where = f"{place.file}:{place.line}: " if place and place.file else ""
+            self.say(f"{where}{cause}. {mend}".replace("\n", " "), BAD)
+
+    async def run_in_thread(self, job: Callable[[], T]) -> T:
+        """Return a job's result, and show its progress meanwhile. Call this from a worker.
+
+        Once that worker is cancelled, the job stops at its next report of progress.
+        """
+        worker = get_current_worker()
+        started = last_shown = time.monotonic()
+
+        def listen(done: float) -> None:
+            nonlocal last_shown
+            if worker.is_cancelled:
+                raise asyncio.CancelledError
+            if (now := time.monotonic()) > last_shown + _PROGRESS_EVERY:
+                last_shown = now
+                self.post_message(self.Progress(done))
+
+        def run() -> T:
+            try:
+                with progress.listening(listen):
+                    return job()
+            finally:
+                if last_shown > started:
+                    self.post_message(self.Progress(None))
+
+        return await asyncio.to_thread(run)
+
+    def on_base_screen_progress(self, event: Progress) -> None:
+        self.say("" if event.done is None else f"working: {event.done:.0%}", DIM)
