@@ -82,6 +82,13 @@ class BenchApp(App[None]):
     def action_repaint(self) -> None:
         self.screen.refresh()
 
+    async def action_manual(self) -> None:
+        from condbench.app.manual import ManualScreen  # Markdown is slow to import
+
+        if not self.is_screen_installed("manual"):  # so that it keeps its place
+            self.install_screen(ManualScreen(), "manual")
+        await self.push_screen("manual")
+
     async def run_action(self, *arguments: Any, **named: Any) -> bool:
         """Every key and click comes through here, so no action need catch an input error."""
         with cast(BaseScreen, self.screen).reporting_errors():

@@ -5,11 +5,12 @@ from functools import partial
 
 from textual import work
 from textual.app import ComposeResult, SuspendNotSupported
+from textual.reactive import var
 from textual.timer import Timer
 
 from condbench.app.dashboard import Dashboard
 from condbench.app.document import Document, run_editor
-from condbench.app.keys import KEYS
+from condbench.app.keys import KEYS, Hint, bench_hints
 from condbench.app.questions import QUESTIONS
 from condbench.app.screen import BaseScreen
 from condbench.design.errors import InputError
@@ -31,12 +32,12 @@ class BenchScreen(BaseScreen):
     """Modules that only one key needs are imported by it, to keep the first frame quick."""
 
     BINDINGS = [*KEYS]
-    AUTO_FOCUS = ""
+
+    player = var[Timer | None](None, init=False)  # while playing
 
     def __init__(self, document: Document, view: View) -> None:
         super().__init__()
         self.dashboard = Dashboard(document, view)
-        self._player: Timer | None = None
         self._speed = 4
 
     def compose(self) -> ComposeResult:
@@ -45,9 +46,15 @@ class BenchScreen(BaseScreen):
 
     def on_mount(self) -> None:
         self.set_interval(_POLL, self._follow_the_file)
+        self.watch(self.dashboard, "view", self.show_hints)
+        self.watch(self.dashboard, "document", self.show_hints)
+        self.watch(self, "player", self.show_hints)
 
     def on_resize(self) -> None:
         self.dashboard.repaint()
+
+    def hints(self) -> list[Hint]:
+        return bench_hints(self.dashboard.selection, is_playing=bool(self.player))
 
     # Moving
 
@@ -117,18 +124,18 @@ class BenchScreen(BaseScreen):
     # Playing
 
     def action_play(self) -> None:
-        if self._player:
+        if self.player:
             self._stop_playing()
             return
         if self._is_at_the_end():
             self.action_go(0)
-        self._player = self.set_interval(1 / min(self._speed, _TICKS_A_SECOND), self._tick)
+        self.player = self.set_interval(1 / min(self._speed, _TICKS_A_SECOND), self._tick)
 
     def action_speed(self, direction: int) -> None:
         at = _SPEEDS.index(self._speed) + direction
         self._speed = _SPEEDS[min(max(at, 0), len(_SPEEDS) - 1)]
         self.say(f"Play goes at {self._speed:,} a second.", DIM)
-        if self._player:
+        if self.player:
             self._stop_playing()
             self.action_play()
 
@@ -141,9 +148,9 @@ class BenchScreen(BaseScreen):
         return self.dashboard.selection.column == self.dashboard.selection.length
 
     def _stop_playing(self) -> None:
-        if self._player:
-            self._player.stop()
-        self._player = None
+        if self.player:
+            self.player.stop()
+        self.player = None
 
     # Prompts and other screens
 
@@ -162,13 +169,6 @@ class BenchScreen(BaseScreen):
         from condbench.app.scoreboard import ScoreScreen
 
         await self.app.push_screen(ScoreScreen(self.dashboard))
-
-    async def action_manual(self) -> None:
-        from condbench.app.manual import ManualScreen
-
-        if not self.app.is_screen_installed("manual"):  # so that it keeps its place
-            self.app.install_screen(ManualScreen(), "manual")
-        await self.app.push_screen("manual")
 
     # Settings
 

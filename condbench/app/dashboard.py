@@ -3,41 +3,33 @@
 import asyncio
 import threading
 import time
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import replace
-from itertools import groupby
-from os.path import commonprefix
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from rich.cells import cell_len
-from rich.segment import Segment
-from textual import events, work
+from textual import work
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
-from textual.geometry import Region
 from textual.reactive import var
-from textual.strip import Strip
-from textual.widget import Widget
 from textual.worker import WorkerCancelled
 
 from condbench.app.document import Document
 from condbench.app.screen import BaseScreen
+from condbench.app.widgets import Panel
 from condbench.design.errors import InputError, Place
 from condbench.design.table import SettingKey
 from condbench.formats.opening import Options
 from condbench.machines import MACHINES
 from condbench.panels.bench import ROWS, arranged, capacity_of, scroll_limit
-from condbench.panels.styled import rich_style
-from condbench.panels.text import CURSOR, TITLE, Line, Size, action_at
+from condbench.panels.text import Line, Size
 from condbench.reader.settings import WrittenSetting
 from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.scene import Selection
-from condbench.scenes.view import Capacity, Page, View
+from condbench.scenes.view import Capacity, View
 
 T = TypeVar("T")
-Runs = list[tuple[str, str]]  # a line's text in as few styles as it can be sent in
 
 # The link cannot be measured from here, so frames are spaced to fit one of 256 kbit/s.
 _SECONDS_A_CELL, _LONGEST_WAIT = 1 / 15_000, 0.075
@@ -170,24 +162,16 @@ class Dashboard(Vertical):
 
     @work
     async def _draw_and_show(self, request: Request) -> None:
-        drawing = await self.with_scene(request, _draw)
-        cells = sum(
-            panel.show(*drawing.panels.get(name, ())) for name, panel in self._panels.items()
-        )
+        with self.query_ancestor(BaseScreen).reporting_errors():  # in the user's own rule
+            self._show(request, await self.with_scene(request, _draw))
+
+    def _show(self, request: Request, drawing: Drawing) -> None:
+        panels = self._panels.items()
+        cells = sum(panel.show(*drawing.panels.get(name, ())) for name, panel in panels)
         self._next_frame_at = time.monotonic() + min(cells * _SECONDS_A_CELL, _LONGEST_WAIT)
-        self._focus_for_arrows(request.view.page)
         self._shown = request
         if drawing.scroll_limit is not None and self.view.page == request.view.page:
             self.update_view(scroll=min(self.view.scroll, drawing.scroll_limit))
-
-    def _focus_for_arrows(self, page: Page) -> None:
-        """On a new page, mark the panel that ↑ and ↓ move in."""
-        focused, units = self.screen.focused, self._panels["units"]
-        is_new_page = self._shown is not None and self._shown.view.page != page
-        if not focused or (isinstance(focused, Panel) and is_new_page):
-            is_of_units = units.display and page in (Page.PLOTS, Page.WORKING)
-            panel = units if is_of_units else self._panels["page"]
-            self.screen.set_focus(panel, scroll_visible=False)
 
 
 def _draw(scene: Selection, size: Size) -> Drawing:
@@ -197,64 +181,3 @@ def _draw(scene: Selection, size: Size) -> Drawing:
 
 class Row(Horizontal):
     BLANK = True
-
-
-class Panel(Widget, can_focus=True):
-    """Shows the lines of one panel, and repaints only those that change."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(id=name)
-        self._lines: Sequence[Line] = ()
-        self._runs: list[Runs] = []
-        self._fitted: Size | None = None
-        self.display = False
-
-    def show(self, size: Size | None = None, lines: Sequence[Line] = ()) -> int:
-        """Return about how many cells must be sent. With no size, the panel is hidden."""
-        old, self._lines, self._runs = self._runs, lines, [*map(_runs, lines)]
-        if size != self._fitted:
-            self._fitted, self.display = size, size is not None
-            self.styles.width, self.styles.height = size or (0, 0)
-            self.refresh()
-            return size.width * size.height if size else 0
-        # Textual sends a line from the widget's left edge to the end of what is refreshed.
-        pairs = enumerate(zip(old, self._runs, strict=True))
-        if regions := [Region(0, y, _last_change(a, b), 1) for y, (a, b) in pairs if a != b]:
-            self.refresh(*regions)
-        return sum(region.width for region in regions)
-
-    def render_line(self, y: int) -> Strip:
-        runs = self._runs[y] if y < len(self._runs) else []
-        if y == 0 and self.has_focus:
-            runs = [(text, CURSOR if style == TITLE else style) for text, style in runs]
-        strip = Strip([Segment(text, rich_style(style)) for text, style in runs])
-        return strip.adjust_cell_length(self.size.width, rich_style(""))
-
-    async def on_click(self, event: events.Click) -> None:
-        if event.y < len(self._lines) and (action := action_at(self._lines[event.y], event.x)):
-            await self.screen.run_action(action)
-
-    async def on_mouse_scroll_down(self) -> None:
-        await self.screen.run_action(f"wheel('{self.id}', 1)")
-
-    async def on_mouse_scroll_up(self) -> None:
-        await self.screen.run_action(f"wheel('{self.id}', -1)")
-
-
-def _runs(spans: Line) -> Runs:
-    by_style = groupby(spans, lambda span: span.style)
-    runs = [("".join([span.text for span in alike]), style) for style, alike in by_style]
-    return [*runs[:-1], (runs[-1][0].rstrip(), "")] if runs and not runs[-1][1] else runs
-
-
-def _last_change(old: Runs, new: Runs) -> int:
-    """Return how many cells it takes to reach the end of the last one that differs."""
-    widths = [cell_len("".join([text for text, _ in runs])) for runs in (old, new)]
-    if widths[0] != widths[1]:
-        return max(widths)
-    for (was, old_style), (text, style) in zip(reversed(old), reversed(new), strict=False):
-        alike = commonprefix([was[::-1], text[::-1]]) if style == old_style else ""  # noqa: RUF071
-        widths[0] -= cell_len(alike)
-        if not alike == was[::-1] == text[::-1]:
-            break
-    return widths[0]

@@ -11,7 +11,7 @@ from rich.theme import Theme
 from textual.app import ComposeResult
 from textual.widgets import RichLog, Tab, Tabs
 
-from condbench.app.keys import KEYS, key, shown
+from condbench.app.keys import KEYS, QUIT, Hint, key, shown
 from condbench.app.prompt import Choice, Question
 from condbench.app.screen import BaseScreen
 from condbench.panels.glyphs import as_shown
@@ -29,18 +29,26 @@ _STYLES |= {"markdown.table.border": "dim"}
 
 class ManualScreen(BaseScreen):
     BINDINGS = [
-        key("right,l,tab", "turn(1)", word="page", shown="←→"),
+        key("right,l,tab", "turn(1)"),
         key("left,h,shift+tab", "turn(-1)"),
-        key("down,j", "scroll('scroll_down')", word="scroll", shown="↑↓"),
+        key("down,j", "scroll('scroll_down')"),
         key("up,k", "scroll('scroll_up')"),
-        key("space,pagedown", "scroll('page_down')", word="on", shown="space"),
+        key("space,pagedown", "scroll('page_down')"),
         key("pageup", "scroll('page_up')"),
         key("home", "scroll('scroll_home')"),
         key("end", "scroll('scroll_end')"),
-        key("slash", "search", word="search"),
-        key("question_mark,escape,backspace,enter", "dismiss", word="back"),
-        key("q", "app.quit", word="quit"),
+        key("slash", "search"),
+        key("question_mark,escape,backspace,enter", "dismiss"),
+        key("q", "app.quit"),
     ]
+    HINTS = (
+        Hint("right", "page", "←→"),
+        Hint("down", "scroll", "↑↓"),
+        Hint("slash", "search", "/"),
+        Hint("space", "on"),
+        Hint("question_mark", "back", "?", is_kept=True),
+        QUIT,
+    )
 
     def __init__(self) -> None:
         super().__init__()
@@ -88,7 +96,7 @@ def source(page: str) -> str:
     """Return a page's Markdown, without its links. The first page ends with the keys."""
     text = (FOLDER / f"{page}.md").read_text(encoding="utf-8")
     text = re.sub(r"(?m)^```\w+", "```", re.sub(r"\[([^]]+)\]\(\w+\.md[^)]*\)", r"\1", text))
-    keys = "".join(f"| `{shown(each)}` | {each.tooltip} |\n" for each in KEYS)
+    keys = "".join(f"| `{shown(each)}` | {each.description} |\n" for each in KEYS)
     return f"{text}\n## Keys\n\n| Key | |\n|---|---|\n{keys}" if page == PAGES[0] else text
 
 

@@ -9,10 +9,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.fuzzy import Matcher
-from textual.widget import Widget
+from textual.reactive import var
 from textual.widgets import Input, OptionList, Static
 
-from condbench.app.keys import key
+from condbench.app.keys import Hint, key
 from condbench.design.errors import InputError
 from condbench.design.text import fold
 from condbench.panels.text import BOLD, Part, fit, line, titled, width_of
@@ -71,22 +71,22 @@ class Field(Input):
 
 class Prompt(Vertical):
     BINDINGS = [
-        key("down,tab", "choose(1)", word="choose", shown="↑↓"),
+        key("down,tab", "choose(1)"),
         key("up,shift+tab", "choose(-1)"),
         key("pagedown", f"choose({_PAGE})"),
         key("pageup", f"choose({-_PAGE})"),
-        key("greater_than_sign", "nudge(1)", word="nudge", shown="< >"),
+        key("greater_than_sign", "nudge(1)"),
         key("less_than_sign", "nudge(-1)"),
-        key("enter,ctrl+j", "enter", word="take", shown="⏎"),
-        key("escape", "leave", word="back"),
+        key("enter,ctrl+j", "enter"),
+        key("escape", "leave"),
     ]
+
+    question = var[Question | None](None, init=False)  # None while the prompt is closed
 
     def __init__(self) -> None:
         super().__init__()
-        self._question = Question("")
         self._matches: Sequence[Choice] = ()
         self._listed_for: str | None = None
-        self._came_from: Widget | None = None
         self._title, self._list = Static(), OptionList(markup=False, compact=True)
         self._field = Field(compact=True, select_on_focus=False)
         self.display = self._list.can_focus = self._field.cursor_blink = False
@@ -95,25 +95,32 @@ class Prompt(Vertical):
         yield from (self._title, self._list, self._field)
 
     def ask(self, question: Question) -> None:
-        self._question, self.display = question, True
+        self.question, self.display = question, True
         self._title.update(as_rich(titled(question.title, self.app.size.width)))
         self._field.value, self._field.cursor_position = question.text, len(question.text)
         self._list_matches(question.current)
-        if self.screen.focused is not self._field:
-            self._came_from = self.screen.focused
-            self.screen.set_focus(self._field, scroll_visible=False)
-        self.refresh_bindings()
+        self.screen.set_focus(self._field, scroll_visible=False)
+
+    def hints(self) -> list[Hint]:
+        if not self.question:
+            return []
+        return [
+            *([Hint("down", "choose", "↑↓")] if self.question.choices else []),
+            *([Hint("greater_than_sign", "nudge", "< >")] if self.question.nudge else []),
+            Hint("enter", "take", is_kept=True),
+            Hint("escape", "back", "esc", is_kept=True),
+        ]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        needed = {"nudge": self._question.nudge, "choose": self._question.choices}
-        return bool(needed.get(action, True))
+        return action != "nudge" or bool(self.question and self.question.nudge)
 
     def on_input_changed(self) -> None:
         if self._field.value != self._listed_for:
             self._list_matches()
 
     def on_input_blurred(self) -> None:
-        self.display = self.screen.focused is self._field
+        if self.screen.focused is not self._field:
+            self.action_leave()
 
     async def on_option_list_option_selected(self) -> None:
         await self.run_action("enter")
@@ -125,19 +132,19 @@ class Prompt(Vertical):
             self._list.highlighted = row % len(self._matches) if abs(rows) == 1 else row
 
     def action_nudge(self, direction: int) -> None:
-        if self._question.nudge and (choice := self._chosen()):
-            self._question.nudge(choice.name, direction)
+        if self.question and self.question.nudge and (choice := self._chosen()):
+            self.question.nudge(choice.name, direction)
             self._list_matches(choice.name)
 
     def action_enter(self) -> None:
         """After an error the prompt stays, so that the text can be mended."""
-        take_text, text = self._question.take_text, self._field.value.strip()
+        text = self._field.value.strip()
         if choice := self._chosen():
             following = choice.take()
         elif not text:
             return
-        elif take_text:
-            following = take_text(text)
+        elif self.question and self.question.take_text:
+            following = self.question.take_text(text)
         else:
             raise InputError("Nothing matches", mend="Esc goes back.")
         if following:
@@ -146,8 +153,8 @@ class Prompt(Vertical):
             self.action_leave()
 
     def action_leave(self) -> None:
-        self.screen.set_focus(self._came_from, scroll_visible=False)
-        self.display = False
+        self.screen.set_focus(None)
+        self.question, self.display = None, False
 
     def _chosen(self) -> Choice | None:
         self.on_input_changed()  # its message may still be on the way
@@ -155,7 +162,7 @@ class Prompt(Vertical):
 
     def _list_matches(self, current: str = "") -> None:
         self._listed_for = self._field.value
-        found = self._question.matches(self._listed_for)
+        found = self.question.matches(self._listed_for) if self.question else []
         at = next((at for at, each in enumerate(found) if each.name == current), 0)
         first = max(at - _MOST_CHOICES // 2, 0)
         self._matches = found[first : first + _MOST_CHOICES]

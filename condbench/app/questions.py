@@ -98,7 +98,7 @@ def ask_anything(dashboard: Dashboard) -> Question:
     """List every key's command, and all that the other prompts list."""
     run_next = partial(dashboard.app.call_next, dashboard.screen.run_action)
     choices = [
-        Choice(key.tooltip, (shown(key), DIM), partial(run_next, key.action)) for key in KEYS
+        Choice(key.description, (shown(key), DIM), partial(run_next, key.action)) for key in KEYS
     ]
     asks = {"machine": ask_machine, "group": ask_group, "table": ask_table, "setting": ask_setting}
     for what, ask in asks.items():

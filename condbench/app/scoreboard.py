@@ -10,7 +10,7 @@ from textual.widgets import DataTable, Static
 
 from condbench.app.dashboard import Dashboard
 from condbench.app.export import ask_export
-from condbench.app.keys import key
+from condbench.app.keys import HELP, QUIT, Hint, key
 from condbench.app.prompt import as_rich
 from condbench.app.screen import BaseScreen
 from condbench.design.errors import InputError
@@ -28,17 +28,27 @@ _NAME_WIDTH = 27
 
 class ScoreScreen(BaseScreen):
     BINDINGS = [
-        key("down,j", "grid('cursor_down')", word="table", shown="↑↓"),
+        key("down,j", "grid('cursor_down')"),
         key("up,k", "grid('cursor_up')"),
-        key("right,l", "grid('cursor_right')", word="machine", shown="←→"),
+        key("right,l", "grid('cursor_right')"),
         key("left,h", "grid('cursor_left')"),
         key("pagedown", "grid('page_down')"),
         key("pageup", "grid('page_up')"),
-        key("enter", "open", word="open"),
-        key("x", "export", word="export"),
-        key("b,escape,backspace", "dismiss", word="back"),
-        key("q", "app.quit", word="quit"),
+        key("enter", "open"),
+        key("x", "export"),
+        key("b,escape,backspace", "dismiss"),
+        key("question_mark", "app.manual"),
+        key("q", "app.quit"),
     ]
+    HINTS = (
+        Hint("right", "machine", "←→"),
+        Hint("down", "table", "↑↓"),
+        Hint("enter", "open"),
+        Hint("b", "back"),
+        Hint("x", "export"),
+        HELP,
+        QUIT,
+    )
 
     def __init__(self, dashboard: Dashboard) -> None:
         super().__init__()

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
@@ -11,13 +11,14 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.message import Message
 from textual.screen import Screen
-from textual.widgets import Footer, Static
 from textual.worker import get_current_worker
 
-from condbench.app.prompt import Prompt, as_rich
+from condbench.app.keys import Hint
+from condbench.app.prompt import Prompt
+from condbench.app.widgets import KeyBar
 from condbench.design.errors import InputError
 from condbench.engine import progress
-from condbench.panels.text import BAD, DIM, GOOD
+from condbench.panels.text import BAD, GOOD
 
 T = TypeVar("T")
 
@@ -25,6 +26,9 @@ _PROGRESS_EVERY = 0.1  # seconds
 
 
 class BaseScreen(Screen[None], inherit_bindings=False):
+    AUTO_FOCUS = ""
+    HINTS: Sequence[Hint] = ()
+
     @dataclass
     class Progress(Message, bubble=False):
         done: float | None  # from 0 to 1, or None once the work has ended
@@ -32,21 +36,31 @@ class BaseScreen(Screen[None], inherit_bindings=False):
     def __init__(self) -> None:
         super().__init__()
         self.prompt = Prompt()
-        self._message = Static(id="message")
-        self._footer = Footer(compact=True, show_command_palette=False)
+        self._key_bar = KeyBar()
 
     def compose(self) -> ComposeResult:
         # Changes within it do not repaint the screen.
-        yield Vertical(self.prompt, self._message, self._footer, id="foot")
+        yield Vertical(self.prompt, self._key_bar, id="foot")
+
+    def on_mount(self) -> None:
+        self.watch(self.prompt, "question", self.show_hints)
+
+    def on_resize(self) -> None:
+        self._key_bar.redraw()
+
+    def hints(self) -> Sequence[Hint]:
+        """Return what the key bar offers while there is no prompt."""
+        return self.HINTS
+
+    def show_hints(self) -> None:
+        self._key_bar.hints = self.prompt.hints() or self.hints()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return not self.prompt.display
+        return not self.prompt.question
 
     def say(self, text: str, style: str = GOOD) -> None:
         """Show a message in place of the keys, until the next key is pressed."""
-        if text or self._message.display:
-            self._message.update(as_rich((text, style)))
-            self._message.display, self._footer.display = bool(text), not text
+        self._key_bar.message = text, style if text else ""
 
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:
@@ -85,4 +99,4 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         return await asyncio.to_thread(run)
 
     def on_base_screen_progress(self, event: Progress) -> None:
-        self.say("" if event.done is None else f"working: {event.done:.0%}", DIM)
+        self._key_bar.progress = event.done

@@ -1,6 +1,7 @@
 """What the keys and the mouse do."""
 
 import random
+import re
 
 import pytest
 from textual import events
@@ -99,14 +100,32 @@ async def test_the_wheel_moves_what_is_under_it():
 
 
 @piloted
-async def test_the_panel_with_the_focus_shows_it():
-    def is_marked(panel):
-        return next(iter(bench.app.screen.query_one(f"#{panel}").render_line(0))).style.reverse
+async def test_the_key_bar_fits_any_width_keeps_help_and_quit_and_offers_more_with_room():
+    async with Bench() as bench:
+        bars = []
+        for width in (3, 14, 30, 60, 73, 80, 120, 200):
+            await bench.pilot.resize_terminal(width, 6)
+            bars.append((await bench.settled()).splitlines()[-1])
+            assert re.search(r"\?( help )? q( quit)?$", bars[-1]), width
+    assert "…" not in "".join(bars)
+    counts = [len(bar.split()) for bar in bars]
+    assert counts == sorted(set(counts))
+
+
+@piloted
+async def test_the_key_bar_follows_the_view_and_a_click_on_it_presses_the_key(write):
+    async def bar(typed):
+        return (await bench.type(typed)).splitlines()[-1]
 
     async with Bench() as bench:
-        assert (is_marked("units"), is_marked("lattice")) == (True, None)
-        await bench.click("lattice")
-        assert (is_marked("units"), is_marked("lattice")) == (None, True)
+        assert "c machines" in await bench.click("c compare")
+        assert "↑↓ scroll" in await bar("<escape><tab><tab>")
+        assert "space pause" in await bar("<escape>-- l")
+        assert "space pause" not in await bar(" ")
+        assert (await bar("m")).endswith("? help  q quit")
+        assert (await bar(":")).split() == ["enter", "take", "esc", "back"]
+        assert "go to a column" not in await bench.click("esc back")
+        assert "g group" not in await bar(f"o./{write('G | A+')}<enter>")
 
 
 @piloted

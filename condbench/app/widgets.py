@@ -1,0 +1,144 @@
+"""Widgets that show lines of styled text: a panel, and the bar of keys."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from os.path import commonprefix
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual import events
+from textual.geometry import Region
+from textual.reactive import var
+from textual.strip import Strip
+from textual.widget import Widget
+
+from condbench.app.keys import Hint
+from condbench.panels.styled import rich_style
+from condbench.panels.text import (
+    BOLD,
+    DIM,
+    Line,
+    Size,
+    action_at,
+    clickable,
+    fit,
+    line,
+    width_of,
+    wrap,
+)
+
+Runs = list[tuple[str, str]]  # a line's text in as few styles as it can be sent in
+
+_GAP = 2  # between hints
+_MOST_MESSAGE_LINES = 4
+
+
+class Panel(Widget, can_focus=True):
+    """Shows the lines of one panel, and repaints only those that change.
+
+    It can take the focus so that a click on it closes a prompt.
+    """
+
+    def __init__(self, name: str) -> None:
+        super().__init__(id=name)
+        self._lines: Sequence[Line] = ()
+        self._runs: list[Runs] = []
+        self._fitted: Size | None = None
+        self.display = False
+
+    def show(self, size: Size | None = None, lines: Sequence[Line] = ()) -> int:
+        """Return about how many cells must be sent. With no size, the panel is hidden."""
+        old, self._lines, self._runs = self._runs, lines, [*map(_runs, lines)]
+        if size != self._fitted:
+            self._fitted, self.display = size, size is not None
+            self.styles.width, self.styles.height = size or (0, 0)
+            self.refresh()
+            return size.width * size.height if size else 0
+        # Textual sends a line from the widget's left edge to the end of what is refreshed.
+        pairs = enumerate(zip(old, self._runs, strict=True))
+        if regions := [Region(0, y, _last_change(a, b), 1) for y, (a, b) in pairs if a != b]:
+            self.refresh(*regions)
+        return sum(region.width for region in regions)
+
+    def render_line(self, y: int) -> Strip:
+        runs = self._runs[y] if y < len(self._runs) else []
+        strip = Strip([Segment(text, rich_style(style)) for text, style in runs])
+        return strip.adjust_cell_length(self._fitted.width if self._fitted else 0, rich_style(""))
+
+    async def on_click(self, event: events.Click) -> None:
+        if event.y < len(self._lines) and (action := action_at(self._lines[event.y], event.x)):
+            await self.screen.run_action(action)
+
+    async def on_mouse_scroll_down(self) -> None:
+        await self.screen.run_action(f"wheel('{self.id}', 1)")
+
+    async def on_mouse_scroll_up(self) -> None:
+        await self.screen.run_action(f"wheel('{self.id}', -1)")
+
+
+def _runs(spans: Line) -> Runs:
+    by_style = groupby(spans, lambda span: span.style)
+    runs = [("".join([span.text for span in alike]), style) for style, alike in by_style]
+    return [*runs[:-1], (runs[-1][0].rstrip(), "")] if runs and not runs[-1][1] else runs
+
+
+def _last_change(old: Runs, new: Runs) -> int:
+    """Return how many cells it takes to reach the end of the last one that differs."""
+    widths = [cell_len("".join([text for text, _ in runs])) for runs in (old, new)]
+    if widths[0] != widths[1]:
+        return max(widths)
+    for (was, old_style), (text, style) in zip(reversed(old), reversed(new), strict=False):
+        alike = commonprefix([was[::-1], text[::-1]]) if style == old_style else ""  # noqa: RUF071
+        widths[0] -= cell_len(alike)
+        if not alike == was[::-1] == text[::-1]:
+            break
+    return widths[0]
+
+
+class KeyBar(Panel, can_focus=False):
+    """As many hints as fit, or else a message. The hints that are always kept stand at the end."""
+
+    hints = var[Sequence[Hint]]((), init=False)  # the most useful first
+    message = var(("", ""), init=False)  # its text and style
+    progress = var[float | None](None, init=False)
+
+    def __init__(self) -> None:
+        super().__init__("keys")
+
+    def on_mount(self) -> None:
+        for name in ("hints", "message", "progress"):
+            self.watch(self, name, self.redraw, init=False)
+
+    def redraw(self) -> None:
+        width = max(self.app.size.width, 1)
+        kept = _hint_line([hint for hint in self.hints if hint.is_kept], width)
+        room = max(width - width_of(kept), 0)
+        if not self.message[0]:
+            lines = [fit(self._other_hints(room), room) + kept]
+        elif width_of(line(self.message)) + _GAP <= room:
+            lines = [fit(self.message, room) + kept]
+        else:
+            lines = [*wrap(self.message, width)[:_MOST_MESSAGE_LINES], fit(kept, width, right=True)]
+        self.show(Size(width, len(lines)), lines)
+
+    def _other_hints(self, room: int) -> Line:
+        spans = line((f"working {self.progress:.0%}  ", BOLD)) if self.progress is not None else []
+        for hint in self.hints:
+            longer = line(spans, _hint(hint), " " * _GAP)
+            if hint.is_kept or width_of(longer) > room:
+                break
+            spans = longer
+        return spans
+
+
+def _hint(hint: Hint, with_word: bool = True) -> Line:
+    """A click on a hint presses its key."""
+    spans = line((hint.shown or hint.key, BOLD), (f" {hint.word}" if with_word else "", DIM))
+    return clickable(spans, f"app.simulate_key('{hint.key}')")
+
+
+def _hint_line(hints: Sequence[Hint], width: int) -> Line:
+    """Return all of some hints, without their words if those do not fit."""
+    whole = line(*(line(" " * _GAP, _hint(hint)) for hint in hints))[1:]
+    brief = line(*(line(" ", _hint(hint, with_word=False)) for hint in hints))[1:]
+    return whole if width_of(whole) <= width else brief
