@@ -6,12 +6,14 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from operator import eq
 
-_UNSAFE = re.compile("[\0-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_UNSAFE = "[\0-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 
 
 def harmless(text: str) -> str:
     """Replace each character that a terminal would obey with one that it shows."""
-    return _UNSAFE.sub(lambda c: chr(0x2400 + ord(c[0])) if c[0] < " " else "\ufffd", text)
+    if text.isprintable():
+        return text
+    return re.sub(_UNSAFE, lambda c: chr(0x2400 + ord(c[0])) if c[0] < " " else "\ufffd", text)
 
 
 def fold(name: str) -> str:
