@@ -70,8 +70,14 @@ def test_there_is_no_circle_of_imports():
 
 
 def test_panels_never_start_a_simulation():
-    drawing = [path for path in modules("panels") if path.stem not in ("named", "figure")]
-    assert not [p.name for p in drawing if any(re.search("history|study", n) for n in imported(p))]
+    drawing = [
+        path for path in modules("panels") if path.stem not in ("named", "figure", "summary")
+    ]
+    assert not [
+        p.name
+        for p in drawing
+        if any(re.search(r"engine\.(traces|timeline)|builder", n) for n in imported(p))
+    ]
 
 
 def test_no_private_name_of_textual():

@@ -125,9 +125,8 @@ def run(args: Namespace) -> None:
     runs = run_groups(table, trace=args.format != "table")
     if args.format == "table":
         from condbench.panels.summary import summary
-        from condbench.results.standing import standing
 
-        streams.show(summary([standing(traces, args.column) for traces in runs.values()]))
+        streams.show(summary(runs.values(), args.column))
     elif args.format == "csv":
         from condbench.results.csv_export import runs_as_csv
 

@@ -137,7 +137,8 @@ class Settings:
 
     def __init__(self, entries: Iterable[ResolvedSetting], group: Group) -> None:
         self._best: dict[tuple[str, str | int | None], ResolvedSetting] = {}
-        for entry in sorted(entries, key=lambda e: (e.source, e.group is not None)):
+        self.entries = sorted(entries, key=lambda e: (e.source, e.group is not None))
+        for entry in self.entries:
             fits = entry.name != General.stages.name or len(entry.value) == len(group.ends)
             is_here = entry.channel is None or entry.channel in group.channels
             if fits and (is_here or entry.name in _FOR_ANY_CHANNEL or entry.is_for_a_compound):

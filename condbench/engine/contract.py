@@ -10,7 +10,7 @@ from condbench.design.settings import Array, Number, Setting
 from condbench.design.table import Event, Outcome
 from condbench.design.text import listed
 from condbench.engine.encoder import Encoder
-from condbench.engine.question import Question
+from condbench.engine.measures import ANSWERS, Measure
 from condbench.engine.scan import quietly
 from condbench.machines.column import Learners, Sets
 from condbench.machines.machine import BY_LEARNER, FIELD, LEARNER, Axes, Machine, State
@@ -25,6 +25,7 @@ _SETS = {
     Learners.COUNTERS: [0, 1, 2, 4, 3, 5, 6, 7],
     Learners.PATTERNS: [1, 3, 5, 7],
 }
+_ASKED = (1, 3, 5, 7, 2, 0)
 _BATCH, _LENGTH = (2, 5), 9
 _sound: WeakSet[type[Machine]] = WeakSet()
 
@@ -34,24 +35,24 @@ class ContractError(InputError):
 
 
 @quietly
-def check_contract(kind: type[Machine]) -> None:
-    if kind in _sound:
+def check_contract(rule: type[Machine]) -> None:
+    if rule in _sound:
         return
-    encoder = Encoder(kind.learners, Sets(_SETS[kind.learners], 1, 1), 3, _EVENTS)
+    encoder = Encoder(rule.learners, Sets(_SETS[rule.learners], 1, 1), 3, _EVENTS)
     sequences = np.arange(_LENGTH * 10).reshape(_LENGTH, *_BATCH) ** 2 // 7 % len(_EVENTS)
-    alone = _figures(_bound(kind, encoder, (-1, -1)), encoder, sequences[:, -1, -1])
-    together = _figures(_bound(kind, encoder, (...,)), encoder, sequences)
+    alone = _figures(_bound(rule, encoder, (-1, -1)), encoder, sequences[:, -1, -1])
+    together = _figures(_bound(rule, encoder, (...,)), encoder, sequences)
     for name, figures in alone.items():
         if not np.allclose(together[name][..., -1, -1], figures, equal_nan=True):
-            cause = f"{kind.name} gives another {name} among other runs than it does alone"
+            cause = f"{rule.name} gives another {name} among other runs than it does alone"
             raise ContractError(cause, mend="Sum over the learners with column.total or axis=0.")
-    _sound.add(kind)
+    _sound.add(rule)
 
 
-def _bound(kind: type[Machine], encoder: Encoder, runs: tuple[object, ...]) -> Machine:
+def _bound(rule: type[Machine], encoder: Encoder, runs: tuple[object, ...]) -> Machine:
     """With settings that differ a little from run to run, and from channel to channel."""
     values, by_learner = {}, {}
-    for setting in kind.settings.values():
+    for setting in rule.settings.values():
         value = default = setting.default
         while isinstance(value, Setting):
             value = default = value.default
@@ -62,7 +63,7 @@ def _bound(kind: type[Machine], encoder: Encoder, runs: tuple[object, ...]) -> M
             by_learner[setting.attribute] = np.array([value] * len(encoder.sets))
         else:
             values[setting.attribute] = value
-    return kind(encoder.sets, values, by_learner)
+    return rule(encoder.sets, values, by_learner)
 
 
 def _figures(machine: Machine, encoder: Encoder, sequences: Array) -> dict[str, Array]:
@@ -84,12 +85,12 @@ def _figures(machine: Machine, encoder: Encoder, sequences: Array) -> dict[str, 
     for name in axes.keys() - state.keys() if type(machine).trace is Machine.trace else ():
         raise ContractError(f"{machine.name}'s trace {name} is no part of its state")
     traces = {name: machine.trace(name, state, slice(None)) for name in axes}
-    question = Question(encoder, [1, 3, 5, 7, 2, 0], len(batch))
+    readers = [Measure(name, sets=_ASKED).reader(encoder, len(batch)) for name in ANSWERS]
     try:
-        answers = {"p̂": question.p_hat(machine, state), "credit": question.credit(machine, state)}
+        answers = {"p̂": readers[0](machine, state, {}), "credit": readers[1](machine, state, {})}
     except ValueError as error:
         raise ContractError(f"{machine.name}'s predict has the wrong shape: {error}") from error
-    answers = _checked(machine, "predict", dict.fromkeys(answers, (6,)), answers, batch)
+    answers = _checked(machine, "predict", dict.fromkeys(answers, (len(_ASKED),)), answers, batch)
     return state | terms | _checked(machine, "trace", axes, traces, batch) | answers
 
 

@@ -6,15 +6,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from condbench.design import limits
+from condbench.design.limits import AT_ONCE
 from condbench.design.settings import Array
 from condbench.design.table import Event, Outcome
 from condbench.engine.lattice import subset_count, subsets
 from condbench.machines.column import Column, Learners, Sets
 
-TABLE_CELLS = 2**20  # learners × kinds of event, up to which all are encoded at once
-
 BY_LEARNER = ("lit", "exact", "overlap", "sizes", "context")
 _FEW_CHANNELS = 9  # up to this, listing a set's subsets is quicker than testing every learner
+_MANY_UNITS = 256  # past this, a probe of a machine by unit does not visit them all
+_MANY_SETS = 32  # past this, one sum over the whole lattice answers for every set
 
 Fields = dict[str, Array]  # of columns, with the columns' axes last
 
@@ -25,11 +27,11 @@ class _Packed(NamedTuple):
 
 
 class Encoder:
-    def __init__(self, kind: Learners, sets: Sets, span: int, events: Sequence[Event]) -> None:
-        self.kind, self.sets, self.events, self._span = kind, sets, events, span
-        self.is_wide = max(len(sets), 64) * len(events) > TABLE_CELLS
+    def __init__(self, learners: Learners, sets: Sets, span: int, events: Sequence[Event]) -> None:
+        self.learners, self.sets, self.events, self._span = learners, sets, events, span
+        self.is_wide = max(len(sets), 64) * len(events) > AT_ONCE
         self._word_count = max([0, *sets.members]).bit_length() // 64 + 1
-        self._learners = self._pack(sets.members)
+        self._members = self._pack(sets.members)
         self._is_context = np.array(
             [not each & ~sets.taught_context for each in sets.members], float
         )
@@ -38,38 +40,51 @@ class Encoder:
         self.is_rest = (self._packed.size == 0) & (self.outcomes == Outcome.NOTHING)
         self.is_probe = self.outcomes == Outcome.PROBE
         self.within = lru_cache(2**16)(self._within)
+        self._kept_probes = lru_cache(32)(self._probes)
         self._whole = cache(lambda batch_axes: list(split(self._table, batch_axes)))
 
     @cached_property
     def lit_counts(self) -> Array:
         """How many learners lie within each event."""
-        if not self.kind.is_by_unit:
+        if not self.learners.is_by_unit:
             return np.array([len(self.within(event.cues)) for event in self.events])
         sizes = self._packed.size.astype(int).tolist()
         by_size = {size: subset_count(size, self._span) for size in set(sizes)}
-        return np.array([by_size[size] + (self.kind == Learners.COUNTERS) for size in sizes])
+        return np.array([by_size[size] + (self.learners == Learners.COUNTERS) for size in sizes])
 
-    def columns(self, kinds: Array) -> Iterable[Column]:
+    def columns(self, indices: Array) -> Iterable[Column]:
         """One for each row of some indices into the events. The other axes are the batch."""
-        if kinds.size == len(kinds):  # the runs share their columns
+        if indices.size == len(indices):  # the runs share their columns
             if self.is_wide:
-                return split(self.encode(kinds.ravel()), kinds.ndim - 1)
-            return map(self._whole(kinds.ndim - 1).__getitem__, kinds.ravel().tolist())
+                return split(self.encode(indices.ravel()), indices.ndim - 1)
+            return map(self._whole(indices.ndim - 1).__getitem__, indices.ravel().tolist())
         if self.is_wide:
-            return (column_of(self.encode(row)) for row in kinds)
-        return self.picked(self._table, kinds)
+            return (column_of(self.encode(row)) for row in indices)
+        return self.picked(self._table, indices)
 
-    def picked(self, table: Fields, kinds: Array) -> Iterator[Column]:
-        probed = self.is_probe[kinds].reshape(len(kinds), -1).any(axis=1).tolist()
-        rows = np.ascontiguousarray(kinds, np.intp)
+    def picked(self, table: Fields, indices: Array) -> Iterator[Column]:
+        probed = self.is_probe[indices].reshape(len(indices), -1).any(axis=1).tolist()
+        rows = np.ascontiguousarray(indices, np.intp)
         return (_Picked(table, *each) for each in zip(rows, probed, strict=True))
 
-    def encode(self, kinds: Array, among: Array | None = None) -> Fields:
+    def encode(self, indices: Array, among: Array | None = None) -> Fields:
         """For every learner, or for those `among`, whose axes after its first are the columns'."""
-        packed = _Packed(self._packed.words[:, kinds], self._packed.size[kinds])
-        return self._fields(packed, self.outcomes[kinds], among)
+        packed = _Packed(self._packed.words[:, indices], self._packed.size[indices])
+        return self._fields(packed, self.outcomes[indices], among)
 
-    def probes(self, sets: Sequence[int], batch_axes: int) -> Fields:
+    def probes(self, sets: tuple[int, ...], batch_axes: int) -> list[Column]:
+        """Any sets as probes, in pieces. The few that a bench or a claim asks for are kept."""
+        is_small = len(sets) * len(self.sets) <= _MANY_UNITS**2
+        return (self._kept_probes if is_small else self._probes)(sets, batch_axes)
+
+    def _probes(self, sets: tuple[int, ...], batch_axes: int) -> list[Column]:
+        if self.learners.is_by_unit and len(self.sets) > _MANY_UNITS:
+            return [_SparseProbes(self, sets, batch_axes)]
+        at_once = AT_ONCE // (len(self.sets) + 1) + 1
+        pieces = (sets[at : at + at_once] for at in range(0, len(sets), at_once))
+        return [column_of(self.probe_fields(piece, batch_axes)) for piece in pieces]
+
+    def probe_fields(self, sets: Sequence[int], batch_axes: int) -> Fields:
         """Any sets, along a new first axis of the batch."""
         shape, (words, size) = (-1, *[1] * batch_axes), self._pack(sets)
         packed = _Packed(words.reshape(len(words), *shape), size.reshape(shape))
@@ -82,9 +97,11 @@ class Encoder:
     def _within(self, cues: int) -> Array:
         """The indices of the learners that lie within a set."""
         if cues.bit_count() > _FEW_CHANNELS:
-            outside = self._learners.words & ~self._pack([cues]).words
+            outside = self._members.words & ~self._pack([cues]).words
             return np.flatnonzero(~outside.any(axis=0))
-        found = map(self.sets.index.get, subsets(cues, self._span if self.kind.is_by_unit else 99))
+        found = map(
+            self.sets.index.get, subsets(cues, self._span if self.learners.is_by_unit else 99)
+        )
         return np.array(sorted(index for index in found if index is not None), np.intp)
 
     def _pack(self, sets: Sequence[int]) -> _Packed:
@@ -96,13 +113,13 @@ class Encoder:
 
     def _fields(self, packed: _Packed, outcome: Array, among: Array | None) -> Fields:
         rows: Any = (slice(None), *[None] * outcome.ndim) if among is None else among
-        sizes = self._learners.size[rows]
+        sizes = self._members.size[rows]
         overlap = np.zeros((len(sizes), *outcome.shape))
-        for own, theirs in zip(self._learners.words, packed.words, strict=True):
+        for own, theirs in zip(self._members.words, packed.words, strict=True):
             overlap += np.bitwise_count(own[rows] & theirs)
         counted = (packed.size > 0) | (outcome != int(Outcome.NOTHING))
         lit = (overlap == sizes) & counted
-        if self.kind == Learners.CHANNELS:
+        if self.learners == Learners.CHANNELS:
             lit &= (sizes == 1) | (sizes == packed.size)  # a unique cue comes with just its set
         return {
             "lit": lit.astype(float),
@@ -137,12 +154,53 @@ def split(table: Fields, batch_axes: int) -> Iterator[Column]:
 class _Picked(Column):
     """Columns out of a table of them. Only the fields that a machine reads are gathered."""
 
-    def __init__(self, table: Fields, kinds: Array, any_probe: bool) -> None:
-        self._table, self._kinds, self.any_probe = table, kinds, any_probe
+    def __init__(self, table: Fields, indices: Array, any_probe: bool) -> None:
+        self._table, self._indices, self.any_probe = table, indices, any_probe
 
     def __getattr__(self, name: str) -> Array:
         if name not in self._table:
             raise AttributeError(f"a column has no {name}")
-        field: Array = self._table[name].take(self._kinds, axis=-1, mode="clip")
+        field: Array = self._table[name].take(self._indices, axis=-1, mode="clip")
         setattr(self, name, field)
         return field
+
+
+class _SparseProbes(Column):
+    """Probes of a wide lattice, which encode every unit only for a rule that asks for that."""
+
+    def __init__(self, encoder: Encoder, sets: Sequence[int], batch_axes: int) -> None:
+        self._encoder, self._sets, self._axes = encoder, sets, batch_axes
+        self._rows = np.array([encoder.sets.index.get(members, -1) for members in sets])
+
+    def __getattr__(self, name: str) -> Array:
+        if name not in Column.__annotations__:
+            raise AttributeError(f"a column has no {name}")
+        return self._fields[name]
+
+    @cached_property
+    def _fields(self) -> Fields:
+        limits.STATE.check(len(self._encoder.sets) * len(self._sets), None)
+        return self._encoder.probe_fields(self._sets, self._axes)
+
+    def total(self, values: Array) -> Array:
+        if not self._is_plain(values):
+            return super().total(values)
+        sums = np.zeros((len(self._rows), *values.shape[2:]))
+        looked_up = (self._rows >= 0) & (len(self._rows) > _MANY_SETS)
+        if looked_up.any():
+            sums[looked_up] = self._encoder.sets.summed(values[:, 0])[self._rows[looked_up]]
+        for at in np.flatnonzero(~looked_up).tolist():
+            if self._sets[at] or self._rows[at] >= 0:
+                sums[at] = values[self._encoder.within(self._sets[at]), 0].sum(axis=0)
+        return sums
+
+    def own(self, values: Array) -> Array:
+        if not self._is_plain(values):
+            return super().own(values)
+        own: Array = values[self._rows, 0]
+        own[self._rows < 0] = 0
+        return own
+
+    def _is_plain(self, values: Array) -> bool:
+        """One number for each learner, and the same for every probe."""
+        return values.ndim == self._axes + 2 and values.shape[1] == 1

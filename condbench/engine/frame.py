@@ -9,9 +9,9 @@ import numpy as np
 
 from condbench.design.settings import Array
 from condbench.design.table import Event, Outcome
-from condbench.engine.encoder import Encoder, column_of
+from condbench.engine.encoder import Encoder
 from condbench.engine.lattice import Lattice
-from condbench.engine.question import question_of
+from condbench.engine.measures import ANSWERS, Measure
 from condbench.engine.scan import quietly
 from condbench.machines.counts import KeepsCounts
 from condbench.machines.machine import Machine, State
@@ -103,10 +103,10 @@ class Frame:
     @quietly
     def figures(self, sets: Sequence[int]) -> list[Array]:
         """The fields of `Unit`, each along the sets."""
-        question = question_of(self.encoder, sets, self.diverged.ndim)
+        measures = (Measure(name, sets=tuple(sets)) for name in ANSWERS)
+        readers = (each.reader(self.encoder, self.diverged.ndim) for each in measures)
         p_hat, credit = (
-            np.where(self.diverged, np.nan, ask(self.machine, self.state))
-            for ask in (question.p_hat, question.credit)
+            np.where(self.diverged, np.nan, read(self.machine, self.state, {})) for read in readers
         )
         return [*self.counter.tallies(self.counts, sets), p_hat, credit, self.machine.lamp(credit)]
 
@@ -124,9 +124,9 @@ class Frame:
     def reach(self, members: int) -> dict[int, float]:
         """How far each learner's w counts towards a set's p̂, in a single run."""
         sets = self.encoder.sets
-        if self.encoder.kind.is_by_unit:
+        if self.encoder.learners.is_by_unit:
             return {sets.members[at]: 1.0 for at in self.encoder.within(members).tolist()}
-        reach = self.machine.widened.reach(column_of(self.encoder.probes([members], 0)))[:, 0]
+        reach = self.machine.widened.reach(*self.encoder.probes((members,), 0))[:, 0]
         return {sets.members[at]: float(reach[at]) for at in np.flatnonzero(reach).tolist()}
 
     def _plain(self, figure: Any) -> Any:

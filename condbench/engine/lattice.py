@@ -15,6 +15,7 @@ from condbench.design.columns import lay_out
 from condbench.design.settings import General
 from condbench.design.table import Outcome, Table
 from condbench.machines.column import Learners
+from condbench.machines.machine import Machine
 
 _MANY_CHANNELS = 16
 
@@ -24,8 +25,10 @@ class Lattice:
 
     def __init__(self, table: Table, group: str) -> None:
         self.columns, self.place = lay_out(table, group), table.groups[group].place
-        channels = self.columns.channels
-        self.span: int = table.settings[group].value(General.span) or limits.CHANNELS.most
+        self.settings, channels = table.settings[group], self.columns.channels
+        self.sweep_size = len(table.swept[0].value) if table.swept else 0
+        limits.TRACE.check(self.columns.orders.size * max(self.sweep_size, 1), self.place)
+        self.span: int = self.settings.value(General.span) or limits.CHANNELS.most
         if subset_count(len(channels.own), self.span) > limits.UNITS.most:
             limits.UNITS.check(len(self._found), self.place)
 
@@ -56,11 +59,16 @@ class Lattice:
     def _holding_context(self) -> list[int]:
         return [unit for unit in self.listed if unit & self.columns.context]
 
-    def learners(self, kind: Learners, unique_cues: bool) -> list[int]:
-        match kind:
+    def learners(self, machine: type[Machine]) -> list[int]:
+        """The sets of channels for which a machine keeps numbers."""
+        match machine.learners:
             case Learners.CHANNELS:
-                taught = {cues for cues, outcome in self.columns.events if outcome != Outcome.PROBE}
-                compounds = [cues for cues in taught if unique_cues and cues.bit_count() > 1]
+                unique_cues = machine.settings.get("unique-cues")
+                events = (
+                    self.columns.events if unique_cues and self.settings.value(unique_cues) else ()
+                )
+                taught = {event.cues for event in events if event.outcome != Outcome.PROBE}
+                compounds = [cues for cues in taught if cues.bit_count() > 1]
                 channels = [1 << place for place in range(len(self.columns.channels.own))]
                 return channels + in_order(compounds)
             case Learners.UNITS:

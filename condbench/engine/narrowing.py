@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 
 from condbench.design.channels import bits
+from condbench.design.limits import AT_ONCE
 from condbench.design.settings import Array
 from condbench.engine.batch import Batch
-from condbench.engine.encoder import TABLE_CELLS, Encoder, Fields, split
+from condbench.engine.encoder import Encoder, Fields, split
 from condbench.engine.scan import Step, advance
+from condbench.machines import is_local
 from condbench.machines.column import Column
 from condbench.machines.machine import LEARNER, Machine, State
 
@@ -31,14 +33,13 @@ class Narrowing:
     def share(self) -> float:
         """Of the learners, that a step is shown. It is 1 where narrowing would not pay."""
         machine, encoder, count = self._batch.machine(0), self._encoder, len(self._encoder.sets)
-        is_flat = all(len(axes) < 2 for axes in machine.state.values())
-        if not (machine.is_local and is_flat) or count * prod(self._batch.shape) < _LEAST_CELLS:
+        if not is_local(machine) or count * prod(self._batch.shape) < _LEAST_CELLS:
             return 1
         lit, sequences = encoder.lit_counts, self._batch.sequences
         if self._is_shared:
             seen = float(lit[sequences].mean())
         else:  # every run is shown as many as the most that any is
-            seen = float(lit.max()) if lit.max() * len(lit) <= 4 * TABLE_CELLS else count
+            seen = float(lit.max()) if lit.max() * len(lit) <= 4 * AT_ONCE else count
         return seen / count if seen < _MOST_LIT * count else 1
 
     def scan(self, machine: Machine, state: State, pieces: Iterable[Array]) -> Iterator[Step]:
@@ -63,25 +64,25 @@ class Narrowing:
             state = after | {name: state[name] for name in parts}
             yield state, terms
 
-    def _columns(self, kinds: Array) -> Iterator[tuple[Column, Array]]:
+    def _columns(self, indices: Array) -> Iterator[tuple[Column, Array]]:
         if self._is_shared:
-            return map(self._column, kinds.ravel().tolist())
+            return map(self._column, indices.ravel().tolist())
         among, table = self._table
-        rows = (among.take(row, axis=-1) for row in kinds)
-        return zip(self._encoder.picked(table, kinds), rows, strict=True)
+        rows = (among.take(row, axis=-1) for row in indices)
+        return zip(self._encoder.picked(table, indices), rows, strict=True)
 
-    def _encoded(self, kind: int) -> tuple[Column, Array]:
+    def _encoded(self, index: int) -> tuple[Column, Array]:
         """To the learners that they light, events of one size and outcome look alike."""
         encoder = self._encoder
-        cues, outcome = encoder.events[kind]
+        cues, outcome = encoder.events[index]
         context = [
             place for place, bit in enumerate(bits(cues)) if encoder.sets.taught_context >> bit & 1
         ]
         among, key = encoder.within(cues), (cues.bit_count(), outcome, *context)
-        if not encoder.kind.is_by_unit:
-            key = (kind,)
+        if not encoder.learners.is_by_unit:
+            key = (index,)
         if key not in self._alike:
-            fields = encoder.encode(np.array([kind]), among[:, None])
+            fields = encoder.encode(np.array([index]), among[:, None])
             self._alike[key] = next(split(fields, len(self._batch.shape)))
         return self._alike[key], among
 

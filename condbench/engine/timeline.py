@@ -1,70 +1,49 @@
-"""A batch at any column: its state is kept at checkpoints, and replayed from the nearest."""
+"""A batch through time: its state at any column, and its figures over any columns.
 
-from bisect import bisect_right
+The state is kept at checkpoints and replayed from the nearest, so a late column is as quick to
+reach as an early one.
+"""
+
+from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, pairwise
-from math import isqrt, prod
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate, chain, groupby, pairwise
+from math import isqrt
 
 import numpy as np
 
+from condbench.design.limits import AT_ONCE, KEPT
 from condbench.design.settings import Array
-from condbench.engine import affine_scan, progress
+from condbench.engine import divergence, progress
 from condbench.engine.batch import Batch
+from condbench.engine.measures import Measure
 from condbench.engine.narrowing import Narrowing
-from condbench.engine.parallel_blocks import Blocks, stacked, unstacked
-from condbench.engine.relaxation import relaxed_ends
 from condbench.engine.scan import Step, advance, last_state, quietly, scan
+from condbench.engine.shooting import shoot
 from condbench.machines.machine import Machine, State, Terms
 
-# Writes some rows of figures after a column, into an array of rows × the batch's axes.
-Watch = Callable[[Machine, State, Terms, Array], None]
-
-KEPT_CELLS = 2**23  # numbers in all the checkpoints
-_BLOCK = 250  # columns; not a power of two, at which strided copies thrash the cache
-_LONG_BLOCK = 1_000  # for a rule that is not linear, whose state must forget within a few
-_PARALLEL_CELLS = 2**16  # numbers in the state of blocks side by side, to stay in cache
-_PARALLEL_SIZE = 256  # numbers in the state of one, past which a step is busy enough alone
-_PIECE_CELLS = 2**21  # numbers that are encoded or recorded at once
-
-
-def watching(read: Callable[[Machine, State, Terms], Array]) -> Watch:
-    def watch(machine: Machine, state: State, terms: Terms, rows: Array) -> None:
-        rows[:] = read(machine, state, terms)
-
-    return watch
+_SPACING = 250  # columns between checkpoints; at a power of two, strided copies thrash the cache
+_LONG = 1_000  # columns, from which a single run is quicker in blocks side by side
+_SMALL = 256  # numbers in its state, past which a step keeps NumPy busy enough alone
 
 
 class Timeline:
-    def __init__(self, batch: Batch, stops: Iterable[int] = (), room: int = KEPT_CELLS) -> None:
-        """`stops` are columns after which the state will be wanted, and is kept if it fits."""
-        self.batch, self.narrowing = batch, Narrowing(batch)
-        length, self._is_linear = len(batch), affine_scan.suits(batch.machine(0))
-        self._is_parallel = not batch.shape and length >= _BLOCK and batch.size <= _PARALLEL_SIZE
-        self._block = _BLOCK
-        if self._is_parallel:
-            self._block = min(_BLOCK if self._is_linear else _LONG_BLOCK, isqrt(length))
-        self._block = max(self._block, length * batch.size // room)
-        cuts = {cut for a, b in pairwise(batch.edges) for cut in range(a, b, self._block)}
-        if not self._is_parallel and len(wanted := set(stops)) * batch.size <= room:
-            cuts |= wanted
-        self._cuts = sorted(cuts | {0, length})
-        self._ends: list[State] = []  # of the blocks so far
-        self._walk_until = 0  # the block up to which going side by side has failed
-        # The states last replayed, so that a step back costs no more than a step on.
-        self._trail: deque[tuple[int, State]] = deque(maxlen=max(2, room // 4 // batch.size))
+    def __init__(self, batch: Batch, room: int = KEPT) -> None:
+        """`room` is how many numbers it may keep."""
+        self.batch, self.narrowing, self._room = batch, Narrowing(batch), room
+        self._checkpoints: list[State] = []  # at the first few of the cuts
+        self._shot: set[int] = set()  # the stretches of one setting that shooting has been tried on
 
     @quietly
     def state(self, done: int) -> State:
         """The state after `done` columns."""
-        block, trail = bisect_right(self._cuts, done) - 1, self._trail
-        if (start := self._cuts[block]) == done:
-            return self._checkpoint(block)
+        cut, trail = bisect_right(self._cuts, done) - 1, self._trail
+        if (start := self._cuts[cut]) == done:
+            return self._checkpoint(cut)
         if not (trail and start <= trail[0][0] <= done):
             first = max(start, done - (trail.maxlen or 0) + 1)
-            state = self._after(self._checkpoint(block), start, first)
-            trail.clear()
-            trail.append((first, state))
+            self._keep(first, self._after(self._checkpoint(cut), start, first))
         while (last := trail[-1][0]) < done:
             trail.append((last + 1, self._after(trail[-1][1], last, last + 1)))
         return trail[done - trail[0][0]][1]
@@ -75,79 +54,89 @@ class Timeline:
         (encoded,) = self.batch.encoder.columns(self.batch.sequences[column - 1 : column])
         return advance(self.batch.machine(column - 1), self.state(column - 1), encoded)[1]
 
-    def follow(
-        self, watch: Watch, rows: int, into: Array | None = None
-    ) -> Iterator[tuple[slice, Array]]:
-        """What `watch` writes, in pieces: some columns, and rows × those × the batch's axes.
-
-        The pieces are parts of `into`, if that is given.
-        """
-
-        def piece(start: int, stop: int) -> tuple[slice, Array]:
-            some, shape = slice(start, stop), (rows, stop - start, *self.batch.shape)
-            return some, np.empty(shape) if into is None else into[:, some]
-
-        block, at_once = 0, _PIECE_CELLS // (rows * prod(self.batch.shape) + 1) + 1
-        while block < len(self._cuts) - 1:
-            blocks = self._side_by_side(block, self.batch.size)
-            start, stop = self._cuts[block], self._cuts[block + (blocks.count if blocks else 1)]
-            if blocks:
-                columns, seen = piece(start, stop)
-                self._watch_blocks(block, blocks, watch, seen)
-                yield columns, seen
-                block += blocks.count
-                continue
-            state = self._checkpoint(block)
-            for at in range(start, stop, at_once):
-                columns, seen = piece(at, min(at + at_once, stop))
-                state = self._watch_columns(state, columns, watch, seen)
-                yield columns, seen
-            if len(self._ends) == block:
-                self._ends.append(state)
-            block += 1
+    @quietly
+    def read(self, measure: Measure, done: int) -> Array:
+        """A measure after `done` columns, as rows × groups × values × orders."""
+        batch = self.batch
+        read = measure.reader(batch.encoder, len(batch.shape))
+        return batch.by_run(read(batch.machine(max(done - 1, 0)), self.state(done), {}))
 
     @quietly
-    def _watch_columns(self, first: State, columns: slice, watch: Watch, seen: Array) -> State:
-        machine, state = self.batch.machine(columns.start), first
-        for at, (state, terms) in enumerate(self._steps(first, columns.start, columns.stop)):
-            watch(machine, state, terms, seen[:, at])
-        return state
+    def record(self, measures: Sequence[Measure], start: int = 0, stop: int | None = None) -> Array:
+        """The measures' rows at each column, as rows × columns × groups × values × orders."""
+        batch, stop = self.batch, len(self.batch) if stop is None else stop
+        figures = np.empty((sum(each.rows for each in measures), stop - start, *batch.shape))
+        for starts, length in self._stretches(start, stop):
+            own = figures[:, starts[0] - start : starts[-1] + length - start]
+            if len(starts) == 1:
+                steps = self._steps(self.state(starts[0]), starts[0], starts[0] + length)
+                last = self._write(measures, batch.machine(starts[0]), steps, own)
+                self._keep(starts[0] + length, last)
+            else:
+                self._record_side_by_side(measures, starts, length, own)
+        for measure, rows in zip(measures, _rows_of(measures, figures), strict=True):
+            if (undefined := measure.undefined(batch.encoder, batch.machine(0))).any():
+                np.copyto(rows, np.nan, where=undefined[batch.sequences[start:stop]])
+        return batch.by_run(figures)
 
-    @quietly
-    def _watch_blocks(self, block: int, blocks: Blocks, watch: Watch, seen: Array) -> None:
-        starts = stacked([self._checkpoint(block + at) for at in range(blocks.count)])
-        machine, by_step = blocks.machine(), np.empty((len(seen), blocks.length, blocks.count))
-        for at, (state, terms) in enumerate(blocks.steps(starts)):
-            watch(machine, state, terms, by_step[:, at])
-        for row, own in zip(seen, by_step, strict=True):
-            row.reshape(blocks.count, blocks.length)[:] = own.T
+    @cached_property
+    def diverged(self) -> Array:
+        """By group and value: whether its run diverges in any order."""
+        batch, lengths = self.batch, np.array([len(each.columns) for each in self.batch.lattices])
+        marked = np.array(batch.by_run(divergence.overshoots(batch)).any(axis=-1))
+        for end in sorted(set(lengths.tolist())) if not marked.all() else ():
+            is_huge = batch.by_run(divergence.is_huge(batch.machine(0), self.state(end)))
+            marked |= is_huge.any(axis=-1) & (lengths == end)[:, np.newaxis]
+        return marked
 
-    @quietly
-    def _checkpoint(self, block: int) -> State:
-        """The state at the start of a block."""
-        while (last := len(self._ends)) < block:
-            state = self._ends[-1] if self._ends else self.batch.blank()
-            start, stop = self._cuts[last : last + 2]
-            self._ends += self._shortcut(last, state) or [self._after(state, start, stop)]
-        return self._ends[block - 1] if block else self.batch.blank()
+    # Checkpoints
 
-    def _shortcut(self, block: int, state: State) -> list[State]:
-        """The ends of as many blocks from here as can be found side by side."""
-        starts = affine_scan.starts_needed(self.batch.machine(0)) if self._is_linear else 1
-        blocks = self._side_by_side(block, self.batch.size * starts)
-        if not blocks or block < self._walk_until:
-            return []
-        ends = (affine_scan.affine_ends if self._is_linear else relaxed_ends)(blocks, state)
-        self._walk_until = block + blocks.count
-        return unstacked(ends)
+    @cached_property
+    def _is_long(self) -> bool:
+        return not self.batch.shape and len(self.batch) >= _LONG and self.batch.size <= _SMALL
 
-    def _side_by_side(self, block: int, size: int) -> Blocks | None:
-        if not self._is_parallel:
-            return None
-        start = self._cuts[block]
-        whole = (self.batch.edges[self.batch.segment(start) + 1] - start) // self._block
-        count = min(whole, 2_000, max(_PARALLEL_CELLS // size, 64))
-        return Blocks(self.batch, start, self._block, count) if count >= 4 else None
+    @cached_property
+    def _spacing(self) -> int:
+        usual = min(_SPACING, isqrt(len(self.batch))) if self._is_long else _SPACING
+        return max(usual, 2 * len(self.batch) * self.batch.size // self._room)
+
+    @cached_property
+    def _cuts(self) -> list[int]:
+        """After how many columns a checkpoint is kept. Claims read the ends of stages."""
+        batch = self.batch
+        cuts = {cut for a, b in pairwise(batch.edges) for cut in range(a, b, self._spacing)}
+        ends = {end for each in batch.lattices for end in each.columns.ends[-100:].tolist()}
+        if not self._is_long and 2 * len(ends) * batch.size <= self._room:
+            cuts |= ends
+        return sorted(cuts | {0, len(batch)})
+
+    @cached_property
+    def _trail(self) -> deque[tuple[int, State]]:
+        """The states last replayed, so that a step back costs no more than a step on."""
+        return deque(maxlen=max(2, self._room // 8 // self.batch.size))
+
+    def _checkpoint(self, cut: int) -> State:
+        found, edges = self._checkpoints, self.batch.edges
+        if not found:
+            found.append(self.batch.blank())
+        while len(found) <= cut:
+            start, stop = self._cuts[len(found) - 1 : len(found) + 1]
+            if self._is_long and (edge := edges[bisect_right(edges, start)]) not in self._shot:
+                found += shoot(self.batch, found[-1], start, edge, self._spacing)
+                self._shot.add(edge)
+            else:
+                found.append(self._after(found[-1], start, stop))
+        return found[cut]
+
+    def _keep(self, done: int, state: State) -> None:
+        """As the next checkpoint, if it is that, and otherwise as the start of the trail."""
+        if self._cuts[len(self._checkpoints) :][:1] == [done]:
+            self._checkpoints.append(state)
+        else:
+            self._trail.clear()
+            self._trail.append((done, state))
+
+    # Stepping
 
     def _after(self, state: State, start: int, stop: int) -> State:
         return last_state(self._steps(state, start, stop), state)
@@ -159,7 +148,53 @@ class Timeline:
         return scan(machine, state, chain.from_iterable(map(self.batch.encoder.columns, pieces)))
 
     def _pieces(self, start: int, stop: int) -> Iterator[Array]:
-        at_once = _PIECE_CELLS // self.batch.size + 16
+        at_once = AT_ONCE // self.batch.size + 16
         for at in range(start, stop, at_once):
             progress.report(at / len(self.batch))
             yield self.batch.sequences[at : min(at + at_once, stop)]
+
+    # Recording
+
+    def _stretches(self, start: int, stop: int) -> Iterator[tuple[list[int], int]]:
+        """The starts and the length of the stretches between cuts that can go side by side."""
+        inner = self._cuts[bisect_right(self._cuts, start) : bisect_left(self._cuts, stop)]
+        at_once = max(AT_ONCE // 64 // self.batch.size, 64) if self._is_long else 1
+        stretches = pairwise([start, *inner, stop])
+        for (_, length), alike in groupby(stretches, self._machine_and_length):
+            starts = [first for first, _ in alike]
+            yield from (
+                (starts[at : at + at_once], length) for at in range(0, len(starts), at_once)
+            )
+
+    def _machine_and_length(self, stretch: tuple[int, int]) -> tuple[Machine, int]:
+        return self.batch.machine(stretch[0]), stretch[1] - stretch[0]
+
+    def _record_side_by_side(
+        self, measures: Sequence[Measure], starts: list[int], length: int, figures: Array
+    ) -> None:
+        states = [self.state(start) for start in starts]
+        state = {name: np.stack([each[name] for each in states], axis=-1) for name in states[0]}
+        events = self.batch.sequences[starts[0] : starts[-1] + length].reshape(-1, length).T
+        machine = self.batch.machine(starts[0]).widened
+        by_step = np.empty((len(figures), length, len(starts)))
+        progress.report(starts[0] / len(self.batch))
+        steps = scan(machine, state, self.batch.encoder.columns(events))
+        self._write(measures, machine, steps, by_step)
+        for row, own in zip(figures, by_step, strict=True):
+            row.reshape(-1, length)[:] = own.T
+
+    def _write(
+        self, measures: Sequence[Measure], machine: Machine, steps: Iterator[Step], figures: Array
+    ) -> State:
+        """Fills in rows × steps × the batch's axes, and gives the last state."""
+        readers = [each.reader(self.batch.encoder, figures.ndim - 2) for each in measures]
+        targets = list(zip(readers, _rows_of(measures, figures), strict=True))
+        for at, (state, terms) in enumerate(steps):
+            for read, rows in targets:
+                rows[:, at] = read(machine, state, terms)
+        return state
+
+
+def _rows_of(measures: Sequence[Measure], figures: Array) -> list[Array]:
+    edges = accumulate((each.rows for each in measures), initial=0)
+    return [figures[start:stop] for start, stop in pairwise(edges)]

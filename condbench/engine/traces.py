@@ -1,104 +1,111 @@
 """All that one group goes through under one machine: the engine's face to the later layers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from math import nan
+from math import prod
 from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 
+from condbench.design import limits
+from condbench.design.limits import AT_ONCE, KEPT
 from condbench.design.settings import Array
-from condbench.design.table import Event, Outcome, Table
+from condbench.design.table import Table
 from condbench.design.text import listed, quoted
 from condbench.engine import divergence, progress
-from condbench.engine.cohort import Cohort, Member, cohorts
-from condbench.engine.frame import Frame
-from condbench.engine.simulation import Simulation, deviation_of, mean_of
-from condbench.engine.timeline import Timeline, Watch, watching
+from condbench.engine.batch import Batch, alike
+from condbench.engine.frame import Frame, Unit
+from condbench.engine.lattice import lattice_of
+from condbench.engine.measures import ANSWERS, TERMS, Measure
+from condbench.engine.scan import quietly
+from condbench.engine.timeline import Timeline
 from condbench.machines import machine_of
 from condbench.machines.column import learner_name
 from condbench.machines.counts import Counts
-from condbench.machines.machine import Machine, State, Terms
+from condbench.machines.machine import Machine
 
-_PAGE_CELLS = 2**23  # the most numbers that one pass keeps of a trace by learner
-_ALL = slice(None)
-_TERMS, _ASKED = ("v", "delta"), ("p_hat", "credit")
+Means = dict[tuple[Measure, ...], Array]  # each is rows × columns × groups × values
 
 
 class Traces:
-    """Traces have an entry for each column. In a sweep every array gains a leading axis."""
+    """A trace has an entry for each column. In a sweep every array gains a leading axis.
 
-    def __init__(self, member: Member, simulation: Simulation, variants: slice) -> None:
-        self.table, self.name, self.machine = member.table, member.name, member.kind
-        self.settings, self.lattice, self.columns = member.settings, member.lattice, member.columns
-        self.learners = [members for members in member.learners if members]
-        self._member, self._simulation, self._variants = member, simulation, variants
-        self._encoder = simulation.cohort.encoder
+    Nothing is worked out until it is asked for. The groups of a batch share its timelines, of
+    which there is one for each part of its orders, and the means that have been recorded.
+    """
+
+    def __init__(
+        self, table: Table, name: str, timelines: Sequence[Timeline], place: int, means: Means
+    ) -> None:
+        self._batch, self._unchecked = timelines[0].batch, timelines
+        self._place, self._means = place, means
+        self.table, self.name, self.machine = table, name, self._batch.machine_class
+        self.lattice = self._batch.lattices[place]
+        self.settings, self.columns = self.lattice.settings, self.lattice.columns
 
     @property
     def is_swept(self) -> bool:
-        return self._member.values > 0
+        return self.lattice.sweep_size > 0
 
     @property
     def trace_names(self) -> list[str]:
-        return [*_TERMS, "w", *self.machine.traces]
+        return [*TERMS, "w", *self.machine.traces]
+
+    @cached_property
+    def learners(self) -> list[int]:
+        return [members for members in self.lattice.learners(self.machine) if members]
 
     def learner_name(self, members: int) -> str:
         return learner_name(self.columns.channels, self.machine.learners, members)
 
     def is_by_unit(self, name: str) -> bool:
-        return name not in _TERMS and self.machine.is_by_learner(name)
+        return name not in TERMS and self.machine.is_by_learner(name)
 
     @cached_property
     def diverged(self) -> Array:
-        marked = self._simulation.diverged[self._variants]
-        return marked if self.is_swept else marked[0]
+        marked = [each.diverged[self._place] for each in progress.track(self._timelines)]
+        by_value: Array = np.logical_or.reduce(marked)
+        return by_value if self.is_swept else by_value[0]
 
     def refuse_divergence(self) -> None:
-        """A sweep marks its values instead."""
+        """Raises if a single run diverges. A sweep marks its values instead."""
         if not self.is_swept and self.diverged:
-            alone = Simulation(Cohort([self._member], self.columns.order_count)).timelines
-            failing = (t for t in alone if divergence.diverges(t))
+            alone = _timelines_of(Batch.of(self.machine, [self.lattice]))
+            failing = next((each for each in alone if each.diverged.any()), alone[0])
             name = f"{quoted(self.name)} under {self.machine.name}"
-            raise divergence.refusal(next(failing, alone[0]), name, self.lattice.place)
+            raise divergence.refusal(failing.batch, failing.state, name)
 
     # Traces
 
     def trace(self, name: str, unit: int = 0) -> Array:
-        """The mean of the orders."""
-        if name in ("v", "w") and len(self._encoder.sets) <= self._page:  # one pass has them all
-            row = 0 if name == "v" else 1 + self._row(name, unit)
-            return self._own(self._simulation.kept("usual", self._usual)[row])
-        if name in _ASKED or not self.is_by_unit(name):
-            (mean,) = self._kept((name, unit), self._watch(name, unit), 1, [self._blank(name)])
-            return self._own(mean)
-        page, row = divmod(self._row(name, unit), self._page)
-        own = slice(page * self._page, min((page + 1) * self._page, len(self._encoder.sets)))
-        rows = self._kept((name, page), _by_learner(name, own), own.stop - own.start)
-        return self._own(rows[row] if len(self._encoder.sets) <= self._page else rows[row].copy())
+        """A trace's mean over the orders. One pass records it for a page of learners."""
+        if name in ("v", "w") and len(self._pages) == 1:
+            row = 0 if name == "v" else 1 + self._index(name, unit)
+            return self._own(self._mean(Measure("v"), Measure("w", self._pages[0]))[row])
+        if name in ANSWERS or not self.is_by_unit(name):
+            return self._own(self._mean(self._measure(name, [unit]))[0])
+        page, row = divmod(self._index(name, unit), len(self._pages[0]))
+        trace = self._own(self._mean(Measure(name, self._pages[page]))[row])
+        return trace if len(self._pages) == 1 else trace.copy()  # so that the page can be let go
 
     def traces(self, name: str, units: Sequence[int]) -> list[Array]:
-        """A trace of some learners, in one pass however far apart they lie."""
-        if len(self._encoder.sets) <= self._page or name in _ASKED:
+        """A trace of some units, in one pass however far apart they lie."""
+        if not units or (len(self._pages) == 1 and name not in ANSWERS):
             return [self.trace(name, unit) for unit in units]
-        rows = np.array([self._row(name, unit) for unit in units], int)
-        return [*map(self._own, self._simulation.mean(_by_learner(name, rows), len(rows)))]
+        return [*map(self._own, self._mean(self._measure(name, units)))]
 
     def summed(self, name: str, unit: int) -> Array:
         """A trace by learner, summed over those within a unit as p̂ is."""
-        rows = self._encoder.within(unit)
-        (mean,) = self._simulation.mean(
-            watching(lambda m, s, _: m.trace(name, s, rows).sum(axis=0)), 1
-        )
-        return self._own(mean)
+        return self._own(self._mean(Measure(name, sets=(unit,)))[0])
 
     def each(self, name: str, unit: int = 0) -> Array:
         """A trace in every order, as orders × columns."""
-        return self._presented(self._raw(name, unit).transpose(2, 0, 1))
+        return self._presented(self._in_each_order(name, unit).transpose(2, 0, 1))
 
     def spread(self, name: str, unit: int = 0) -> Array:
-        return self._presented(deviation_of(self._raw(name, unit)))
+        """A trace's standard deviation across the orders."""
+        return self._presented(deviation_of(self._in_each_order(name, unit)))
 
     def v_by_trial(self, spread: bool = False) -> Array:
         """v along the first order: over the n-th columns of a kind, wherever they fall in each.
@@ -107,67 +114,66 @@ class Traces:
         """
         if self.columns.order_count == 1 and not spread:
             return self.trace("v")
-        raw, orders = self._raw("v"), self.columns.orders
-        ranks, at_once = orders[:, 0].argsort(kind="stable").argsort(), 2**20 // len(orders) + 1
-        for at in range(0, orders.shape[1], at_once):
-            places = orders[:, at : at + at_once].argsort(axis=0, kind="stable")[ranks, np.newaxis]
-            raw[..., at : at + at_once] = np.take_along_axis(raw[..., at : at + at_once], places, 0)
-        return self._presented((deviation_of if spread else mean_of)(raw))
+        v, orders = self._in_each_order("v"), self.columns.orders
+        ranks, at_once = orders[:, 0].argsort(kind="stable").argsort(), AT_ONCE // len(orders) + 1
+        for some in (slice(at, at + at_once) for at in range(0, orders.shape[1], at_once)):
+            places = orders[:, some].argsort(axis=0, kind="stable")[ranks, np.newaxis]
+            v[..., some] = np.take_along_axis(v[..., some], places, axis=0)
+        return self._presented((deviation_of if spread else mean_of)(v))
 
     # Figures at one column
 
-    def reading(self, figure: str, units: Sequence[int], meant: Array, column: int) -> list[Array]:
+    def reading(self, name: str, units: Sequence[int], meant: Array, column: int) -> list[Array]:
         """The mean and the spread of p̂ or credit, where each order means one of some units."""
-        figures = self._simulation.ask(figure, units, column)[:, self._variants]
-        chosen = figures[meant, :, np.arange(len(meant))].T
-        return [self._presented(average(chosen))[()] for average in (mean_of, deviation_of)]
+        return self.averaged(self._read(name, units, column)[meant, :, np.arange(len(meant))].T)
+
+    def averaged(self, by_order: Array) -> list[Array]:
+        """The mean and the spread of one figure, given as values × orders."""
+        return [self._presented(average(by_order))[()] for average in (mean_of, deviation_of)]
 
     def means(self, name: str, units: Sequence[int], column: int) -> Array:
-        """p̂, credit or w of some units, over the orders."""
-        at_once = 2**22 // self.columns.order_count + 1
+        """p̂, credit or a trace of some units after a column, over the orders."""
+        at_once = 4 * AT_ONCE // self.columns.order_count + 1
         pieces = (units[at : at + at_once] for at in range(0, len(units), at_once))
-        return self._presented(np.concatenate([self._means(name, each, column) for each in pieces]))
+        means = [mean_of(self._read(name, piece, column)) for piece in pieces]
+        return self._presented(np.concatenate(means))
 
-    def frame(self, column: int) -> Frame:
-        if not column:
-            return self._frame(0)
-        event = self.columns.event(column)
-        terms = MappingProxyType(self._terms(column, event))
-        return self._frame(column, event, terms, self._frame(column - 1))
+    def unit_figures(self, column: int) -> dict[str, Array]:
+        """The fields of `Unit` and w, along the units. All but the counts are over the orders."""
+        frame, units = self.frame(column), self.lattice.units
+        figures = dict(zip(Unit._fields, frame.figures(units), strict=True))
+        figures["w"] = frame.trace("w", units)
+        if self.columns.order_count > 1 and units:
+            figures |= {name: self.means(name, units, column) for name in ANSWERS}
+            figures["lamp"] = frame.machine.lamp(figures["credit"])
+            if rows := [at for at, unit in enumerate(units) if unit in self._indices]:
+                figures["w"][rows] = self.means("w", [units[at] for at in rows], column)
+        return figures
 
-    def _terms(self, column: int, event: Event | None) -> Terms:
-        terms = dict.fromkeys(_TERMS, np.full(self.diverged.shape, nan))
-        if not event:
-            return terms
-        given = self._first.terms(column)
-        for name in _TERMS:
-            if not self._is_blank(name, event.is_rest, event.outcome == Outcome.PROBE):
-                terms[name] = np.where(self.diverged, nan, given[name])
-        return terms | {name: given[name] for name in self.machine.terms}
+    # Frames
 
     @cached_property
     def first_order(self) -> "Traces":
         """This group alone, in the order that its frames show."""
-        cohort = self._simulation.cohort
-        if cohort.orders == len(cohort.members) == 1:
+        if len(self._batch.lattices) == self.columns.order_count == 1:
             return self
-        return Traces(self._member, Simulation(Cohort([self._member], 1)), slice(None))
+        return Traces(self.table, self.name, [self._alone(self.machine)], 0, {})
+
+    def frame(self, column: int) -> Frame:
+        if not column:
+            return self._frame(0)
+        first, terms = self._first, self._first.terms(column)
+        event = self.columns.order[column - 1]
+        for name in TERMS:
+            undefined = Measure(name).undefined(first.batch.encoder, first.batch.machine(0))
+            terms[name] = np.where(self.diverged | undefined[event], np.nan, terms[name])
+        of_column = self.columns.event(column), MappingProxyType(terms), self._frame(column - 1)
+        return self._frame(column, *of_column)
 
     def prepare_frames(self) -> None:
-        """Lay every checkpoint now, so that no later jump has to wait."""
+        """Lays every checkpoint now, so that no later jump has to wait."""
         for timeline in (self._counts, self._first):
             timeline.state(len(self.columns))
-
-    @property
-    def _first(self) -> Timeline:
-        return self.first_order._simulation.timelines[0]
-
-    @cached_property
-    def _counts(self) -> Timeline:
-        """A counting machine's counts are its own."""
-        if issubclass(self.machine, Counts):
-            return self._first
-        return Simulation(Cohort([Member(self.table, self.name, Counts)], 1)).timelines[0]
 
     def _frame(self, done: int, *of_column: Any) -> Frame:
         batch, counter = self._first.batch, self._counts.batch.machine(0)
@@ -176,83 +182,102 @@ class Traces:
         counted = counter, self._counts.state(done)
         return Frame(done, self.lattice, *learned, *counted, self.diverged, *of_column)
 
-    def _means(self, name: str, units: Sequence[int], column: int) -> Array:
-        if name in _ASKED:
-            return mean_of(self._simulation.ask(name, units, column)[:, self._variants])
-        rows = np.array([self._row(name, unit) for unit in units], int)
-        read = self._simulation.read(
-            lambda t: t.batch.machine(0).trace(name, t.state(column), rows)
-        )
-        return mean_of(read[:, self._variants])
+    @property
+    def _first(self) -> Timeline:
+        return self.first_order._timelines[0]
 
     @cached_property
-    def _page(self) -> int:
-        """How many learners one pass follows. A wide lattice never holds columns × units."""
-        cohort = self._simulation.cohort
-        cells = len(cohort) * cohort.variants
-        return max(1, min(max(64, 2**20 // cells), _PAGE_CELLS // cells))
+    def _counts(self) -> Timeline:
+        """A counting machine's counts are its own."""
+        return (
+            self._first if issubclass(self.machine, Counts) else _checked([self._alone(Counts)])[0]
+        )
 
-    def _usual(self) -> Array:
-        def watch(machine: Machine, state: State, terms: Terms, rows: Array) -> None:
-            rows[0], rows[1:] = terms["v"], machine.trace("w", state, _ALL)
+    def _alone(self, machine: type[Machine]) -> Timeline:
+        return Timeline(Batch.of(machine, [self.lattice]).in_orders(0, 1))
 
-        return self._simulation.mean(watch, 1 + len(self._encoder.sets), [self._blank("v")])
+    # From the timelines
 
-    def _kept(self, key: Any, watch: Watch, rows: int, blanks: Sequence[Any] = ()) -> Array:
-        return self._simulation.kept(key, lambda: self._simulation.mean(watch, rows, blanks))
+    @cached_property
+    def _timelines(self) -> Sequence[Timeline]:
+        return _checked(self._unchecked)
 
-    def _raw(self, name: str, unit: int = 0) -> Array:
-        raw = self._simulation.each(self._watch(name, unit), self._blank(name))
-        return raw[: len(self.columns), self._variants]
+    @cached_property
+    def _pages(self) -> list[range]:
+        """The learners that each pass follows. A wide lattice never holds columns × units."""
+        count, cells = len(self._batch.encoder.sets), len(self._batch) * prod(self._batch.runs[:2])
+        size = max(1, min(max(64, AT_ONCE // cells), KEPT // 2 // cells))
+        return [range(count)[at : at + size] for at in range(0, max(count, 1), size)]
 
-    def _watch(self, name: str, unit: int) -> Watch:
-        if name in _TERMS:
-            return watching(lambda machine, state, terms: terms[name])
-        if name not in _ASKED:
-            own = np.array([self._row(name, unit)]) if self.is_by_unit(name) else slice(0)
-            return _by_learner(name, own)
-        return self._simulation.asking(name, unit)
+    @cached_property
+    def _indices(self) -> dict[int, int]:
+        """Of this group's learners, among those of the batch."""
+        return {members: self._batch.encoder.sets.index[members] for members in self.learners}
 
-    def _blank(self, name: str) -> Array:
-        return np.asarray(self._is_blank(name, self._encoder.is_rest, self._encoder.is_probe))
-
-    def _is_blank(self, name: str, is_rest: Any, is_probe: Any) -> Any:
-        """Rest has no prediction, and a probe has no outcome."""
-        has_no_error = is_probe | (is_rest & (not self.machine.sees_time))
-        return is_rest if name == "v" else has_no_error & (name == "delta")
-
-    def _row(self, name: str, unit: int) -> int:
+    def _index(self, name: str, unit: int) -> int:
         if name not in self.trace_names:
-            raise KeyError(f"no trace {name}; there are {listed([*self.trace_names, *_ASKED])}")
-        if unit not in self._has:
+            raise KeyError(f"no trace {name}; there are {listed([*self.trace_names, *ANSWERS])}")
+        if unit not in self._indices:
             unit_name = self.columns.channels.name(unit) or "no unit"
             raise KeyError(f"this machine keeps no {name} for {unit_name} in this group")
-        return self._encoder.sets.index[unit]
+        return self._indices[unit]
 
-    @cached_property
-    def _has(self) -> frozenset[int]:
-        return frozenset(self.learners)
+    def _measure(self, name: str, units: Sequence[int]) -> Measure:
+        if name in ANSWERS:
+            return Measure(name, sets=tuple(units))
+        if self.is_by_unit(name):
+            return Measure(name, tuple([self._index(name, unit) for unit in units]))
+        return Measure(name)
+
+    def _read(self, name: str, units: Sequence[int], column: int) -> Array:
+        """Units × values × orders."""
+        measure, timelines = self._measure(name, units), progress.track(self._timelines)
+        return np.concatenate([t.read(measure, column)[:, self._place] for t in timelines], -1)
+
+    def _in_each_order(self, name: str, unit: int = 0) -> Array:
+        """Columns × values × orders."""
+        measure = self._measure(name, [unit])
+        if self.columns.order_count == 1:
+            return self._mean(measure)[0, : len(self.columns), self._place, :, np.newaxis].copy()
+        parts = [each.record([measure])[0, :, 0] for each in progress.track(self._timelines)]
+        return np.concatenate(parts, axis=-1) if parts[1:] else parts[0]
+
+    def _mean(self, *measures: Measure) -> Array:
+        means = self._means
+        if measures not in means:
+            mean = _recorded_mean(self._timelines, measures)
+            mean.flags.writeable = False
+            while means and sum(each.size for each in (mean, *means.values())) > KEPT:
+                del means[next(iter(means))]
+            means[measures] = mean
+        return means[measures]
 
     def _own(self, by_column: Array) -> Array:
-        return self._presented(by_column[: len(self.columns), self._variants])
+        return self._presented(by_column[: len(self.columns), self._place])
 
-    def _presented(self, by_variant: Array) -> Array:
+    def _presented(self, by_value: Array) -> Array:
         """The values of a sweep come first, and those that diverge are NaN."""
         if not self.is_swept:
-            return by_variant[..., 0]
+            return by_value[..., 0]
         if self.diverged.any():
-            by_variant = np.where(self.diverged, nan, by_variant)
-        return np.moveaxis(by_variant, -1, 0)
+            by_value = np.where(self.diverged, np.nan, by_value)
+        return np.moveaxis(by_value, -1, 0)
 
 
-def _by_learner(name: str, own: Array | slice) -> Watch:
-    return watching(lambda machine, state, terms: machine.trace(name, state, own))
+def traces_of(machine: type[Machine], groups: Sequence[tuple[Table, str]]) -> list[Traces]:
+    """Of groups from any tables, in the order given. Those that are alike run together."""
+    by_lattice = {lattice_of(*group): group for group in groups}
+    found = {}
+    for lattices in alike(machine, by_lattice):
+        timelines, means = _timelines_of(Batch.of(machine, lattices)), Means()
+        for place, lattice in enumerate(lattices):
+            found[lattice] = Traces(*by_lattice[lattice], timelines, place, means)
+    return [found[lattice] for lattice in by_lattice]
 
 
 def traces_by_group(table: Table, machine: type[Machine] | None = None) -> dict[str, Traces]:
-    """Every group of a table, in its order. Nothing is worked out until it is asked for."""
-    members = [Member(table, group, machine or machine_of(table)) for group in table.groups]
-    return {history.name: history for history in histories(members)}
+    groups = [(table, name) for name in table.groups]
+    return {each.name: each for each in traces_of(machine or machine_of(table), groups)}
 
 
 def run_groups(
@@ -260,17 +285,73 @@ def run_groups(
 ) -> dict[str, Traces]:
     """Refuses a run that diverges. If traces will be wanted, the same pass can `trace` them."""
     found = traces_by_group(table, machine)
-    for history in progress.track(found.values()):
+    for traces in progress.track(found.values()):
         if trace:
-            history.trace("v")
-        history.refuse_divergence()
+            traces.trace("v")
+        traces.refuse_divergence()
     return found
 
 
-def histories(members: Sequence[Member]) -> Iterable[Traces]:
-    """Of groups under one machine, from any tables."""
-    found: dict[Member, Traces] = {}
-    for alike in cohorts(members):
-        simulation = Simulation(cohort := Cohort(alike, alike[0].columns.order_count))
-        found |= {m: Traces(m, simulation, cohort.variants_of(at)) for at, m in enumerate(alike)}
-    return map(found.__getitem__, members)
+def check_export(runs: Mapping[str, Traces], column: int | None) -> None:
+    """Refuses runs whose traces, up to a column, are too many to write out."""
+    values = 0
+    for traces in runs.values():
+        count = len(traces.learners) * (1 + len(traces.machine.traces))
+        values += len(traces.columns.order[:column]) * count * traces.diverged.size
+        limits.EXPORT.check(values, traces.lattice.place)
+
+
+def _timelines_of(batch: Batch) -> list[Timeline]:
+    parts = batch.parts()
+    return [Timeline(part, KEPT // len(parts)) for part in parts]
+
+
+def _checked(timelines: Sequence[Timeline]) -> Sequence[Timeline]:
+    """Refuses a batch that is past a limit."""
+    batch, size = timelines[0].batch, sum(each.batch.size for each in timelines)
+    limits.STATE.check(size, batch.lattices[0].place)
+    limits.WORK.check(len(batch) * size * timelines[0].narrowing.share, batch.lattices[0].place)
+    return timelines
+
+
+# Over the orders, which are on the last axis
+
+
+@quietly
+def _recorded_mean(timelines: Sequence[Timeline], measures: Sequence[Measure]) -> Array:
+    batch, rows = timelines[0].batch, sum(each.rows for each in measures)
+    if len(timelines) == batch.runs[-1] == 1:
+        return timelines[0].record(measures)[..., 0]
+    sums = np.zeros((rows, len(batch), *batch.runs[:2]))
+    counts, at_once = np.zeros(sums.shape, np.int32), AT_ONCE // (rows * prod(batch.runs) + 1) + 1
+    for timeline in progress.track(timelines):
+        for start in range(0, len(batch), at_once):
+            stop = min(start + at_once, len(batch))
+            total, count = _totals(timeline.record(measures, start, stop))
+            sums[:, start:stop] += total
+            counts[:, start:stop] += count
+    return sums / counts
+
+
+def _totals(figures: Array) -> tuple[Array, Array]:
+    """The sum and the count of the figures that are defined."""
+    total, count = figures.sum(axis=-1), np.full(figures.shape[:-1], figures.shape[-1])
+    if (gaps := np.isnan(total)).any():
+        total[gaps] = np.nansum(figures[gaps], axis=-1)
+        count[gaps] -= np.isnan(figures[gaps]).sum(axis=-1)
+    return total, count
+
+
+@quietly
+def mean_of(figures: Array) -> Array:
+    """The mean of the figures that are defined."""
+    return figures[..., 0] if figures.shape[-1] == 1 else np.divide(*_totals(figures))
+
+
+@quietly
+def deviation_of(figures: Array) -> Array:
+    """The sample standard deviation to go with the mean; 0 for one order."""
+    mean = mean_of(figures)
+    squares, count = _totals((figures - mean[..., np.newaxis]) ** 2)
+    deviation = np.sqrt(squares / (count - 1)) if figures.shape[-1] > 1 else 0.0
+    return np.where(np.isfinite(mean), deviation, np.nan)

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from condbench.engine import progress
 from condbench.fitting import free_settings
 from condbench.fitting.likelihood import Line
 from condbench.fitting.optimiser import maximise
-from condbench.fitting.responses import Model, Responses
+from condbench.fitting.responses import Model, Responses, fixed_value
 from condbench.machines.machine import Machine
 
 BASELINE = "baseline"
@@ -167,14 +168,19 @@ def _fitted(model: Model, name: str, pooled: bool, baseline: Line) -> list[Fit]:
     line = model.lines(everyone, best[:, np.newaxis])
     if not np.isfinite(line.log_likelihood).all():
         raise InputError(f"{name} diverges on these trials at every setting tried")
-    by_head = model.values(best)
-    values = [{head: float(each[row]) for head, each in by_head.items()} for row in everyone]
-    fits = _fits(responses, name, line, baseline, values, len(free), pooled)
-    at_bound = (np.minimum(best, 1 - best) < _NEAR_BOUND).tolist()
-    names = (
-        "; ".join(str(head) for head, is_at in zip(free, own, strict=True) if is_at)
-        for own in at_bound
-    )
+    found = model.values(best)
+    fixed = [
+        {key: fixed_value(responses.table, each, key) for key in free} for each in responses.names
+    ]
+    is_free = np.array([[value is None for value in own.values()] for own in fixed], bool)
+    values = [
+        {key: float(found[key][row] if value is None else value) for key, value in own.items()}
+        for row, own in enumerate(fixed)
+    ]
+    counts = np.array(len(free)) if pooled else is_free.sum(axis=1)
+    fits = _fits(responses, name, line, baseline, values, counts, pooled)
+    at_bound = (is_free & (np.minimum(best, 1 - best) < _NEAR_BOUND)).tolist()
+    names = ("; ".join(map(str, compress(free, own))) for own in at_bound)
     return [fit._replace(at_bound=each) for fit, each in zip(fits, names, strict=True)]
 
 
@@ -184,13 +190,13 @@ def _fits(
     line: Line,
     baseline: Line,
     values: Sequence[Mapping[SettingKey, float]],
-    free: int,
+    free: Array | int,
     pooled: bool,
 ) -> list[Fit]:
     """The baseline has no slope, which `free` of −1 says. Pooled settings are paid for once."""
     n, (log_likelihood, sse, intercept, slope) = responses.counts, (each[:, 0] for each in line)
     of_line = 2 if responses.is_choice else 3  # the intercept, the slope and any variance
-    shared = max(free, 0) if pooled else 0
+    shared = np.maximum(free, 0) if pooled else 0
     own = of_line + free - shared
     aic = 2 * (own + shared / len(n)) - 2 * log_likelihood
     bic = own * np.log(n) + shared * np.log(n.sum()) / len(n) - 2 * log_likelihood

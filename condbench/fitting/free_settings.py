@@ -8,7 +8,7 @@ from condbench.design.errors import InputError, Place
 from condbench.design.settings import Array, Number
 from condbench.design.table import SettingKey, Source, Table
 from condbench.design.text import listed
-from condbench.fitting.responses import Model, Responses
+from condbench.fitting.responses import Model, Responses, fixed_value
 from condbench.machines.machine import ChannelMachine, Machine
 from condbench.reader.settings import scope_of, vocabulary_of
 
@@ -24,12 +24,13 @@ def usual_free(table: Table, kind: type[Machine]) -> list[SettingKey]:
         for n, each in kind.settings.items()
         if isinstance(each, Number) and n not in ChannelMachine.settings
     ]
-    fixed = {entry.name for entry in table.entries if entry.source == Source.CALLER}
-    return [
-        SettingKey(kind.settings[name])
-        for name in (own[:_MOST_FREE] if kind.free is None else kind.free)
-        if name not in fixed
-    ]
+    names = own[:_MOST_FREE] if kind.free is None else kind.free
+    keys = (SettingKey(kind.settings[name]) for name in names)
+    return [key for key in keys if not _is_fixed_for_all(table, key)]
+
+
+def _is_fixed_for_all(table: Table, key: SettingKey) -> bool:
+    return all(fixed_value(table, name, key) is not None for name in table.groups)
 
 
 def named_free(table: Table, kind: type[Machine], names: Sequence[str]) -> list[SettingKey]:
@@ -42,6 +43,9 @@ def named_free(table: Table, kind: type[Machine], names: Sequence[str]) -> list[
             raise InputError("a free setting is a number, for all channels or for one", place)
         if head.setting.name in kind.settings:
             heads.append(head._replace(channel=entry.channel))
+            if _is_fixed_for_all(table, heads[-1]):
+                mend = "Leave it out of --set, or out of --free."
+                raise InputError(f"{heads[-1]} is both set and free", place, mend)
     if len(heads := list(dict.fromkeys(heads))) > _MOST_FREE:
         raise InputError(f"a fit frees up to {_MOST_FREE} settings")
     return heads

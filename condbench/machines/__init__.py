@@ -7,6 +7,7 @@ from condbench.design.table import Table
 from condbench.machines.configural import Configural
 from condbench.machines.contrast import Contrast
 from condbench.machines.counting import Counting
+from condbench.machines.counts import Counts, KeepsCounts
 from condbench.machines.depth import Depth
 from condbench.machines.floor import Floor
 from condbench.machines.hybrid import Hybrid
@@ -38,6 +39,26 @@ OWNERS: dict[str, type[HasSettings]] = {"every machine": General, **MACHINES}
 SETTINGS: dict[str, Setting[Any]] = {
     name: setting for owner in OWNERS.values() for name, setting in owner.settings.items()
 }
+
+# The engine's shortcuts assume things of these very classes, and the tests hold them to it. A
+# subclass or a copy may differ in any way, so nothing is assumed of it.
+_BUILT_IN = {*MACHINES.values(), Counts}
+_LOCAL = _BUILT_IN - {Configural, Kalman, Td, Recall}
+_STEADY = _BUILT_IN - {PearceHall, MackintoshExtended, Hybrid}  # these jump where δ is 0
+
+
+def is_built_in(machine: type[Machine]) -> bool:
+    return machine in _BUILT_IN
+
+
+def is_local(machine: Machine) -> bool:
+    """Whether a step is known to read and change only the learners that are lit."""
+    return type(machine) in _LOCAL and not (isinstance(machine, KeepsCounts) and machine.fades)
+
+
+def is_steady(machine: Machine) -> bool:
+    """Whether a state that is off by rounding is known to give figures that are off by no more."""
+    return type(machine) in _STEADY
 
 
 def settings_of(machine: type[Machine]) -> dict[str, Setting[Any]]:

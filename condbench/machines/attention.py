@@ -13,7 +13,6 @@ def attention_setting(default: float, grid: tuple[float, ...] = ()) -> Number:
 class Attending(ChannelMachine):
     state: Mapping[str, Axes] = {"w": BY_LEARNER, "attention": BY_LEARNER}
     traces: Mapping[str, str] = {"attention": "α, attention"}
-    is_local = True
 
     attention = attention_setting(0.5)
 

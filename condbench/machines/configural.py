@@ -25,7 +25,6 @@ class Configural(Machine):
     terms = {"beta": (), "gain": BY_LEARNER}
     working = ("the pattern {learner} gains β·δ = {beta:g} × {delta} = {gain}",)
     fate = "all for this one pattern"
-    affine = [["w"]]
 
     beta, beta_off, lambda_ = reinforcer_settings(0.3)
 

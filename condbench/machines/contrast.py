@@ -20,4 +20,4 @@ class Contrast(Counts):
         (own, own_factor), (under, under_factor) = self.share(state, unit), self.share(state, base)
         # A base of 0 makes p̂ 0 too, and 0 / 0 is undefined, as it should be.
         credit: Array = np.log(own / under)
-        return credit + own_factor - under_factor if self.ages else credit
+        return credit + own_factor - under_factor if self.fades else credit

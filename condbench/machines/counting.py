@@ -5,9 +5,6 @@
 Uttley (1956, 1959).
 """
 
-from collections.abc import Sequence
-from functools import cached_property
-
 import numpy as np
 
 from condbench.design.settings import Array, Switch
@@ -26,7 +23,3 @@ class Counting(Counts):
 
     def came(self, column: Column, v: Array) -> Array:
         return np.maximum(column.f, self.lamp(v)) if self.one_lamp else column.f
-
-    @cached_property
-    def affine(self) -> Sequence[Sequence[str]]:  # type: ignore[override]
-        return () if self.one_lamp else super().affine

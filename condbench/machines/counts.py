@@ -5,8 +5,8 @@
 The empty set is lit by every counted column, so its counts are the total K and N(F).
 Uttley (1956, 1959).
 
-In a long run a count that fades could underflow, and read as never seen. There it is kept as it
-stood when it last grew, with its age in columns.
+A count that fades could underflow, and read as never seen. So it is kept as it stood when it last
+grew, with its age in columns.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -20,7 +20,6 @@ from condbench.machines.machine import BY_LEARNER, Axes, Machine, State, Terms
 
 Pick = Callable[[Array], Array]  # some learners' values, out of all
 
-_LEAST_LOG = -650  # of a share that a float holds with all its digits
 _NONE = np.zeros(())
 _AGES = {"count": "age", "count_f": "age_f"}
 
@@ -34,43 +33,39 @@ class KeepsCounts(Machine):
     def fades(self) -> bool:
         return bool(np.any(self.recency != 1))
 
-    @cached_property
-    def ages(self) -> bool:
-        return self.fades and bool(np.min(self._log_recency) * self.column_count < _LEAST_LOG)
-
     @property
     def count_parts(self) -> dict[str, Axes]:
-        return dict.fromkeys([*_AGES, *(_AGES.values() if self.ages else ())], BY_LEARNER)
+        return dict.fromkeys([*_AGES, *(_AGES.values() if self.fades else ())], BY_LEARNER)
 
     def counted(self, state: State, lit: Array, came: Array) -> State:
         after = {}
         for name, gain in (("count", lit), ("count_f", lit * came)):
-            if self.ages:
+            if self.fades:
                 age = state[_AGES[name]] + 1
                 after[name] = state[name] * np.exp(age * gain * self._log_recency) + gain
                 after[_AGES[name]] = age * (1 - gain)
             else:
-                after[name] = (self.recency * state[name] if self.fades else state[name]) + gain
+                after[name] = state[name] + gain
         return after
 
     def count(self, state: State, name: str, pick: Pick = np.asarray) -> Array:
         kept = pick(state[name])
-        return kept * np.exp(self.log_fade(state, name, pick)) if self.ages else kept
+        return kept * np.exp(self.log_fade(state, name, pick)) if self.fades else kept
 
     def log_fade(self, state: State, name: str, pick: Pick = np.asarray) -> Array:
         """The logarithm of the share that is left of a count as it was kept."""
-        return pick(state[_AGES[name]]) * self._log_recency if self.ages else _NONE
+        return pick(state[_AGES[name]]) * self._log_recency if self.fades else _NONE
 
     def share(self, state: State, pick: Pick) -> tuple[Array, Array]:
         """p(F/U), as a ratio and the logarithm of a factor."""
         ratio = pick(state["count_f"]) / pick(state["count"])
-        if not self.ages:
+        if not self.fades:
             return ratio, _NONE
         return ratio, self.log_fade(state, "count_f", pick) - self.log_fade(state, "count", pick)
 
     def p(self, state: State, pick: Pick = np.asarray) -> Array:
         ratio, log_factor = self.share(state, pick)
-        return ratio * np.exp(log_factor) if self.ages else ratio
+        return ratio * np.exp(log_factor) if self.fades else ratio
 
     def tallies(self, state: State, sets: Sequence[int]) -> list[Array]:
         """N(U), R(U), N(UF), R(UF) and p(F/U) of any sets. One that is no unit was never seen."""
@@ -99,20 +94,11 @@ class Counts(KeepsCounts):
 
     learners = Learners.COUNTERS
     keeps_w = False
-    is_coupled = False
     terms = {"came": ()}
 
     @cached_property
     def state(self) -> Mapping[str, Axes]:  # type: ignore[override]
         return self.count_parts
-
-    @cached_property
-    def is_local(self) -> bool:  # type: ignore[override]
-        return not self.fades
-
-    @cached_property
-    def affine(self) -> Sequence[Sequence[str]]:  # type: ignore[override]
-        return [list(_AGES.values()), list(_AGES)] if self.ages else [list(_AGES)]
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         v = self.predict(state, column)

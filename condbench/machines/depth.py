@@ -6,8 +6,7 @@ Each store learns from its own error. The fast store's evidence e fades during r
 hands the say back to the slow one.
 """
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
@@ -43,7 +42,6 @@ class Depth(Machine):
     working_at_rest = "both stores hold, but the fast one's say, e, fades: {evidence} → {evidence'}"
     expectation = "e {evidence} × fast {fast_v} + {slow_say} × slow {slow_v}"
     error = "to fast {fast_delta}, to slow {slow_delta}"
-    is_local = True
 
     fast = fast_rate(0.5)
     slow = Number(
@@ -88,11 +86,6 @@ class Depth(Machine):
         if name == "w":
             return blend(state, state["w_fast"][own], state["w_slow"][own])
         return super().trace(name, state, own)
-
-    @cached_property
-    def affine(self) -> Sequence[Sequence[str]]:  # type: ignore[override]
-        stores = ["w_fast", "w_slow", "evidence"]
-        return [["n"], stores] if self.warm_up else [["n", *stores]]
 
 
 def blend(state: State, fast: Array, slow: Array) -> Array:

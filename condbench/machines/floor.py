@@ -15,7 +15,6 @@ from condbench.machines.machine import State
 class Floor(Depth):
     about = "depth, but nothing is expected less than never"
     expectation = f"max(0, {Depth.expectation})"
-    affine = ()
 
     fast = fast_rate(0.4)
 

@@ -1,7 +1,7 @@
 """The contract: what a machine declares, and the pure functions that the engine calls."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -54,8 +54,6 @@ class Machine(HasSettings):
     working_at_rest: ClassVar[str] = ""
     credit_working: ClassVar[str] = "p̂{unit} − p̂{base} = {p_hat} − {base_p_hat}"
     weighs_subunits: ClassVar[bool] = False  # so that its working shows them all
-
-    column_count = 0  # in the longest of its runs
 
     threshold = lamp_threshold(0.1)
 
@@ -113,21 +111,11 @@ class Machine(HasSettings):
         """How to keep a run from diverging."""
         return "Lower the machine's rates."
 
-    # What the engine may assume, to go faster. None of it changes a result.
-
-    is_local = False  # a step and a prediction read and change only the lit learners
-    is_coupled = True  # one learner's state bears on another's
-    affine: Sequence[Sequence[str]] = ()  # each part is affine in itself, given the earlier lists
-
     # What follows from the declarations.
 
     @property
     def templates(self) -> list[str]:
         return [*self.working, self.working_at_rest, self.expectation, self.error, self.fate]
-
-    def with_values(self, values: Mapping[str, Any], by_learner: State) -> Self:
-        kept = {name: each for name, each in self._by_learner.items() if name not in values}
-        return type(self)(self.sets, {**self._values, **values}, kept | by_learner)
 
     def picking(self, pick: Callable[..., Array]) -> Self:
         """The same machine, with its settings by learner picked out anew."""

@@ -37,10 +37,6 @@ class Promise(Floor, KeepsCounts):
     def state(self) -> Mapping[str, Axes]:  # type: ignore[override]
         return {**Floor.state, **self.count_parts}
 
-    @cached_property
-    def is_local(self) -> bool:  # type: ignore[override]
-        return not self.fades
-
     def promise(self, state: State) -> Array:
         count, count_f = self.count(state, "count"), self.count(state, "count_f")
         return (count_f + self.datum * self.ballast) / (count + self.ballast)  # type: ignore[no-any-return]

@@ -20,7 +20,6 @@ class Recall(Promise):
     about = "promise, but a cue also recalls what has become of its partners"
     terms = {**Promise.terms, "q": (), "recalled": ()}
     expectation = "max(0, learned {q} + recalled {recalled})"
-    is_local = False
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         after, terms = super().step(state, column)
@@ -48,7 +47,7 @@ class Recall(Promise):
         q = self.expected(self.sets.summed(self.trace("w", state, slice(None))))
         count, fade = state["count"], self.log_fade(state, "count")
         share = count[upper] / count[lower]  # N(Uc) / N(U), which is NaN if neither was seen
-        share = share * np.exp(fade[upper] - fade[lower]) if self.ages else share
+        share = share * np.exp(fade[upper] - fade[lower]) if self.fades else share
         is_heard = share > 0
         news = self.sets.from_above(np.where(is_heard, share * (q - self.p(state))[upper], 0))
         return news / np.maximum(self.sets.from_above(np.where(is_heard, share, 0)), 1)

@@ -24,7 +24,6 @@ class RescorlaWagner(ChannelMachine):
     terms = {"beta": (), "gain": BY_LEARNER}
     working = ("{learner} gains α·β·δ = {alpha:g} × {beta:g} × {delta} = {gain}",)
     fate = "to {lit}"
-    is_local, affine = True, [["w"]]
 
     alpha = Number(0.2, "how fast a channel learns", scope="channel", grid=RATES, search=RATE_RANGE)
     beta, beta_off, lambda_ = reinforcer_settings(1.0)

@@ -15,7 +15,6 @@ class Surprise(Machine):
     terms = {"gain": (), "k": ()}
     working = ("{learner} gains rate·δ/k = {rate:g} × {delta} / {k:g} = {gain}",)
     fate = "shared by {lit}"
-    is_local, affine = True, [["w"]]
 
     rate = Number(0.3, "how far p̂ moves towards the outcome", grid=RATES, search=RATE_RANGE)
 

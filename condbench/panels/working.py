@@ -9,6 +9,7 @@ import numpy as np
 from condbench.design.channels import bits
 from condbench.design.text import cell_width, counted
 from condbench.engine.frame import Unit
+from condbench.machines import is_local
 from condbench.machines.column import Learners, learner_name
 from condbench.machines.machine import FIELD, ROUNDING
 from condbench.panels.notation import (
@@ -142,7 +143,7 @@ def _updates(scene: Scene) -> Iterator[str]:
         yield _outcome(scene)
         learners = learners if machine.sees_time and not math.isnan(frame.delta) else []
     before, after = (moment.trace("w", learners) for moment in (frame.previous, frame))
-    has_moved = (abs(after - before) >= ROUNDING) & (not machine.is_local)
+    has_moved = (abs(after - before) >= ROUNDING) & (not is_local(machine))
     moving = [
         each
         for each, moved in zip(learners, has_moved, strict=True)

@@ -14,7 +14,7 @@ from condbench.engine.traces import Traces
 from condbench.machines.machine import ROUNDING, reaches
 
 
-class Measure(NamedTuple):
+class Figure(NamedTuple):
     """A reading, taken. In a sweep its figures are arrays."""
 
     label: str  # as in "credit of ◊[XB] in Control"
@@ -28,7 +28,7 @@ class Measure(NamedTuple):
 class Verdict(NamedTuple):
     claim: str
     holds: Array
-    readings: tuple[Measure, ...]
+    readings: tuple[Figure, ...]
     relation: str
     bound: Array  # the threshold for a lamp, or the margin for a comparison
     diverged: Array
@@ -41,8 +41,8 @@ class Verdict(NamedTuple):
         return f"<Verdict on {self.claim!r}: holds={self.holds}, readings={self.readings}>"
 
 
-def verdicts(table: Table, histories: Mapping[str, Traces]) -> list[Verdict]:
-    return [_verdict(claim, histories) for claim in progress.track(table.claims)]
+def verdicts(table: Table, runs: Mapping[str, Traces]) -> list[Verdict]:
+    return [_verdict(claim, runs) for claim in progress.track(table.claims)]
 
 
 def with_context(columns: Columns, channels: tuple[str, ...]) -> int:
@@ -52,29 +52,29 @@ def with_context(columns: Columns, channels: tuple[str, ...]) -> int:
 
 
 @quietly
-def _verdict(claim: Claim, histories: Mapping[str, Traces]) -> Verdict:
-    read = [histories[reading.group] for reading in claim.readings]
-    measures = tuple(map(_measure, read, progress.track(claim.readings)))
+def _verdict(claim: Claim, runs: Mapping[str, Traces]) -> Verdict:
+    read = [runs[reading.group] for reading in claim.readings]
+    figures = tuple(map(_figure, read, progress.track(claim.readings)))
     if claim.relation in ("on", "off"):
         bound = read[0].settings.value(read[0].machine.threshold)
-        holds = reaches(measures[0].value, bound) == (claim.relation == "on")
+        holds = reaches(figures[0].value, bound) == (claim.relation == "on")
     else:
         bound = read[0].settings.value(General.margin)
-        gap = measures[0].value - (measures[1].value if claim.number is None else claim.number)
+        gap = figures[0].value - (figures[1].value if claim.number is None else claim.number)
         if claim.relation == "=":
             holds = abs(gap) < bound - ROUNDING
         else:
             holds = reaches(gap if claim.relation == ">" else -gap, bound)
     diverged = read[0].diverged | read[-1].diverged
     holds = holds & ~diverged
-    return Verdict(claim.text, holds, measures, claim.relation, bound, diverged, claim.number)
+    return Verdict(claim.text, holds, figures, claim.relation, bound, diverged, claim.number)
 
 
-def _measure(history: Traces, reading: Reading) -> Measure:
-    columns, figure = history.columns, "p_hat" if reading.response else "credit"
+def _figure(traces: Traces, reading: Reading) -> Figure:
+    columns, figure = traces.columns, "p_hat" if reading.response else "credit"
     units, meant = columns.units_meant(reading)
     names = " or ".join(f"◊[{columns.channels.name(unit)}]" for unit in units)
-    label = f"{'p̂' if reading.response else 'credit'} of {names} in {history.name}"
+    label = f"{'p̂' if reading.response else 'credit'} of {names} in {traces.name}"
     if reading.stage is not None:
         label += f" after {columns.stage_label(reading.stage)}"
-    return Measure(label, *history.reading(figure, units, meant, columns.column_of(reading)))
+    return Figure(label, *traces.reading(figure, units, meant, columns.column_of(reading)))

@@ -10,22 +10,21 @@ import numpy as np
 from condbench.design.settings import Array, General
 from condbench.design.version import VERSION
 from condbench.engine import progress
-from condbench.engine.traces import Traces
+from condbench.engine.traces import Traces, check_export
 from condbench.machines import settings_of
 from condbench.results.claims import Verdict
-from condbench.results.series import check_size
 
 Lazy = Iterator[tuple[str, Any]]  # the items of an object, made only as they are written
 
 
-def runs_as_json(histories: Mapping[str, Traces], column: int | None = None) -> Iterator[str]:
+def runs_as_json(runs: Mapping[str, Traces], column: int | None = None) -> Iterator[str]:
     """Whole traces, and the units after `column`."""
-    check_size(histories, None)
-    machine = json.dumps(next(iter(histories.values())).machine.name)
+    check_export(runs, None)
+    machine = json.dumps(next(iter(runs.values())).machine.name)
     yield f'{{"version": "{VERSION}", "machine": {machine}, "groups": ['
-    for at, history in enumerate(progress.track(histories.values())):
+    for at, traces in enumerate(progress.track(runs.values())):
         yield ",\n" if at else "\n"
-        yield from _pieces(_group(history, column))
+        yield from _pieces(_group(traces, column))
     yield "]}\n"
 
 
@@ -43,12 +42,12 @@ def checks_as_json(checks: Iterable[tuple[str, str, list[Verdict]]]) -> Iterator
     yield json.dumps({"version": VERSION, "tables": tables}, indent=1) + "\n"
 
 
-def settings_used(history: Traces) -> dict[str, Any]:
+def settings_used(traces: Traces) -> dict[str, Any]:
     """Every setting that bears on a run, under the name that a table would give it."""
-    columns, settings, used = history.columns, history.settings, {}
-    for name, setting in settings_of(history.machine).items():
+    columns, settings, used = traces.columns, traces.settings, {}
+    for name, setting in settings_of(traces.machine).items():
         for scope in (None, *settings.scopes(name)):
-            used[str(history.table.key(setting, scope, history.name))] = settings.value(
+            used[str(traces.table.key(setting, scope, traces.name))] = settings.value(
                 setting, scope
             )
     del used[General.machine.name]
@@ -58,20 +57,20 @@ def settings_used(history: Traces) -> dict[str, Any]:
     }
 
 
-def _group(history: Traces, column: int | None) -> Lazy:
+def _group(traces: Traces, column: int | None) -> Lazy:
     def traced(read: Callable[[str, int], Array], name: str) -> Lazy | Array:
-        if not history.is_by_unit(name):
+        if not traces.is_by_unit(name):
             return read(name, 0)
-        return ((history.learner_name(u), read(name, u)) for u in progress.track(history.learners))
+        return ((traces.learner_name(u), read(name, u)) for u in progress.track(traces.learners))
 
-    length = len(history.columns)
-    yield from {"name": history.name, "settings": settings_used(history), "columns": length}.items()
-    yield from ((name, traced(history.trace, name)) for name in history.trace_names)
-    if history.columns.order_count > 1:
-        yield "v_trial", history.v_by_trial()
-        yield from ((f"{name}_sd", traced(history.spread, name)) for name in ("v", "w"))
+    length = len(traces.columns)
+    yield from {"name": traces.name, "settings": settings_used(traces), "columns": length}.items()
+    yield from ((name, traced(traces.trace, name)) for name in traces.trace_names)
+    if traces.columns.order_count > 1:
+        yield "v_trial", traces.v_by_trial()
+        yield from ((f"{name}_sd", traced(traces.spread, name)) for name in ("v", "w"))
         yield "units_order", 1
-    units = history.frame(length if column is None else min(column, length)).units
+    units = traces.frame(length if column is None else min(column, length)).units
     figures = ({key: _finite(each) for key, each in u._asdict().items()} for u in units.values())
     yield "units", zip(units, figures, strict=True)
 

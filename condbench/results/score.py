@@ -1,7 +1,6 @@
 """A machine against many tables: at its settings, or across a grid of them."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
@@ -12,8 +11,8 @@ from condbench.design.limits import LimitError
 from condbench.design.settings import Number
 from condbench.design.table import SettingKey, Source, Table
 from condbench.engine import progress
-from condbench.engine.cohort import Member
-from condbench.engine.traces import Traces, histories
+from condbench.engine.lattice import lattice_of
+from condbench.engine.traces import Traces, traces_of
 from condbench.machines.machine import Machine
 from condbench.reader.settings import WrittenSetting, with_settings
 from condbench.results.claims import verdicts
@@ -52,14 +51,19 @@ def scores(tables: Sequence[Table], machine: type[Machine], grid: bool = False) 
             for setting, values in points
         ]
         tables = [with_settings(table, given, Source.CALLER) for table in tables]
-    members = []
-    for table in filter(lambda table: table.claims, tables):
-        with suppress(LimitError):
-            members += [Member(table, group, machine) for group in table.groups]
+    groups = [(table, name) for table in filter(_can_run, tables) for name in table.groups]
     by_table: dict[Table, dict[str, Traces]] = {table: {} for table in tables}
-    for history in histories(members):
-        by_table[history.table][history.name] = history
+    for traces in traces_of(machine, groups):
+        by_table[traces.table][traces.name] = traces
     return [_score(table, by_table[table]) for table in progress.track(tables)]
+
+
+def _can_run(table: Table) -> bool:
+    """Whether it has claims, and no group past a limit."""
+    try:
+        return bool(table.claims and [lattice_of(table, name) for name in table.groups])
+    except LimitError:
+        return False
 
 
 def _score(table: Table, found: dict[str, Traces]) -> Score:

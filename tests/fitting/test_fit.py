@@ -169,3 +169,24 @@ async def test_the_bench_fits_the_participant_in_view():
         settings = bench.dashboard.selection.table.settings
         assert settings["sim4"].entry("alpha").value == approx(0.2, abs=0.04)
         assert not settings["sim5"].entry("alpha")
+
+
+def test_one_participants_setting_is_theirs_alone():
+    usual = condbench.fit("simulated-ratings", "configural")
+    changed = condbench.fit("simulated-ratings", "configural", **{"beta-off in sim1": 0.02})
+    assert changed["beta"][1:] == approx(usual["beta"][1:], abs=2e-3)
+    assert changed["sse"][0] > 1.1 * usual["sse"][0]
+
+
+def test_a_setting_that_is_fixed_for_one_participant_is_fitted_for_the_rest():
+    usual = condbench.fit("simulated-ratings", "rescorla-wagner")
+    changed = condbench.fit("simulated-ratings", "rescorla-wagner", **{"alpha in sim1": 0.05})
+    assert changed["alpha"] == approx([0.05, *usual["alpha"][1:]], abs=2e-3)
+    # AIC charges 2 for each of the intercept, the slope, the variance and any alpha.
+    charges = np.add(changed["aic"], np.multiply(2, changed["log_likelihood"]))
+    assert charges[:2] == approx([6, 8])
+
+
+def test_a_setting_cannot_be_both_set_and_free():
+    with pytest.raises(condbench.InputError, match="both set and free"):
+        condbench.fit("simulated-ratings", "rescorla-wagner", free="alpha", alpha=0.1)
