@@ -1,6 +1,8 @@
 """The Python interface, as the manual shows it."""
 
+import copy
 import io
+import json
 import pickle
 
 import pandas as pd
@@ -78,3 +80,16 @@ def test_reprs_show_figures():
 def test_a_run_shows_only_its_documented_names():
     names = {name for name in dir(condbench.run("kamin")["Reversed"]) if name[0] != "_"}
     assert names == {"name", "v", "w", "trace", "each", "spread", "v_by_trial", "at", "diverged"}
+
+
+def test_the_strengths_are_a_dict_by_every_road():
+    slow, quick, again = (
+        condbench.run(condbench.parse("G | 2A+"), "rescorla-wagner", alpha=alpha)["G"].w
+        for alpha in (0.25, 0.5, 0.5)
+    )
+    assert slow != quick == again
+    assert slow != {}
+    assert json.loads(json.dumps(quick, default=list)) == {"A": [0.5, 0.75]}
+    copies = [dict(quick), {**quick}, quick.copy(), quick | {}, {} | quick, copy.deepcopy(quick)]
+    assert [each["A"].tolist() for each in copies] == [[0.5, 0.75]] * 6
+    assert again.pop("A").tolist() == [0.5, 0.75]
