@@ -3,14 +3,15 @@
 import csv
 import io
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
 from pytest import approx
 
 import condbench
 from condbench import LEARNER
+from condbench.engine.contract import check_contract
 from condbench.machines import MACHINES
 
 
@@ -77,10 +78,14 @@ def test_a_long_run_of_it_and_its_settings_by_channel():
 
 @pytest.mark.parametrize("machine", MACHINES)
 def test_every_built_in_machine_keeps_the_contract(machine):
-    by_class, by_name = (
-        condbench.run("kamin", m)["Reversed"].v for m in (MACHINES[machine], machine)
-    )
-    assert_allclose(by_class, by_name)
+    class Flattened(MACHINES[machine]):
+        def step(self, state, column):
+            after, terms = super().step(state, column)
+            return after, terms | {"v": np.sum(terms["v"])}
+
+    check_contract(MACHINES[machine])
+    with pytest.raises(condbench.InputError, match="among other runs"):
+        check_contract(Flattened)
 
 
 RULE = """\
@@ -117,7 +122,9 @@ def test_a_table_never_runs_code(cli, write):
     write("open('ran', 'w')", "rule.py")
     assert "no machine" in cli("run", write("machine: rule.py\nG | A+")).err
     assert "no machine" in cli("run", "kamin", "--set", "machine=rule.py").err
-    assert cli("run", "ran").status == 2
+    assert not Path("ran").exists()
+    cli("run", "kamin", "--machine", "rule.py")
+    assert Path("ran").exists()
 
 
 @pytest.mark.parametrize(

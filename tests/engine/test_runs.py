@@ -212,22 +212,6 @@ def test_a_long_run_in_which_a_cue_stops_coming(machine):
     assert_plain(rng.choices(KINDS, k=9_000) + rng.choices(later, k=21_000), machine)
 
 
-@every_machine
-def test_groups_that_run_together_give_what_each_gives_alone(machine):
-    lines = ["One | 9XA+/2XAB-/XB?", "Two | 3XB+/2rest/30XAB+", "Three | 2XA-/XA?/4XB+"]
-    together = condbench.run(condbench.parse("\n".join(lines) + "\nthreshold in Two: 0.3"), machine)
-    for line, run in zip(lines, together.values(), strict=True):
-        (alone,) = condbench.run(condbench.parse(line), machine).values()
-        assert list(run.w) == list(alone.w)
-        for name, unit in [
-            ("v", None),
-            ("delta", None),
-            ("credit", "XB"),
-            *(("w", u) for u in run.w),
-        ]:
-            assert_close(run.trace(name, unit), alone.trace(name, unit))
-
-
 @pytest.mark.parametrize("machine", [name for name in MACHINES if name != "td"])
 def test_delta_is_f_less_v_where_there_is_an_outcome(machine):
     run = condbench.run(condbench.parse("G | 2XA+/XA-/XA?"), machine)["G"]
