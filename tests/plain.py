@@ -254,7 +254,17 @@ def td(names, columns, alpha=0.2, discount=0.9, eligibility=0.5, horizon=20):
     return vs, ws
 
 
-def floor(names, columns, fast=0.4, slow=0.1, datum=None, ballast=10, recency=1.0, recalls=False):
+def floor(
+    names,
+    columns,
+    fast=0.4,
+    slow=0.1,
+    datum=None,
+    ballast=10,
+    recency=1.0,
+    recalls=False,
+    context="X",
+):
     """With a datum it is promise."""
     every = range(len(names))
     w_fast, w_slow, w, count, count_f = ([0.0] * len(names) for _ in range(5))
@@ -262,7 +272,7 @@ def floor(names, columns, fast=0.4, slow=0.1, datum=None, ballast=10, recency=1.
     within = [[index[frozenset(each)] for each in subsets(name)] for name in names if recalls]
     above = [[] for _ in every]
     for members, i in index.items() if recalls else ():
-        for cue in members - {"X"} if len(members - {"X"}) > 1 else ():
+        for cue in members - set(context) if len(members - set(context)) > 1 else ():
             above[index[members - {cue}]].append(i)
 
     def a(i):

@@ -1,13 +1,18 @@
 """Claims, and the scoreboard that they add up to."""
 
 import json
+from functools import cache
 
 import pytest
 from pytest import approx
 
 import condbench
+from condbench.design.columns import lay_out
 from condbench.formats import paths
 from condbench.machines import MACHINES
+from tests import plain
+
+bundled = cache(condbench.load)
 
 # Under rescorla-wagner: w[X] = w[A] = 0.2 after stage 1, and w[X] = 0.16 after stage 2.
 DESIGN = "machine: rescorla-wagner\nstages: on, off\nOne | XA+ | X-\nTwo | XA+ | XB?\n"
@@ -74,17 +79,30 @@ def test_the_scoreboard_is_the_papers_argument(cli):
     assert marks == ["✗✗✗", "✓✗✗", "✓✓✗", "✓✓✓", "✓✓✗"]
 
 
-def test_the_totals_over_the_classic_experiments_and_the_further_ones(cli):
-    board = json.loads(cli("score", "--format", "json").out)
+def plain_reading(machine, columns, reading):
+    """By a plain loop, which is asked about the unit and its base in two last probes."""
 
-    def totals(section, machines):
-        names = [name for theme in paths.sections()[section].values() for name in theme]
-        return len(names), [sum(board[name][machine] for name in names) for machine in machines]
+    def letters(members):
+        return "".join(columns.channels.members(members))
 
-    best = ("recall", "promise", "floor", "kalman", "pearce-hall", "depth")
-    assert totals(2, list(MACHINES)[:9]) == (29, [7, 8, 18, 19, 17, 20, 10, 18, 20])
-    assert totals(2, best) == (29, [28, 24, 22, 20, 20, 19])
-    assert totals(3, best) == (24, [18, 15, 12, 16, 15, 12])
+    (unit,), _ = columns.units_meant(reading)
+    events = map(columns.event, range(1, columns.column_of(reading) + 1))
+    given = [(letters(e.cues), (0, 1, None)[e.outcome]) for e in events]
+    probes = [(letters(unit), None), (letters(columns.base(unit)), None)]
+    loop, lit = plain.LOOPS[machine]
+    context = {"context": letters(columns.context)} if machine == "recall" else {}
+    own, base = loop(*plain.indexed(given + probes, lit), **context)[0][-2:]
+    return own if reading.response or machine == "counting" else own - base
+
+
+@pytest.mark.parametrize("machine", [m for m in MACHINES if m not in ("contrast", "td")])
+def test_the_classic_experiments_read_as_they_do_under_plain_loops(machine):
+    names = [name for theme in paths.sections()[2].values() for name in theme]
+    assert len(names) == 29
+    for table in map(bundled, names):
+        for claim, verdict in zip(table.claims, condbench.check(table, machine), strict=True):
+            wanted = [plain_reading(machine, lay_out(table, r.group), r) for r in claim.readings]
+            assert [r.value for r in verdict.readings] == approx(wanted, nan_ok=True), table.name
 
 
 def test_unblocking_needs_a_machine_with_a_lambda():
