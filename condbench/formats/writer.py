@@ -16,6 +16,7 @@ from condbench.machines import MACHINES, machine_of
 from condbench.reader.settings import vocabulary_of
 
 _SPENT = ("idle", "duration", "seed", "orders")  # the rows stand for these
+_WORDS = ("", "mix", "cs", "us", "ucs")  # cues that would spell one are spaced
 
 
 def as_rows(table: Table, inactive: str = "·") -> str:
@@ -64,7 +65,7 @@ def _period(group: Group, event: Event, words: Sequence[str]) -> str:
     names = [group.channels[place] for place in bits(event.cues)]
     cues = [name if re.fullmatch(CUE, name) else f"({name})" for name in names]
     letters = fold("".join(cues))
-    is_clear = len(cues) < 4 and letters not in ("mix", "") and not any(w in letters for w in words)
+    is_clear = len(cues) < 4 and letters not in _WORDS and not any(w in letters for w in words)
     return "rest" if event.is_rest else ("" if is_clear else " ").join(cues) + "-+?"[event.outcome]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -9,16 +10,17 @@ from condbench.design.errors import Problems
 from condbench.design.settings import NUMBER
 from condbench.design.text import fold, listed
 from condbench.reader.grammar import Classified, Grammar, Kind
-from condbench.reader.lines import LONGEST_TITLE, Line, separator
+from condbench.reader.lines import LONGEST_TITLE, Line
 from condbench.reader.rows import MARKS, Row, RowGroup
+from condbench.reader.sheets import CORNERS, check_columns
 
 NUMBERED_TITLE = re.compile(r"[A-Z][a-z]+\.?\s+(?:\d{1,3}|\d[a-z]|\d\d?[-–.]\d\d?)|[A-Z][a-z]*\d")
+CONDITIONAL = re.compile(r"\([^()|]*\|[^()]*\)")  # as in P(F|A)
 
 _WORD = r"[^\s|(),;]+"
 _COUNT = r"(?:\s*\((\d+)[^()]*\))?"
 _WIDTHS = re.compile(rf"(?:\s*{_WORD} ?\(\d{{1,3}}(?: \w+)?\)){{2,}}+(?:\s+{_WORD})*\s*")
-_CORNERS = ("", "group", "groups", "condition")  # what stands over the groups' names
-_VALUE = re.compile(rf"(?i){NUMBER}|[{re.escape(MARKS)}x✓✗]+|yes|no|on|off|true|false|nan|#?n/?a")
+_VALUE = rf"(?i){NUMBER}|[{re.escape(MARKS)}x✓✗]+|yes|no|on|off|true|false|nan|#?n/?a"
 
 
 class TrialList(NamedTuple):
@@ -50,9 +52,20 @@ class Layout:
             each.line for each in lines if each.kind == Kind.TEXT and each.line not in used
         )
 
+    @cached_property
+    def paragraphs(self) -> list[list[Line]]:
+        """The prose, in which lines that follow one another run on."""
+        paragraphs: list[list[Line]] = []
+        for line in self.prose:
+            if not paragraphs or line.place.line != paragraphs[-1][-1].place.line + 1:
+                paragraphs.append([])
+            paragraphs[-1].append(line)
+        return paragraphs
+
     def _add_trial_lists(self, lines: list[Line], above: list[Line]) -> None:
         if labels := _stage_labels_over_trials(above[-1], lines[0]) if above else ():
             self.headers.add(above.pop())
+        check_columns(lines, labels)
         self.groups += (TrialList(line, labels) for line in lines)
         above.clear()
 
@@ -103,23 +116,23 @@ def _first_of_next(lines: list[Line]) -> int:
 
 def is_value(cell: str) -> bool:
     """Whether a cell is what people put in a row, be it a mark or not."""
-    return bool(_VALUE.fullmatch(cell))
+    return bool(re.fullmatch(_VALUE, cell))
 
 
 def _stage_labels_over_trials(line: Line, first: Line) -> tuple[str, ...]:
     """The labels of a design table. Under an unusual corner, none may look like a trial."""
-    if line.is_quoted or ("|" in first.text and "|" not in line.text):
+    is_prose = line.is_quoted or CONDITIONAL.search(line.text)
+    if is_prose or (first.has_bars and not line.has_bars):
         return ()
     named = next(at for at, cell in enumerate([*first.cells, "?"]) if cell)
     corner, *labels = line.cells[named:] or [""]
     while labels and not labels[-1]:
         labels.pop()
-    is_alike = "|" in line.text or (
-        len(line.cells) == len(first.cells)
-        and separator(line.place.text) == separator(first.place.text)
+    is_alike = line.has_bars or (
+        len(line.cells) == len(first.cells) and line.split_by == first.split_by
     )
     like_trials = (re.search(r"^(\d*\s*[A-Z]+|\d+[a-z]?|-)$|[A-Z)][-+]", label) for label in labels)
-    if fold(corner) in _CORNERS or (
+    if fold(corner) in ("", *CORNERS) or (
         is_alike and sum(map(bool, labels)) > 1 and not any(like_trials)
     ):
         names = (" ".join(re.split(r"[\s,;]+", label)).strip() for label in labels)

@@ -15,9 +15,10 @@ from condbench.design.text import harmless
 
 LONGEST_TITLE = 80
 
-_ODD_SPACE = re.compile("[\v\f\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
-_INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff]")
+_ODD_SPACE = "[\v\f\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]"
+_INVISIBLE = "[\xad\u200b\u200e\u200f\u2060\ufeff]"
 _HEADING = re.compile(rf"^\s*#+\s+(\S.{{0,{LONGEST_TITLE - 1}}}?)[\s#,;]*$")
+_NO_CONTENT = re.compile(r'\s*(?:```|~~~)|(?i:"?sep=)[,;\t|][,;\s"]*$')  # a fence, or Excel's
 _TRUTHS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
@@ -29,6 +30,7 @@ class Line:
     place: Place  # its text has no comment
     after_blank: bool = False
     headings: tuple[str, ...] = ()  # the comments directly above it that could be Markdown's
+    sheet_separator: str = ""  # that of the design sheet which it is part of
 
     @cached_property
     def text(self) -> str:
@@ -39,18 +41,26 @@ class Line:
         """The text without a Markdown list's bullet or backticks."""
         return re.sub(r"^(?:[-*•]\s+)?(?:`([^`]*)`)?", r"\1", self.text)
 
+    @property
+    def has_bars(self) -> bool:
+        """Whether a bar splits it. One at its very end does not."""
+        return "|" in self.text.removesuffix("|")
+
+    @cached_property
+    def split_by(self) -> str:
+        return self.sheet_separator or separator(self.place.text)
+
     @cached_property
     def sheet_cells(self) -> list[str]:
         text = self.place.text
-        split_by = separator(text)
-        limits.COLUMNS.check(text.count(split_by) // 2, self.place)  # every other cell may be a |
-        return split_cells(text, split_by)
+        limits.COLUMNS.check(text.count(self.split_by) // 2, self.place)  # every other may be a |
+        return split_cells(text, self.split_by)
 
     @cached_property
     def cells(self) -> list[str]:
         """The cells between its bars or, if it has none, those of a sheet."""
         text = self.text
-        if "|" not in text:
+        if not self.has_bars:
             return self.sheet_cells
         limits.COLUMNS.check(text.count("|") - 2, self.place)
         inner = text[1:-1] if text[0] == text[-1] == "|" else text
@@ -115,7 +125,7 @@ def places_of(text: str, file: str) -> Iterator[Place]:
     limits.LINES.check(text.count("\n"), Place(file))
     for number, raw in enumerate(text.split("\n"), 1):
         if not raw.isprintable():
-            raw = harmless(_INVISIBLE.sub("", _ODD_SPACE.sub(" ", raw)))
+            raw = harmless(re.sub(_INVISIBLE, "", re.sub(_ODD_SPACE, " ", raw)))
         raw = unicodedata.normalize("NFC", raw)
         yield Place(file, number, len(raw) - len(raw.lstrip()) + 1, raw)
 
@@ -128,7 +138,7 @@ def lines_of(text: str, file: str) -> Iterator[Line]:
             headings += _HEADING.findall(place.text[: 3 * LONGEST_TITLE])
         elif not place.text.strip(' \t,;"'):
             after_blank = True
-        elif not place.text.lstrip().startswith(("```", "~~~")):
+        elif not _NO_CONTENT.match(place.text):
             if "#" in place.text:
                 place = place._replace(text=re.split(r"(?<=\s)#(?!\S)", place.text, maxsplit=1)[0])
             yield Line(place, after_blank, tuple(headings))

@@ -14,11 +14,12 @@ from condbench.design.table import Group, ResolvedSetting, Source, Table
 from condbench.design.text import fold, quoted
 from condbench.reader.grammar import Classified, Grammar, Kind, settle_ambiguous_rows
 from condbench.reader.layout import Layout, TrialList
-from condbench.reader.lines import Line, lines_of
+from condbench.reader.lines import lines_of
 from condbench.reader.names import NotInTableError
 from condbench.reader.refusals import refusals
 from condbench.reader.rows import RowGroup, read_rows
 from condbench.reader.settings import Vocabulary, WrittenSetting, last_value, with_settings
+from condbench.reader.sheets import with_sheets
 from condbench.reader.statements import read_claim, read_note
 from condbench.reader.trials import CueNames, read_trials
 
@@ -39,6 +40,7 @@ def parse(text: str, file: str, given: Sequence[WrittenSetting], vocabulary: Voc
         last_value([*_settings(every, grammar), *given], General.reinforcer) or "F"
     )
     lines = list(settle_ambiguous_rows(_without_rules(every), vocabulary, reinforcer, problems))
+    lines = with_sheets(lines)
     layout = Layout(lines, grammar, reinforcer, problems)
     table = _read_groups(layout, file, reinforcer, problems)
 
@@ -110,9 +112,10 @@ def _read_groups(layout: Layout, file: str, reinforcer: str, problems: Problems)
             entries.append(
                 ResolvedSetting(General.stages.name, labels, source, group.place, group=name)
             )
-    return Table(
-        file, named, _paragraphs(list(layout.prose)), tuple(entries), reinforcer=reinforcer
+    description = tuple(
+        " ".join(" ".join(line.text for line in lines).split()) for lines in layout.paragraphs
     )
+    return Table(file, named, description, tuple(entries), reinforcer=reinforcer)
 
 
 def _spelled(written: RowGroup | TrialList, cues: CueNames) -> RowGroup | TrialList:
@@ -140,13 +143,3 @@ def _names(groups: list[Group], problems: Problems) -> list[str]:
             cause = f"the group at line {line} is also called {quoted(name)}"
             problems.add(cause, group.place, "Give each group a title of its own.")
     return names
-
-
-def _paragraphs(prose: Sequence[Line]) -> tuple[str, ...]:
-    """The description's paragraphs, in which lines that follow one another run on."""
-    paragraphs: list[list[str]] = []
-    for last, line in zip([None, *prose], prose, strict=False):
-        if not last or line.place.line != last.place.line + 1:
-            paragraphs.append([])
-        paragraphs[-1] += line.text.split()
-    return tuple(map(" ".join, paragraphs))

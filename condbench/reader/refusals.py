@@ -12,17 +12,20 @@ from condbench.design.settings import NUMBER, General
 from condbench.design.table import Source, Table
 from condbench.design.text import fold, is_one_slip, nearest, quoted
 from condbench.reader.grammar import Classified, Grammar, Kind, is_simple_value
-from condbench.reader.layout import NUMBERED_TITLE, Layout, is_value, names_columns
+from condbench.reader.layout import CONDITIONAL, NUMBERED_TITLE, Layout, is_value, names_columns
 from condbench.reader.lines import Line
 from condbench.reader.rows import MARK, MARKS, ROW_NAME, Row, mark_in
-from condbench.reader.settings import WrittenSetting, resolve, split
+from condbench.reader.settings import WrittenSetting, resolve, split, usually_called
+from condbench.reader.sheets import is_design_line, is_saved_design_line
 from condbench.reader.statements import CLAIM, compares_readings, read_claim
 from condbench.reader.trials import SIGN, CueNames, read_trials
 
 _KEEP_AS_TEXT = 'If the line is only text, start it with # or put it in "quotes".'
+_ONE_LINE = "A trial list is one line: NAME | 10A+ | 10AB+/10C-."
 
+_QUANTITY = rf"[^:]*:\s*{NUMBER}(?:\s+{LETTER}+|m?s|h)"  # as in Duration: 10 s
 _PART = rf"(?:[\w()'^>/+-]*{SIGN}|\d*rest|\d*[A-Z]+|[x×]?\d+)"
-_NAME_AND_TRIALS = re.compile(
+_NAME_AND_TRIALS = (
     rf"(?:\S+\s+){{0,6}}\S*\d(?:{LETTER}|\()\S*{SIGN}"  # a few words, and last a counted trial
     rf"|(?:\S*[^\s+-]\s+){{0,3}}\S*(?:[A-Z)'][-−–]|\w\+)(?:[\s,;/]+{_PART})*+"  # or any trials
     rf"|.*[,;\t](?:\d+[A-Z(]|\d[^\s,;]*{SIGN}(?:[,;\t]|$)).*"  # a sheet's cell with one
@@ -37,38 +40,82 @@ def refusals(
 ) -> Iterator[Problem]:
     """A problem for each such line. A title directly above its rows is held to fewer shapes."""
     body = [each for each in lines if each.kind in (Kind.ROW, Kind.TEXT, Kind.TRIALS, Kind.RULE)]
+    in_no_sentence = {
+        line
+        for paragraph in layout.paragraphs
+        if not _ends_a_sentence(paragraph[-1].text)
+        for line in paragraph
+    }
+    introduction = _introduction(body, layout)
     for at, (line, kind, row) in enumerate(body):
         is_dotted = kind == Kind.RULE and re.search("[.·•]", line.text)  # a row without its name
         if line.is_quoted or not (kind == Kind.TEXT or is_dotted):
             continue
         beside = [e.row for e in body[max(at - 1, 0) : at + 2] if e.row and e.kind == Kind.ROW]
+        is_prose, is_title = line in layout.prose, line in layout.titles
+        quotes_design = _quotes_a_design(line) and (
+            is_title or (line in introduction and not _has_a_count(line))
+        )
+        under_list = at > 0 and body[at - 1].kind == Kind.TRIALS and not line.after_blank
+
         problem = None if line in layout.headers else _near_statement(line, grammar, table)
-        if not row and _is_shaped_like_a_row(line, beside):
+        if not row and not quotes_design and _is_shaped_like_a_row(line, beside):
             problem = problem or _broken_row(line.place)
-        if line in layout.prose or (line in layout.titles and body[at + 1].line.after_blank):
-            problem = (
-                problem
-                or _broken_trial_list(line)
-                or _broken_setting(line, grammar)
-                or _unmarked_claim(line, table)
-            )
-        if row and row.written and line in layout.prose and not row.name.istitle():
+        if not quotes_design and (is_prose or (is_title and body[at + 1].line.after_blank)):
+            problem = problem or _stray_design_line(line, under_list) or _broken_trial_list(line)
+            problem = problem or _broken_setting(line, grammar) or _unmarked_claim(line, table)
+        elif is_title and not quotes_design and is_saved_design_line(line):
+            problem = problem or Problem("this could be a title or a group", line.place, _ONE_LINE)
+        if line in in_no_sentence:
+            problem = problem or _setting_in_prose(line, grammar, table)
+        if row and row.written and is_prose and not row.name.istitle():
             problem = problem or Problem("this row is not as wide as the others", line.place)
         if problem:
             yield problem._replace(mend=f"{problem.mend}\n{_KEEP_AS_TEXT}".strip())
 
 
+def _ends_a_sentence(text: str) -> bool:
+    return text.rstrip(""")]"'”’*_""").endswith((".", "!", "?", "…"))
+
+
+def _introduction(body: Sequence[Classified], layout: Layout) -> set[Line]:
+    """The text that opens the file, if a blank line or a heading parts it from the first group."""
+    text = [each.line for each in takewhile(lambda each: each.kind == Kind.TEXT, body)]
+    is_parted = len(text) < len(body) and body[len(text)].line.after_blank
+    has_heading = (layout.headers | layout.titles).intersection(text)
+    return set(text) if is_parted or has_heading else set()
+
+
+def _quotes_a_design(line: Line) -> bool:
+    """Whether a line is like `Blocking: A+, AB+`, whose first trial stands before any comma."""
+    return is_design_line(line) and bool(re.search(f"{SIGN}$", line.cells[0]))
+
+
+def _has_a_count(line: Line) -> bool:
+    return bool(re.search(rf"\d\s*[A-Z(]\S*{SIGN}", line.text[:_LONGEST]))
+
+
+def _stray_design_line(line: Line, under_list: bool) -> Problem | None:
+    """The fault in a name and trials between commas, where they are no part of a sheet."""
+    is_meant = under_list or _has_a_count(line) or _quotes_a_design(line)
+    if not (is_meant and is_design_line(line)):
+        return None
+    cause = "outside a sheet, only bars split a group's stages"
+    return Problem(cause, line.place.of(line.split_by), _ONE_LINE)
+
+
 def _broken_trial_list(line: Line) -> Problem | None:
     """The fault in a line with a bar, other than that of P(F|A), or a name and only trials."""
-    if re.sub(r"\([^()|]*\|[^()]*\)", "", line.text).partition("|")[2].strip():
+    if CONDITIONAL.sub("", line.text).partition("|")[2].strip():
         problems = Problems()
         read_trials(line, 0, CueNames("F"), limits.COLUMNS.most, problems)
         return next(iter(problems.found), Problem("this is no trial list", line.place))
-    if len(line.text) > _LONGEST or not _NAME_AND_TRIALS.fullmatch(line.text):
+    if len(line.text) > _LONGEST or not re.fullmatch(
+        _NAME_AND_TRIALS, re.sub('["|]', "", line.text).strip()
+    ):
         return None
-    mend = "A trial list is one line: NAME | 10A+ | 10AB+/10C-."
     where = line.place.of(next(iter(re.findall(rf"(?<!\S)\S*{SIGN}", line.text)), ""))
-    return Problem("the group's name and a | belong before this trial", where, mend)
+    return Problem("the group's name and a | belong before this trial", where, _ONE_LINE)
 
 
 def _broken_setting(line: Line, grammar: Grammar) -> Problem | None:
@@ -80,8 +127,45 @@ def _broken_setting(line: Line, grammar: Grammar) -> Problem | None:
     if not split(text):
         cause, mend = "a setting needs a colon before its value", f"Write {name}: {value}"
         return Problem(cause, line.place, mend) if grammar.vocabulary.key(name) else None
-    is_fact = ":" not in text and re.fullmatch(NUMBER, value) and not re.match(r"-?0?[.,]\d", value)
+    if ":" in text:
+        is_fact = name[0].isupper() and re.fullmatch(r"\d+(?:,\d{3})*", value)  # as in Year: 1969
+        is_fact = is_fact and not _could_mean_a_setting(name, value, grammar)
+    else:
+        is_fact = re.fullmatch(NUMBER, value) and not re.match(r"-?0?[.,]\d", value)
+        is_fact = is_fact and not usually_called(name)
     return None if is_fact else grammar.vocabulary.unknown(name, line.place).problems[0]
+
+
+def _could_mean_a_setting(name: str, value: str, grammar: Grammar) -> bool:
+    """Whether some words hold a setting's name, a usual name for one, or one slip from one.
+
+    Many words are one slip from a short name, so its value must fit too: `Rats: 24` is no rate.
+    """
+    words = [fold(name), *re.findall(f"{LETTER}+", fold(name))]
+    near = (
+        setting
+        for known, setting in grammar.vocabulary.settings.items()
+        if any(is_one_slip(word, known) for word in words[:2])
+    )
+    return (
+        any(len(setting.name) > 4 or setting.accepts(value) for setting in near)
+        or any(map(grammar.vocabulary.called, words))
+        or usually_called(name) is not None
+    )
+
+
+def _setting_in_prose(line: Line, grammar: Grammar, table: Table) -> Problem | None:
+    """The fault in a description that holds a setting's name, = and a number."""
+    for sign in re.finditer(rf"=\s*({NUMBER})", line.text):
+        before = line.text[max(sign.start() - 40, 0) : sign.start()]
+        words = re.findall(r"[α-ω]|[^\W_α-ω]+", before)
+        is_narrowed = len(words) > 1 and fold(words[-1]) in table.channels
+        for names in (words[-2:], words[-1:], words[-2:-1] if is_narrowed else []):
+            if setting := grammar.vocabulary.called(" ".join(names)):
+                cause = f"this is in the description, so it would not set {setting.name}"
+                mend = f"Give each setting a line of its own, as in {setting.name}: {sign[1]}"
+                return Problem(cause, line.place.of(before[before.rfind(names[0]) :]), mend)
+    return None
 
 
 def _names_a_setting(name: str, grammar: Grammar) -> bool:
@@ -100,8 +184,8 @@ def _unmarked_claim(line: Line, table: Table) -> Problem | None:
 def _near_statement(line: Line, grammar: Grammar, table: Table) -> Problem | None:
     """The fault in a line that is one slip from a setting or a claim that would be sound."""
     text = line.statement[:_LONGEST]
-    if text[:1].isupper() and not split(text):
-        return None  # a title, such as Context X
+    if text[:1].isupper() and (not split(text) or re.fullmatch(_QUANTITY, text)):
+        return None  # a title such as Context X, or a fact
     if (
         (problem := _broken_setting(line, grammar))
         and text[0].islower()

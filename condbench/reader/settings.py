@@ -27,7 +27,14 @@ GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "θ": "theta", "λ": "lambd
 
 _LETTERS = str.maketrans(GREEK | dict.fromkeys("-_ ‐‑–", ""))
 _SCOPE = re.compile(r"(?i)(?: (?!in |during )(\S+))?(?: during (.+?))??(?: in (.+))?")
-_ALSO_SAID = {"learning rate": "alpha", "v": "start", "v0": "start", "w0": "start"}
+_USUAL_NAMES = {  # what textbooks and other programs call a setting
+    "alpha": "learning ?rate|lr|eta",
+    "duration": "isi",
+    "idle": "iti|inter-? ?trial",
+    "lambda": "asymptote",
+    "orders": "(?:shuffle|permutation|iteration|repetition|repeat|replication|simulation|run)s",
+    "start": "^[vw]0?",
+}
 _LONGEST_KEY = 500
 
 
@@ -86,10 +93,19 @@ class Vocabulary:
         if self.called(first):
             mend = "Write alpha A: 0.3, alpha in GROUP: 0.3 or lambda during STAGE: 2."
             return InputError(f"cannot tell what {quoted(text)} is for", place, mend)
-        guess = _ALSO_SAID.get(fold(text)) or _ALSO_SAID.get(fold(first))
-        guess = guess or nearest(fold(text), self.settings) or nearest(fold(first), self.settings)
+        guess = usually_called(text) or nearest(fold(text), self.settings)
+        for word in (first, text.rpartition(" ")[2]):
+            guess = guess or nearest(fold(word), self.settings)
         mend = f"Did you mean {guess}?" if guess else "condbench list --settings names them all."
         return InputError(f"no such setting as {quoted(text)}", place, mend)
+
+
+def usually_called(text: str) -> str | None:
+    """The setting for which some text holds a usual name, as ITI is for `idle`."""
+    found = (
+        name for name, usual in _USUAL_NAMES.items() if re.search(rf"\b(?:{usual})\b", fold(text))
+    )
+    return next(found, None)
 
 
 def vocabulary_of(*machines: type[Machine] | None) -> Vocabulary:

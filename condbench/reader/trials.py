@@ -13,14 +13,30 @@ from condbench.reader.builder import GroupBuilder, count_of
 from condbench.reader.lines import LONGEST_TITLE, Line, split_at, words_of
 
 SIGN = "[-+?−–—]"
+ARROW = r"[→⟶⇒➔➝➞]|[-–—=]>\s*(?:[a-z]{3}|no\b|US\b)"
+NOTATION = (
+    "Write a count, a letter for each cue, and + if the reinforcer comes or - if not:\n"
+    "16N+ is 16 trials of N and then shock. A cue that is a word goes in brackets: 16(noise)+."
+)
+
 _SIGNS = {"+": Outcome.F, "?": Outcome.PROBE} | dict.fromkeys("-−–—", Outcome.NOTHING)
 _ORDERING = re.compile(r"(?i)(?:(blocks\s*/\s*rand|blocks|rand|mix)\s*/)?")
 _COUNT = re.compile(r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9]*)\s*")
-_CUE = re.compile(rf"(?:{CUE})\s*")
+_BOTH_SIGNS = r"(?<![^/])\s*+(\d{0,9}+)\s*+([^/]*[^/\s\d]|[^/]*\^\d+)\s*(\+\s*/\s*[-−–—]|[-−–—]\s*/\s*\+)\s*(?:/|$)"
+_TRIAL = (
+    rf"(?:\d*\s*(?:rest|[a-z]{{1,3}}\+)|[\d,]*\s*(?:[A-Z'^>\d]|\([^()]+\)|(?<=\d)[a-z]+)++{SIGN})"
+)
+_STAGE_IN_NAME = (
+    rf"(?::|\s[-–—]+\s)\s*((?:(?:mix|rand|blocks)/)*(?:{_TRIAL}[\s,;/>]*)++)$"
+    rf"|\S\s+(\d+\s+[A-Z]+{SIGN})$"
+)
 _EXAMPLE = "A trial is a count, its cues and a sign, as in 20XA+ or 5(tone)-."
 
 # What people write by mistake, which could otherwise be read as a cue for each letter.
 _SLIPS = {
+    r"([→⟶⇒➔➝➞])": ("this trial is in another notation", NOTATION),
+    r"(?i)^(none|nothing)$": ("{0} is no trial", "Leave such a stage empty, or write -."),
+    r"(±)": ("± is no sign", "Write the two kinds of trial, as in rand/10A+/10A-."),
     r"(?i)^(mix|rand|blocks)\b": ("{0}/ goes first in its stage, with its slash", "Write {0}/5A+."),
     r"(?i)(?<![a-z(])(rest)\s*[^\s>]": ("rest takes no sign", "Write 5rest."),
     r"(?<=\d)\s*([x×*])[\sA-Z(]": ("a count needs no {0}", "Write 10A+, or 10XA+ with context X."),
@@ -28,10 +44,11 @@ _SLIPS = {
     r"(#)": ("# is no cue", "A comment's # needs a space on each side."),
 }
 
-_FIELD_WORDS = re.compile(
+_FIELD_WORDS = (
     "(?i)tone|light|noise|bell|food|shock|click(?:er)?|buzz(?:er)?|puff|lever|odou?r|taste|water|"
-    "lamp|sound|flash|pellet|sucrose|context|reward"
+    "lamp|sound|flash|pellet|sucrose|context|reward|ucs"
 )
+_ABBREVIATIONS = ("CS", "US")
 
 
 class CueNames:
@@ -41,15 +58,19 @@ class CueNames:
         self._spellings = {fold(reinforcer): reinforcer}
         self.reinforcer = reinforcer
         self._runs: dict[str, Place] = {}
+        self._abbreviations: dict[str, Place] = {}  # CS or US, as a period's only letters
 
     def spell(self, name: str, place: Place) -> str:
         spelling = self._spellings.setdefault(fold(spelled(name)), spelled(name))
         limits.CHANNELS.check(len(self._spellings) - 1, place)
         return spelling
 
-    def note_letters(self, trial: str, place: Place) -> None:
-        for run in re.findall(f"{LETTER}+", re.sub(r"\([^()]*\)", " ", trial)):
+    def note_letters(self, period: str, place: Place) -> None:
+        runs = re.findall(f"{LETTER}+", re.sub(r"\([^()]*\)", " ", period))
+        for run in runs:
             self._runs.setdefault(run, place)
+        if len(runs) == 1 and runs[0].upper() in _ABBREVIATIONS:
+            self._abbreviations.setdefault(runs[0], place)
 
     def check_words(self, problems: Problems) -> None:
         """Refuse letters that could be one cue, as in `4air+`, unless a trial has only some."""
@@ -59,15 +80,24 @@ class CueNames:
                 runs_with[letter].add(run)
         company = {letter: hash(frozenset(runs)) for letter, runs in runs_with.items()}
         for run, place in self._runs.items():
-            word = self._channel_in(run) or next(iter(_FIELD_WORDS.findall(run)), None)
+            word = self._channel_in(run) or next(iter(re.findall(_FIELD_WORDS, run)), None)
             letters = run[1:] if run[0] in "xX" and len(run) > 3 else run
             if not word and _could_be_a_word(run):
                 is_parted = len({company.get(letter) for letter in letters.upper()}) > 1
                 word = None if is_parted else letters
+            if not word and run in self._abbreviations and not self._is_parted(run):
+                word, place = run, self._abbreviations[run]
             if word:
                 whole, apart = run.replace(word, f"({word})"), " ".join(run.upper())
                 mend = f"Write {whole} for one, or {apart} for a cue a letter."
+                if word.upper() in ("US", "UCS"):
+                    mend = f"The reinforcer is a + after the cues, as in 10A+.\n{mend}"
                 problems.add(f"{word} could be one cue or {len(word)}", place.of(word), mend)
+
+    def _is_parted(self, pair: str) -> bool:
+        """Whether some trial has just one of two letters, other than in CS or US."""
+        others = (re.sub("|".join(_ABBREVIATIONS), "", run.upper()) for run in self._runs)
+        return any(len(set(pair.upper()) & set(run)) == 1 for run in others)
 
     def _channel_in(self, run: str) -> str | None:
         """A channel's name that these letters hold, as CS is in XCS."""
@@ -91,13 +121,11 @@ def has_counted_trial(text: str) -> bool:
 
 
 def is_trial_list(line: Line) -> bool:
-    """Whether a trial follows a bar, or a sheet's later cells hold a trial and no prose."""
-    name, *stages = _from_the_name(line)
+    """Whether a line has bars, and a trial after one."""
+    if not line.has_bars:
+        return False
+    name, *stages = line.cells
     later = "|".join(stages)
-    if "|" not in line.text:
-        has_trial = re.search(rf"(?:\d\s*{LETTER}+|[A-Z)']|\^\d+){SIGN}\s*(?:[|/]|$)", later)
-        notation = re.sub(r"(?i)\([^()]*\)|mix|rand|blocks|rest", "", later)
-        return bool(has_trial) and not re.search(r"(?<![\da-z])[a-z]{3}", notation)
     is_header = line.place.text[0].isspace() and re.fullmatch(rf"\D+{SIGN}", name)  # over rows
     has_trial = re.search(rf"(?i){SIGN}\s*(?:[|/>]|$)|\d\s*rest", later)
     return bool(has_trial) and (has_counted_trial(later) or not is_header)
@@ -108,8 +136,8 @@ def read_trials(line: Line, least: int, cues: CueNames, room: int, problems: Pro
 
     The empty cells that end a sheet's line are padding, but for those of the `least` stages.
     """
-    title, *stages = _from_the_name(line)
-    while "|" not in line.text and len(stages) > least and not stages[-1]:
+    title, *stages = name_and_stages(line)
+    while not line.has_bars and len(stages) > least and not stages[-1]:
         stages.pop()
     limits.COLUMNS.check(line.text.count("/"), line.place)
     errors, builder = len(problems.found), GroupBuilder(room)
@@ -125,23 +153,42 @@ def read_trials(line: Line, least: int, cues: CueNames, room: int, problems: Pro
     return builder.group(words_of(title), line.place)
 
 
-def _from_the_name(line: Line) -> list[str]:
+def name_and_stages(line: Line) -> list[str]:
     """A line's cells, without the empty columns that a sheet may start with."""
     named = next((at for at, cell in enumerate(line.cells) if cell), 0)
-    return line.cells if "|" in line.text else line.cells[named:]
+    return line.cells if line.has_bars else line.cells[named:]
+
+
+def stage_in_name(title: str) -> str:
+    """The trials that end a group's name, if they are counted or follow a colon or a dash."""
+    stage = re.search(_STAGE_IN_NAME, title[-2 * LONGEST_TITLE :])
+    if stage:
+        return stage[1] or stage[2]
+    return title.split()[-1] if has_counted_trial(title) else ""
 
 
 def _check_title(title: str, place: Place) -> None:
     mend = "A trial list is one line: NAME | 10A+ | 10AB+."
     if not title:
         raise InputError("a trial list starts with its group's name", place, mend)
-    if has_counted_trial(title):
-        where = place.of(title.split()[-1])
+    if stage := stage_in_name(title):
+        where = place.of(stage)
         raise InputError("the group's name and a | belong before this trial", where, mend)
     if title.count('"') % 2 and title.endswith('"'):
         raise InputError("a cell is broken over two lines", place, "Take out its line break.")
     if len(title) > LONGEST_TITLE:
         raise InputError(f"a group's name has at most {LONGEST_TITLE} characters", place, mend)
+
+
+def _both_signs(found: re.Match[str], place: Place) -> tuple[str, Place, str]:
+    """The cause, the place and the mend for `20A+/-`, which would be 20A+ and then a rest."""
+    count, cues = count_of(found[1]), found[2]
+    half = max(count // 2, 1)
+    mend = (
+        f"For half of them reinforced, write rand/{half}{cues}+/{max(count - half, 1)}{cues}-.\n"
+        "For a rest write rest, and for the reinforcer alone write 1+."
+    )
+    return f"{found[3]} does not say which trials are reinforced", place.after(found.start(3)), mend
 
 
 class _StageReader:
@@ -153,11 +200,13 @@ class _StageReader:
 
     def add_stage(self, text: str, place: Place) -> None:
         """A lone dash is an empty stage."""
-        head = _ORDERING.match(text)
-        assert head
-        pieces = split_at("/", text[head.end() :], place.after(head.end()))
+        if both := re.search(_BOTH_SIGNS, text):
+            self._problems.add(*_both_signs(both, place))
+        start = _ORDERING.match(text)
+        assert start
+        pieces = split_at("/", text[start.end() :], place.after(start.end()))
         parts = self._parts(pieces if text not in "-−–—" else ())
-        self._builder.add_stage(parts, (head[1] or "").lower())
+        self._builder.add_stage(parts, (start[1] or "").lower())
 
     def _parts(self, pieces: Iterable[tuple[str, Place]]) -> Iterator[tuple[int, Trial, Place]]:
         for text, place in pieces:
@@ -168,24 +217,24 @@ class _StageReader:
                 yield *self._read[text], place
 
     def _trial(self, text: str, place: Place) -> tuple[int, Trial]:
-        head = _COUNT.match(text)
-        assert head
+        start = _COUNT.match(text)
+        assert start
         for pattern, (cause, mend) in _SLIPS.items():
             if slip := re.search(pattern, text):
                 where = place.after(slip.start(1))
                 raise InputError(cause.format(slip[1]), where, mend.format(slip[1]))
-        *first, last = split_at(">", text[head.end() :], place.after(head.end()))
+        *first, last = split_at(">", text[start.end() :], place.after(start.end()))
         if not text or not all(period for period, _ in first) or (first and not last[0]):
             raise InputError(f"a {'period' if text else 'trial'} is missing here", place, _EXAMPLE)
         periods = (*(self._period(*each, False) for each in first), self._period(*last, True))
-        return count_of(head[1].replace(",", "")), periods
+        return count_of(start[1].replace(",", "")), periods
 
     def _period(self, text: str, place: Place, needs_sign: bool) -> Event:
         if text.lower() == "rest":
             return Event(0, Outcome.NOTHING)
         self._cues.note_letters(text, place)
-        at, cues = 0, 0
-        while cue := _CUE.match(text, at):
+        at, cues, next_cue = 0, 0, re.compile(rf"(?:{CUE})\s*")
+        while cue := next_cue.match(text, at):
             name = self._cues.spell(cue[1] or cue[2], place)
             if name == self._cues.reinforcer:
                 cause = f"{name} is the reinforcer, so it cannot be a cue"

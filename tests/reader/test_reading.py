@@ -59,6 +59,7 @@ SAME = {
     "the first mark beside the name": re.sub(r"(?m)^(.),", r"\1: ", cells(",")),
     "tabs after commas": cells(",\t"),
     "exponents": re.sub("([01])", r"\1.000e+00", cells(",")),
+    "Excel's separator": "sep=;\n" + cells(";"),
     "a ruler": "  1234 5678\n" + ROWS,
     "a ruler that starts again": "  1234 1234\n" + ROWS,
     "times over the columns": "time,0,10,20,30,40,50,60,70\n" + cells(","),
@@ -91,7 +92,9 @@ def test_rows(write, kind):
         ("| A+ | - | 0B+ | A-", "A+ A-"),
         ("xabc+/xa-", "XABC+ XA-"),
         ("xab+/xac-", "XAB+ XAC-"),
-        ("TLN+/CS-", "TLN+ CS-"),
+        ("TLN+/C S-", "TLN+ CS-"),
+        ("US+/XU-", "US+ UX-"),
+        ("A+/2-/1+", "A+ rest rest F alone"),
         ("Tln+/TL-", "TLN+ TL-"),
         ("Xab+/X-", "XAB+ X-"),
         ("blocks/4A+/2B-", "A+ A+ B- A+ A+ B-"),
@@ -166,6 +169,19 @@ def test_rand_shuffles_its_own_stage_only():
         (":: Control ::\n{}", [":: Control ::"]),
         ("   Long group\nA 1111111111111111 11\nF 1111111111111111 11", ["Long group"]),
         ("Context: same | 5A+\n  Indented | A+ | B-", ["Context", "Indented"]),
+        ("Blocking: A+, AB+\n{}Control; C+; AB+\n{}", ["Blocking", "Control; C+; AB+"]),
+        ("Blocking: 10A+, 10AB+\n\n{}A+,AB+\n{}", ["Blocking", "A+,AB+"]),
+        ("Slow, alpha = 0.1\n{}Fast alpha=0.9 | A+", ["Slow, alpha = 0.1", "Fast alpha=0.9"]),
+        ("Dose: 5\n\n{}", ["Dose"]),
+        ('"Exp: A+" | A+\nWhy: blocking? | A+\nCon: A+ first | A+', ["Exp", "Why", "Con"]),
+        ("Bars | A+\n\nSaved,5A+,5B-\nTyped, 5A+, 5B-", ["Bars", "Saved", "Typed"]),
+        ("Exp, 5A+, 5AB+\nT+, 5T+, -", ["Exp", "T+"]),
+        (
+            "Exp,5A+\nKamin; late,5A+\nTest,A?\nRows,,\nA,1,0\nF,1,0",
+            ["Exp", "Kamin; late", "Test", "Rows"],
+        ),
+        ("Exp,5A+\nSource: Kamin, 1969\nAll were hungry.,\n,\nA,tone", ["Exp"]),
+        ("Group,one\nExp,5A+\n\nPart 2,\nGroup,two\nLate,5A+", ["Exp", "Late"]),
         ('"Quoted" | 5A+\n12" box | 5A+', ["Quoted", '12" box']),
         ('"One; two",5A+,5B-\nKamin, 1969\t5A+\t5B-', ["One; two", "Kamin, 1969"]),
     ],
@@ -313,16 +329,30 @@ def test_pavlovs_table_as_printed():
         "alpha in rats: said to be small",
         "start: the rats were naive",
         "Start time = 10",
-        "reinforcer: food",
         "Reinforcer: A",
         "label: first try",
         "123 rats were run.",
+        "Year: 1969",
+        "Rats: 24",
+        "Number of rats: 1,200",
+        "Duration: 10 s",
+        "Duration: 500ms",
+        "Which cue is blocked, A or B?",
+        "The design has two stages, A+, AB+",
+        "Design: A+, AB+",
+        "We set alpha = 0.5 (and beta = 1).",
+        "What if λ=2?",
         "10:30",
         "−log p(B/A) = R(AB) − R(A)",
     ],
 )
-def test_prose_is_the_description(prose):
-    assert condbench.parse(f"{prose}\n\nG\nA 1111\nN 1111\nF 1.1.").description == (prose,)
+@pytest.mark.parametrize("groups", ["G\nA 1111\nN 1111\nF 1.1.", "G | AN+", "Group,one\nG,AN+"])
+def test_prose_is_the_description(prose, groups):
+    assert condbench.parse(f"{prose}\n\n{groups}").description == (prose,)
+
+
+def test_a_reinforcer_that_no_row_is_called_is_prose():
+    assert condbench.parse(f"reinforcer: food\n\nG\n{ROWS}").description == ("reinforcer: food",)
 
 
 def test_lines_of_prose_run_on_until_a_blank_line():

@@ -1,6 +1,7 @@
 """After any one slip in a line of data there is an error, or nothing is missing."""
 
 import random
+import re
 import string
 
 import pytest
@@ -46,7 +47,7 @@ seed: 12
 expect: tone in Second > 0.25""",
     "short": "idle: 1\nA 11.\nB .11\nF 1.1\n~Two\nbell 10\nF 11",
     "commas": "~One,,,,\nlight,1,0,1,0\ntone,0,0,1,1\nF,1,0,1,1\n"
-    "~Two,,,,\nB,,,1,\nA,1,,1,\nF,1,,,1",
+    "~Two,,,,\nB,,,1,1\nA,1,,1,\nF,1,,,1",
     "tabs": "X\t1\t1\t1\t1\nA\t1\t\t1\t\nF\t1\t\t\t1",
     "spaced": "~Spaced\nA 1 0 1 0\nB 1 1 0 0\nF 1 0 0 1",
     "bars": "~Barred\nX: 1111 | 11\nA: 1.1. | 1.\nF: 1.1. | ..",
@@ -62,16 +63,28 @@ Last one | 12B-
 margin: 0.1
 expect: A in Alone = A in Partial""",
     "sheet": "~Group,Phase 1,Phase 2\nExp,5A+,5AB+\nControl,,5AB+\nNaive,4C-,",
+    "uncounted": "~Rats;Phase 1;Phase 2;Test\nExp;A+;AB+;B?\nControl;C+/D-;AB+;B?\nLate;;;B?",
+    "typed": "Exp, 10 A+, 10 AB+\nControl, 10 C-, B?",
+    "quoted": '~"Group","One","Two"\n"Exp","A+","B-"\n"Control","","2B-"',
+    "truths": "~cue;t1;t2;t3\nlight;TRUE;FALSE;TRUE\nF;TRUE;FALSE;FALSE",
     "pasted": "Exp\t5A+\t5AB+\tB?\nControl\t\t5AB+\tB?",
 }
 CHARACTERS = string.ascii_letters + string.digits + string.punctuation + " \t·"
 SEPARATORS = " \t,;|:=/"
+# Slips that give another good table: a count of 0, an empty stage, or two stages run together.
+SOUND = re.compile(r'\b0 ?[-+?A-Z]|["\s]-"|[-+] ?[>/]')
 
 
 def contents(table):
     rows = [len(group.channels) for group in table.groups.values() if not group.context_first]
     settings = [entry for entry in table.entries if entry.source.name != "HEADER"]
-    return len(table.groups), sum(rows) + len(rows), len(settings), len(table.claims)
+    counts = len(table.groups), sum(rows) + len(rows), len(settings), len(table.claims)
+    return *counts, sum(map(size, table.groups.values()))
+
+
+def size(group):
+    """The columns of rows. For a list, whose counts a slip may change, its stages with trials."""
+    return len({0, *group.ends}) if group.context_first else len(group.sequence)
 
 
 def slips(line, rng, tries):
@@ -94,7 +107,10 @@ def losses(name, tries):
             except condbench.InputError:
                 continue
             is_comment = slip.lstrip().startswith("#") or " # " in f"{slip} ".replace("\t", " ")
-            if not is_comment and any(has < had for has, had in zip(found, whole, strict=True)):
+            is_sound = len(SOUND.findall(slip)) > len(SOUND.findall(line))
+            if not (is_comment or is_sound) and any(
+                has < had for has, had in zip(found, whole, strict=True)
+            ):
                 yield slip
 
 
