@@ -1,4 +1,4 @@
-"""Finds a table, by path or by bundled name, and reads its text."""
+"""Finds a table by its path or bundled name, reads its text, and writes new files whole."""
 
 import os
 import sys
@@ -12,6 +12,8 @@ from condbench.reader.lines import not_utf8
 
 STANDARD_INPUT = "-"
 SAMPLE_LOG = "simulated-ratings"
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
+_OTHER_DOCUMENTS = (".doc", ".docx", ".odt", ".zip")  # which start in the same way
 
 Section = dict[str, dict[str, Path]]  # tables that are totalled together: by theme, then by name
 
@@ -85,8 +87,9 @@ def read_text(path: Path | None) -> tuple[str, str]:
     except FileNotFoundError:
         raise InputError("no such file or bundled table", place, _other_name(place.file)) from None
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or str(error)
-        raise InputError(f"cannot read this: {cause.lower()}", place) from None
+        raise InputError(f"cannot read this: {_cause_of(error)}", place) from None
+    if data.startswith(_WORKBOOK_STARTS) and not place.file.lower().endswith(_OTHER_DOCUMENTS):
+        raise InputError("this is a workbook", place, "Save its sheet as CSV, in UTF-8.")
     limits.BYTES.check(len(data), place)
     try:
         return data.decode("utf-8-sig"), place.file
@@ -97,22 +100,52 @@ def read_text(path: Path | None) -> tuple[str, str]:
 
 
 def write_new(path: Path, pieces: Iterable[bytes], over: bool = False) -> None:
-    """Never leaves half of a file, and writes over one only if told to."""
-    data = [b"".join(pieces)] if over else pieces  # what is there stays until the new is whole
+    """Write beside the place, and then move there whole. A file is replaced only with `over`."""
     try:
-        with path.open("wb" if over else "xb") as stream:
-            try:
-                stream.writelines(data)
+        if os.path.lexists(path) and not over:
+            raise FileExistsError
+        place = Path(os.path.realpath(path))  # a link is kept, and its file is replaced
+        if place.exists() and not place.is_file():
+            raise ValueError("it is not a file")
+        pieces = iter(pieces)
+        first = next(pieces, b"")  # often all of the work, during which a kill leaves nothing
+        draft = place.with_name(f".condbench-{os.urandom(6).hex()}.part")
+        try:
+            with draft.open("xb") as stream:
+                stream.write(first)
+                stream.writelines(pieces)
                 stream.flush()
-            except BaseException:
-                if not over:
-                    path.unlink()
-                raise
+                os.fsync(stream.fileno())
+            (_replace if over else _move_if_free)(draft, place)
+        finally:
+            draft.unlink(missing_ok=True)
+    except InputError:
+        raise
     except FileExistsError:
         raise InputError(f"{path} is already there, and is left as it is") from None
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or str(error)
-        raise InputError(f"cannot write {path}: {cause.lower()}") from None
+        raise InputError(f"cannot write {path}: {_cause_of(error)}") from None
+
+
+def _replace(draft: Path, place: Path) -> None:
+    if place.exists():
+        draft.chmod(place.stat().st_mode)
+    draft.replace(place)
+
+
+def _move_if_free(draft: Path, place: Path) -> None:
+    """A rename would replace a file that has come in the meantime. A link fails instead."""
+    try:
+        os.link(draft, place)
+    except FileExistsError:
+        raise
+    except OSError:  # a memory stick or a network drive may have no links
+        place.touch(exist_ok=False)
+        draft.replace(place)
+
+
+def _cause_of(error: Exception) -> str:
+    return (error.strerror if isinstance(error, OSError) and error.strerror else str(error)).lower()
 
 
 def free_path(stem: str, suffix: str) -> Path:
