@@ -15,10 +15,12 @@ def check_design(table: Table) -> None:
     """Refuse what would silently mean something else, under any machine."""
     problems = Problems()
     for group in table.groups.values():
-        if table.settings[group.name].value(General.idle) and _probe_decides_context(table, group):
+        is_idle = table.settings[group.name].value(General.idle)
+        if (is_idle or table.claims) and _probe_decides_context(table, group):
             cause = f"in {quoted(group.name)}, only a probe comes without X, so is X the context?"
-            mend = "Add context: X, and the idle columns hold X. With context: none they are rest."
-            problems.add(cause, group.place, mend)
+            idle = "Add context: X, and the idle columns hold X. With context: none they are rest."
+            claims = "Add context: X, and a claim about A reads ◊[XA]; or context: none, for ◊[A]."
+            problems.add(cause, group.place, idle if is_idle else claims)
     for claim in table.claims:
         if unit := _one_unit(table, claim):
             context = listed(context_of(table, table.groups[claim.readings[0].group]))
