@@ -1,0 +1,121 @@
+"""A design as it was read, in a few lines, so that a misreading shows at once."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from condbench.design.channels import Channels
+from condbench.design.columns import context_of
+from condbench.design.settings import General, plainly
+from condbench.design.table import Group, Outcome, Table, Trial
+from condbench.design.text import counted, listed
+
+_MOST_GROUPS, _MOST_KINDS, _MOST_SETTINGS = 24, 12, 12
+_NOT_OF_THE_DESIGN = (General.machine.name, General.label.name, General.stages.name)
+
+Kind = tuple[tuple[int, ...], bool]  # the cues of each period, and whether the trial is a probe
+
+
+@dataclass
+class _Tally:
+    """The trials of one kind."""
+
+    count: int = 0
+    reinforced: int = 0
+    responses: int = 0
+    response_sum: float = 0
+
+
+def design_summary(table: Table) -> list[tuple[str, str]]:
+    """Headings with their texts: the trials of each group or of a whole log, and the settings."""
+    is_log = any(group.responses is not None for group in table.groups.values())
+    return [*(_participants if is_log else _groups)(table), ("settings", _settings(table))]
+
+
+def _groups(table: Table) -> Iterator[tuple[str, str]]:
+    groups = list(table.groups.values())
+    for group in groups[:_MOST_GROUPS]:
+        kinds, more = _kinds(table, [group])
+        parts = [
+            f"{tally.count:,} {name}"
+            + ("" if name[-1] == "?" else f" ({tally.reinforced:,}{'' if at else ' reinforced'})")
+            for at, (name, tally) in enumerate(kinds.items())
+        ]
+        parts += [f"and {counted(more, 'more kind')}"] if more else []
+        yield group.name, f"{', '.join(parts)}; context {_context(table, group)}"
+    if (more := len(groups) - _MOST_GROUPS) > 0:
+        yield "…", f"and {counted(more, 'more group')}"
+
+
+def _participants(table: Table) -> Iterator[tuple[str, str]]:
+    groups = list(table.groups.values())
+    lengths = sorted({len(group.sequence) for group in groups})
+    each = f"{lengths[0]:,} to " * (len(lengths) > 1) + counted(lengths[-1], "trial")
+    responses = np.concatenate([g.responses for g in groups if g.responses is not None])
+    given = responses[np.isfinite(responses)]
+    said = counted(len(given), "response")
+    said += f" from {given.min():.4g} to {given.max():.4g}" if len(given) else ""
+    said += f", {len(responses) - len(given):,} missing" if len(given) < len(responses) else ""
+    contexts = listed([*dict.fromkeys(_context(table, group) for group in groups)], 3, "or")
+    yield counted(len(groups), "participant"), f"{each} each; {said}; context {contexts}"
+
+    kinds, more = _kinds(table, groups)
+    for name, tally in kinds.items():
+        mean = f"{tally.response_sum / tally.responses:.4g}" if tally.responses else "none"
+        trials = f"{counted(tally.count, 'trial')}, {tally.reinforced:,} reinforced"
+        yield name, f"{trials}, mean response {mean}"
+    if more:
+        yield "…", f"and {counted(more, 'more kind')} of trial"
+
+
+def _kinds(table: Table, groups: list[Group]) -> tuple[dict[str, _Tally], int]:
+    """The first kinds of trial by name, with probes last, and how many more there are."""
+    tallies = defaultdict[Kind, _Tally](_Tally)
+    for group in groups:
+        for trial, count, responses, total in _counts(group):
+            is_probe = any(event.outcome == Outcome.PROBE for event in trial)
+            tally = tallies[tuple(event.cues for event in trial), is_probe]
+            tally.count += count
+            tally.reinforced += count * any(event.outcome == Outcome.F for event in trial)
+            tally.responses += responses
+            tally.response_sum += total
+    channels = Channels(groups[0].channels, table.channels)  # a log's participants share theirs
+    named = {}
+    for periods, is_probe in sorted(tallies, key=lambda kind: kind[1])[:_MOST_KINDS]:
+        name = ">".join(channels.name(cues) or "no cue" for cues in periods)
+        named[name + "?" * is_probe] = tallies[periods, is_probe]
+    return named, len(tallies) - len(named)
+
+
+def _counts(group: Group) -> Iterable[tuple[Trial, int, int, float]]:
+    """Each of a group's trials, as it is first met: its count, its responses and their sum."""
+    kinds, sequence = len(group.trials), group.sequence
+    responses = np.full(len(sequence), np.nan) if group.responses is None else group.responses
+    is_given = np.isfinite(responses)
+    counts = np.bincount(sequence, minlength=kinds)
+    given = np.bincount(sequence[is_given], minlength=kinds)
+    sums = np.bincount(sequence[is_given], responses[is_given], kinds)
+    used, firsts = np.unique(sequence, return_index=True)
+    return (
+        (group.trials[at], int(counts[at]), int(given[at]), float(sums[at]))
+        for at in used[firsts.argsort()].tolist()
+    )
+
+
+def _context(table: Table, group: Group) -> str:
+    return listed(context_of(table, group)) or "none"
+
+
+def _settings(table: Table) -> str:
+    """Those that the file or the caller gives, and that nothing later has overruled."""
+    in_force = {
+        id(settings.entry(*key)) for settings in table.settings.values() for key in settings.given()
+    }
+    given = [
+        f"{table.key_of(entry)} = {plainly(entry.value)}"
+        for entry in table.entries
+        if id(entry) in in_force and entry.name not in _NOT_OF_THE_DESIGN
+    ]
+    return f"{listed(given, _MOST_SETTINGS)}; otherwise the defaults" if given else "the defaults"
