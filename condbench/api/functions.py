@@ -19,8 +19,9 @@ from condbench.design.text import column_number
 from condbench.engine.traces import run_groups
 from condbench.formats import paths
 from condbench.formats.checks import check_runnable
-from condbench.formats.log import LogOptions, Names, read_log
-from condbench.formats.opening import MachineSpec, Options, open_table, open_text
+from condbench.formats.log import read_log
+from condbench.formats.log_columns import LogOptions, Names
+from condbench.formats.opening import MachineSpec, Options, open_logs, open_table, open_text
 from condbench.formats.sheet import sheet_of_columns
 from condbench.results.claims import Verdict, verdicts
 
@@ -58,9 +59,12 @@ def from_trials(
     outcome: str | None = None,
     response: str | None = None,
     compounds: str | None = None,
+    *,
+    missing: object = None,
+    where: Names = None,
 ) -> Table:
     """A table from a DataFrame or a mapping of columns, with a row for each trial."""
-    options = LogOptions(participant, cues, outcome, response, compounds)
+    options = LogOptions(participant, cues, outcome, response, compounds, missing, where)
     return read_log(sheet_of_columns(data), options)
 
 
@@ -137,18 +141,24 @@ def fit(
     pooled: bool = False,
     **settings: object,
 ) -> Fits:
-    """`data` is a trial log: its path, its table, or whatever `from_trials` takes."""
+    """`data` is a trial log: one path or several, its table, or whatever `from_trials` takes."""
     from condbench.fitting.request import fit_as_asked, machines_to_fit
 
     specs = [machine] if isinstance(machine, str | os.PathLike | type) else machine
     machines = machines_to_fit(specs)
     options = replace(Options.of_keywords(None, settings), fitted_machines=machines)
-    if not isinstance(data, Table | str | os.PathLike):
-        data, options = from_trials(data, **options.log), replace(options, log={})
-    fitted = fit_as_asked(open_table(_source(data), options), machines, free, pooled)
+    fitted = fit_as_asked(_open_log(data, options), machines, free, pooled)
     for warning in fitted.warnings:
         warnings.warn(warning, stacklevel=2)
     return Fits(fitted)
+
+
+def _open_log(data: Any, options: Options) -> Table:
+    if isinstance(data, Table | str | os.PathLike):
+        return open_table(_source(data), options)
+    if isinstance(data, list | tuple):
+        return open_logs([*map(paths.locate, data)], options)
+    return open_table(from_trials(data, **options.log), replace(options, log={}))
 
 
 # Drawing

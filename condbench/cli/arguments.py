@@ -2,7 +2,13 @@
 
 import os
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from argparse import (
+    Action,
+    ArgumentParser,
+    ArgumentTypeError,
+    Namespace,
+    RawDescriptionHelpFormatter,
+)
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, NoReturn
 
@@ -13,6 +19,34 @@ from condbench.design.version import VERSION
 from condbench.formats import paths
 
 _ANY_TABLE = "a path, the name of a bundled table, or - for standard input"
+_PATTERNS = "A PATTERN is a whole cell, in its letter case. * stands for any text."
+_LOG_OPTIONS = {
+    "--participant": ("COL[,COL]", "the column or columns that name each, or none"),
+    "--cues": (
+        "COL[,COL]",
+        "columns of names, or of 0 and 1 for the cue that heads each; or none; "
+        "or COL=PATTERN,PATTERN for a cue of each pattern",
+    ),
+    "--outcome": ("COL[=PATTERN]", "0 or 1; or else F comes where the cell matches"),
+    "--response": ("COL[=WORD]", "numbers; or else two words, of which WORD is 1"),
+    "--compounds": ("{letters,words,names}", "what a cue is, in AB or tone+noise"),
+    "--missing": ("CODE[,CODE]", "what stands for no response, as in --missing=-99; or none"),
+    "--where": ("COL=PATTERN", "keep only these lines; may be repeated"),
+}
+
+
+class _Once(Action):
+    """Stores an option's value. A second would silently overrule the first, so it is refused."""
+
+    _is_given = False
+
+    def __call__(
+        self, parser: ArgumentParser, args: Namespace, value: object, name: str | None = None
+    ) -> None:
+        if name and self._is_given:
+            parser.error(f"{name} is given twice, and takes one value")
+        self._is_given = True
+        setattr(args, self.dest, value)
 
 
 class Parser(ArgumentParser):
@@ -22,14 +56,15 @@ class Parser(ArgumentParser):
         self.exit(2, f"{self.prog}: {harmless(message)}\nSee {self.prog} --help.\n")
 
     def add(self, name: str, value: str, about: str, **how: Any) -> None:
-        self.add_argument(name, metavar=value, help=about, **how)
+        self.add_argument(name, metavar=value, help=about, **{"action": _Once, **how})
 
     def add_flag(self, name: str, about: str) -> None:
         self.add_argument(name, action="store_true", help=about)
 
     def add_choice(self, name: str, *choices: str, default: str | None = None) -> None:
         default = default or choices[0]
-        self.add_argument(name, choices=choices, default=default, help=f"default: {default}")
+        about = f"default: {default}"
+        self.add_argument(name, action=_Once, choices=choices, default=default, help=about)
 
     def add_group(self) -> None:
         self.add("--group", "G", "its name, or the start of it")
@@ -52,15 +87,10 @@ class Parser(ArgumentParser):
         self.add_flag("--ascii", "draw with ASCII only")
 
     def add_log_options(self) -> None:
-        add = self.add_argument_group("how to read a trial log").add_argument
-        add("--participant", metavar="COL[,COL]", help="the column or columns that name each")
-        about = "columns of names, or of 0 and 1 for the cue that heads each"
-        add("--cues", metavar="COL[,COL]", help=about)
-        about = "a pattern is a whole cell, with * for anything"
-        add("--outcome", metavar="COL[=PATTERN]", help=about)
-        add("--response", metavar="COL", help="what is plotted, and fitted")
-        about = "what a cue is, in AB or tone+noise"
-        add("--compounds", choices=("letters", "words", "names"), help=about)
+        group = self.add_argument_group("how to read a trial log", _PATTERNS)
+        for name, (value, about) in _LOG_OPTIONS.items():
+            action = "append" if name == "--where" else _Once
+            group.add_argument(name, action=action, metavar=value, help=about)
 
     def add_common(self) -> None:
         self.add_machine()
@@ -150,7 +180,8 @@ def _plot(parser: Parser) -> None:
 
 
 def _fit(parser: Parser) -> None:
-    parser.add("table", "DATA", "a CSV or TSV with a header, and a line for each trial")
+    about = "a CSV or TSV with a header and a line for each trial, or one for each participant"
+    parser.add("tables", "DATA", about, nargs="+")
     about = "may be repeated; default: the usual ones"
     parser.add("--machine", "M", about, action="append", dest="machines")
     parser.add("--free", "NAME[,NAME]", "the settings to fit; default: each machine's own")

@@ -23,7 +23,15 @@ from condbench.engine import progress
 from condbench.engine.traces import run_groups
 from condbench.formats import paths
 from condbench.formats.checks import check_design, check_runnable
-from condbench.formats.opening import Format, Options, format_of, open_table, open_text, read_table
+from condbench.formats.opening import (
+    Format,
+    Options,
+    format_of,
+    open_logs,
+    open_table,
+    open_text,
+    read_table,
+)
 from condbench.machines import MACHINES, OWNERS
 from condbench.panels.glyphs import ascii_only
 from condbench.reader.names import NotInTableError
@@ -124,9 +132,11 @@ def run(args: Namespace) -> None:
     table = _table_to_run(args.table, _options(args))
     runs = run_groups(table, trace=args.format != "table")
     if args.format == "table":
+        from condbench.cli.reports import design_report
         from condbench.panels.summary import summary
 
-        streams.show(summary(runs.values(), args.column))
+        units = summary(runs.values(), args.column)
+        streams.show([*design_report(table, streams.width()), [], *units])
     elif args.format == "csv":
         from condbench.results.csv_export import runs_as_csv
 
@@ -258,18 +268,22 @@ def _swept_values(place: Place, options: Options) -> tuple[SettingKey, Array]:
 
 
 def fit(args: Namespace) -> None:
+    from condbench.cli.reports import design_report
     from condbench.fitting.report import fit_report
     from condbench.fitting.request import fit_as_asked, machines_to_fit
     from condbench.results.csv_export import columns_as_csv
 
     machines = machines_to_fit(args.machines)
-    table = open_table(_path(args.table), replace(_options(args), fitted_machines=machines))
+    options = replace(_options(args), fitted_machines=machines)
+    table = open_logs([*map(_path, args.tables)], options)
+    design = design_report(table, streams.width(), with_description=True)
+    (streams.show if args.format == "table" else streams.show_aside)(design)
     fitted = fit_as_asked(table, machines, args.free, args.pooled)
     streams.warn(fitted.warnings)
     if args.format == "csv":
         streams.write(columns_as_csv(fitted.columns()))
     else:
-        streams.show(fit_report(fitted, " ".join(table.description), streams.width()))
+        streams.show(fit_report(fitted, streams.width()))
 
 
 # Tables as text

@@ -1,13 +1,12 @@
-"""The text that `check`, `score` and `list` print."""
+"""The text that the commands print around their results: designs, claims, scores and lists."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from condbench.design.columns import context_of
 from condbench.design.settings import HasSettings, plainly
 from condbench.design.table import Table
-from condbench.design.text import counted, listed
+from condbench.design.text import counted
 from condbench.formats import paths
 from condbench.formats.opening import Options, open_table
 from condbench.machines import MACHINES
@@ -16,24 +15,25 @@ from condbench.panels.claims import claims
 from condbench.panels.scoreboard import scoreboard
 from condbench.panels.text import BOLD, DIM, Line, fit, line, wrap
 from condbench.results.claims import Verdict
+from condbench.results.design_summary import design_summary
 from condbench.results.score import Score, grid_of
 
 Board = Mapping[type[Machine], Mapping[Path, Score]]
 
 
+def design_report(table: Table, width: int, with_description: bool = False) -> Iterator[Line]:
+    """The design as it was read, with a line for each group or for each of a log's trials."""
+    if with_description:
+        yield from wrap(" ".join(table.description), width)
+    for heading, text in design_summary(table):
+        yield from wrap(text, width, (f"  {heading}: ", DIM))
+
+
 def check_report(table: Table, found: Sequence[Verdict], width: int) -> Iterator[Line]:
     tally = f": {sum(map(bool, found))} of {counted(len(found), 'claim')} met" if found else ""
-    yield line((table.file, BOLD), f" under {table.machine}, {_contexts(table)}{tally}")
+    yield line((table.file, BOLD), f" under {table.machine}{tally}")
+    yield from design_report(table, width)
     yield from claims(found, width)
-
-
-def _contexts(table: Table) -> str:
-    said = {
-        name: listed(context_of(table, group)) or "none" for name, group in table.groups.items()
-    }
-    if len(set(said.values())) == 1:
-        return f"context {said[table.group_names[0]]}"
-    return "context " + listed([f"{context} in {name}" for name, context in said.items()], 6)
 
 
 def score_report(

@@ -94,6 +94,13 @@ def show(lines: "Iterable[Line]") -> None:
     Console().print(styled, crop=False)
 
 
+def show_aside(lines: "Iterable[Line]") -> None:
+    """On standard error, where the results are for another program."""
+    from condbench.panels.text import as_text
+
+    complain(as_text(lines).removesuffix("\n"))
+
+
 def complain(text: str) -> None:
     _bar.clear()
     plain = ascii_only.get() or needs_ascii(sys.stderr)

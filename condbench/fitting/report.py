@@ -14,11 +14,12 @@ _KEY = (
 )
 
 
-def fit_report(fitted: Fitted, about: str, width: int) -> Iterator[Line]:
+def fit_report(fitted: Fitted, width: int) -> Iterator[Line]:
     fits, *others = fitted.by_machine.values()
     link = "logistic" if fitted.is_choice else "least squares"
     trials = counted(sum(fit.n for fit in fits), "response")
-    yield from wrap(f"{counted(len(fits), 'participant')}, {trials}, {link}. {about}", width)
+    yield []
+    yield from wrap(f"Fitted to {trials} of {counted(len(fits), 'participant')}: {link}.", width)
     if len(others) == 1:
         yield from ([], *_participants(fits))
 

@@ -25,4 +25,6 @@ def fit_as_asked(
     """The fits, with every warning. `free` may be one text, with commas between its names."""
     names = free.split(",") if isinstance(free, str) else free
     fitted = fit_machines(table, machines, names, pooled)
-    return fitted._replace(warnings=[*unused_by_all(table, machines), *fitted.warnings])
+    return fitted._replace(
+        warnings=[*table.warnings, *unused_by_all(table, machines), *fitted.warnings]
+    )

@@ -1,14 +1,17 @@
-"""A trial log, with a line for each trial, becomes a table with a group for each participant."""
+"""A trial log, with a line for each trial, becomes a table with a group for each participant.
+
+Where a cell could be read in two ways, the error names the option that says which.
+"""
 
 import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import pairwise, permutations
 from operator import or_
-from typing import NamedTuple, TypeVar
+from pathlib import PurePath
+from shlex import quote
 
 import numpy as np
 
@@ -16,163 +19,255 @@ from condbench.design import limits
 from condbench.design.channels import spelled
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import NUMBER, Array, General
-from condbench.design.table import Event, Outcome, ResolvedSetting, Source, Table
+from condbench.design.table import Event, Group, Outcome, ResolvedSetting, Source, Table
 from condbench.design.text import fold, harmless, listed, quoted
+from condbench.formats.log_columns import (
+    EMPTY,
+    LogOptions,
+    Role,
+    Roles,
+    cells_of,
+    find_roles,
+    lines_matching,
+    matching_any,
+    refuse_lines_that_are_no_trials,
+    split_patterns,
+    trial_numbers,
+    usual_roles,
+)
 from condbench.formats.sheet import Sheet
 from condbench.reader.builder import GroupBuilder
-from condbench.reader.lines import truth_of
-
-T = TypeVar("T")
-
-MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", ".", "-", "–", "—"}
-
-
-def read_column(sheet: Sheet, at: int, read: Callable[[str], T]) -> list[T]:
-    """Each different cell is read once. `read` raises ValueError with the cause and the mend."""
-    cells, values = [row[at] for row in sheet.rows], {}
-    for cell in dict.fromkeys(cells):
-        try:
-            values[cell] = read(cell)
-        except InputError:
-            raise
-        except ValueError as error:
-            cause, mend = error.args
-            raise at_row(sheet, cells.index(cell), at, cause, mend) from None
-    return [*map(values.__getitem__, cells)]
-
-
-def at_row(sheet: Sheet, row: int, at: int, cause: str, mend: str) -> InputError:
-    """A DataFrame has no lines to point at."""
-    where = "" if sheet.lines else f", in row {row:,}"
-    return InputError(cause + where, sheet.place(row, sheet.rows[row][at]), mend)
-
-
-def key_of(name: str) -> str:
-    """Names that differ only in how they were typed are the same."""
-    return fold(re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFKC", name))).rstrip(".")
-
-
-_USUAL = {
-    "participant": "(participant|subject|subj|sub|ppt|animal|rat)(id|n|no|nr|number)?|p?id",
-    "cues": r"(cues?|stimulus|stimuli|stim|cs)(\d+|left|right)?",
-    "outcome": "outcome|us|ucs|f|shock|food|reward|reinforce(d|r|ment)",
-    "response": "response|resp|rating|expectancy|prediction|choice|cr|scr",
-}
-_LIKE_CUES = re.compile(
-    "[a-eg-mo-qsu-z]|tone|light|noise|(trial|cs|cue|stim|stimulus)(type|name|id)"
-)
-
-Names = str | Sequence[str] | None
-
-
-class LogOptions(NamedTuple):
-    """As the caller names them. `none` says that there is no such column."""
-
-    participant: Names = None
-    cues: Names = None
-    outcome: str | None = None  # COL, or COL=PATTERN
-    response: str | None = None
-    compounds: str | None = None  # letters, words or names
-
-
-def usual_roles(header: Sequence[str]) -> list[str]:
-    return [role for role in _USUAL if _usual(header, role)]
-
-
-def columns_for(sheet: Sheet, role: str, given: Names) -> list[int]:
-    return _guessed(sheet, role) if given is None else _named(sheet, role, given)
-
-
-def _guessed(sheet: Sheet, role: str) -> list[int]:
-    found = _usual(sheet.header, role)
-    names = [sheet.header[at] for at in found]
-    are_numbered = all(re.search(r"(?i)(\d|left|right)$", name) for name in names)
-    if len(found) > 1 and not (role == "cues" and are_numbered):
-        raise _which_column(sheet, role, f"{listed(names, word='or')} could be the {role}")
-    if not found and role == "outcome":
-        raise _which_column(sheet, role, "no column is plainly the outcome")
-    like_cues = [name for name in sheet.header if _LIKE_CUES.fullmatch(_key(name))]
-    if not found and role == "cues" and like_cues:
-        raise _which_column(sheet, role, f"{listed(like_cues)} could name the cues")
-    return found
-
-
-def _named(sheet: Sheet, role: str, given: str | Sequence[str]) -> list[int]:
-    names = [given] if isinstance(given, str) else [*map(str, given)]
-    folded = [*map(fold, sheet.header)]
-    if isinstance(given, str) and fold(given) not in folded:
-        names = [] if fold(given) == "none" else given.split(",")
-    for name in names:
-        if (count := folded.count(fold(name))) != 1:
-            there = "are two columns" if count else "is no column"
-            raise _which_column(sheet, role, f"there {there} {quoted(name)}")
-    if (role in ("outcome", "response") and len(names) > 1) or (role == "outcome" and not names):
-        raise _which_column(sheet, role, f"the {role} is one column")
-    return [folded.index(fold(name)) for name in names]
-
-
-def _which_column(sheet: Sheet, role: str, cause: str) -> InputError:
-    columns = listed([name for name in sheet.header if name], 40)
-    none = "" if role == "outcome" else f", or --{role} none"
-    return InputError(
-        cause, sheet.place(), f"The columns are {columns}.\nChoose with --{role} NAME{none}."
-    )
-
-
-def _usual(header: Sequence[str], role: str) -> list[int]:
-    return [at for at, name in enumerate(header) if re.fullmatch(_USUAL[role], _key(name))]
-
-
-def _key(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold())
-
+from condbench.reader.lines import number_of, truth_of
 
 _LONE_CUE = "A"
 _JOINT = re.compile(r"(?<=\S)\s*[+&](?=\s*\w)\s*")  # but not the sign that ends CS+
 _SAMPLE = 200  # different cells, among which compounds are looked for
+_MISSING_CODE = re.compile(r"-1|-?9+(\.9+)?|-?(9+[78]|88+|77+|66+)|-100+")
+_COULD_BE_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 
 
-def read_cues(
-    sheet: Sheet, columns: Sequence[int], compounds: str | None
-) -> tuple[tuple[str, ...], list[int]]:
-    """The channels, and the set of them in each trial."""
-    if compounds not in (None, *_SPLITS):
-        raise InputError(
-            f"compounds is {listed([*_SPLITS], word='or')}, not {quoted(str(compounds))}"
+def read_log(sheet: Sheet, options: LogOptions) -> Table:
+    if not sheet.rows:
+        raise InputError("there are no trials under this header", sheet.place())
+    is_kept, filters = lines_matching(sheet, "where", options.where)
+    sheet = sheet.keeping(is_kept)
+    limits.COLUMNS.check(len(sheet.rows), Place(sheet.file))
+    refuse_lines_that_are_no_trials(sheet)
+    roles = find_roles(sheet, options, filters)
+
+    outcomes = _outcomes(sheet, roles)
+    cues = _Cues(sheet, roles.cues, options.compounds)
+    responses = _responses(sheet, roles.response, options.missing)
+    if responses is not None:
+        _refuse_responses_with_no_trial(sheet, roles, cues.by_row, responses)
+    participants = _participants(sheet, roles.participant)
+    events = [*zip(cues.by_row, outcomes, strict=True)]
+
+    reinforcer = next(f for f in ("F", "US", "F_") if fold(f) not in map(fold, cues.channels))
+    label = sheet.header[roles.outcome.columns[0]][:30]
+    entry = ResolvedSetting(General.label.name, label, Source.FILE, Place(sheet.file), reinforcer)
+    return Table(
+        sheet.file,
+        _groups(sheet, participants, cues.channels, events, responses),
+        (_description(sheet, roles, cues.channels),),
+        (entry,) if roles.outcome.value is None else (),
+        reinforcer=reinforcer,
+        warnings=(*cues.warnings, *_participants_in_several_files(sheet, participants)),
+    )
+
+
+def _groups(
+    sheet: Sheet,
+    participants: Mapping[str, list[int]],
+    channels: Sequence[str],
+    events: Sequence[tuple[int, Outcome]],
+    responses: Array | None,
+) -> dict[str, Group]:
+    kinds = {event: at for at, event in enumerate(dict.fromkeys(events))}
+    trials, sequence = [(Event(*event),) for event in kinds], np.array([*map(kinds.get, events)])
+    groups = {}
+    for name, rows in participants.items():
+        builder, (file, line) = GroupBuilder(channels=channels), sheet.origins[rows[0]]
+        builder.add_sequence(trials, sequence[rows])
+        place = Place(file.name, line if file.text else 1)
+        groups[name] = builder.group(name, place, None if responses is None else responses[rows])
+    return groups
+
+
+def _description(sheet: Sheet, roles: Roles, channels: Sequence[str]) -> str:
+    """Any title, and then which column was read as what."""
+    said = {
+        name: listed([sheet.header[at] for at in role.columns]) or "none"
+        for name, role in roles._asdict().items()
+    }
+    if len(sheet.files) > 1 and not roles.participant.columns:
+        said["participant"] = "none, so each file is one"
+    if roles.cues.columns:
+        said["cues"] += f" ({listed(channels, 8)})"
+    for name, role in (("outcome", roles.outcome), ("response", roles.response)):
+        said[name] += "" if role.value is None else f" ({harmless(role.value)} is 1)"
+    columns = "; ".join(f"{name}: {text}" for name, text in said.items())
+    return f"{sheet.files[0].title} A trial log, with columns for {columns}.".strip()
+
+
+def _key(name: str) -> str:
+    """What is left of a name once the ways of typing it are taken away."""
+    plain = re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFKC", name))
+    return fold(re.sub("[−–]", "-", plain)).rstrip(".")
+
+
+def _truth(cell: str) -> bool | None:
+    return {"y": True, "n": False}.get(cell.casefold(), truth_of(cell))
+
+
+def _filled(cells: Collection[str]) -> set[str]:
+    """The different cells that hold something. Beside a + cell, so does a dash."""
+    different = set(cells)
+    empty = {word for word in EMPTY if _key(word) != "-"} if "+" in different else EMPTY
+    return {cell for cell in different if cell.casefold() not in empty}
+
+
+# Participants
+
+
+def _participants(sheet: Sheet, role: Role) -> dict[str, list[int]]:
+    """Each participant's rows. In a file with no such column, the file is the participant."""
+    stems = Counter(PurePath(file.name).stem for file in sheet.files)
+    spellings: dict[str, str] = {}
+
+    def read(cell: str) -> str:
+        return spellings.setdefault(_key(cell), " ".join(harmless(cell).split()))
+
+    by_file = {}
+    for file in sheet.files:
+        if not (role.columns and file.has(sheet.header[role.columns[0]])):
+            name = stem if stems[stem := PurePath(file.name).stem] == 1 else file.name
+            by_file[file.name] = (harmless(name) if len(sheet.files) > 1 else "Group 1",)
+
+    columns = [sheet.read_column(at, read) for at in role.columns]
+    rows: dict[tuple[str, ...], list[int]] = {}
+    for row, ((file, _), *names) in enumerate(zip(sheet.origins, *columns, strict=True)):
+        rows.setdefault(by_file.get(file.name) or tuple(names), []).append(row)
+    for parts, own in rows.items():
+        if "" in parts:
+            mend = "Name one on every line, or keep only the trials with --where COL=PATTERN."
+            at = role.columns[parts.index("")]
+            raise sheet.error(own[0], at, "this line has no participant", mend)
+    joint = " " if len({" ".join(parts) for parts in rows}) == len(rows) else " | "
+    participants = {joint.join(parts): own for parts, own in rows.items()}
+    _check_trial_numbers(sheet, role, participants)
+    return participants
+
+
+def _check_trial_numbers(sheet: Sheet, role: Role, participants: Mapping[str, list[int]]) -> None:
+    """A participant's numbers count up. They may start again, as those of blocks do."""
+    if (at := trial_numbers(sheet)) is None:
+        return
+    numbers = sheet.read_column(at, lambda cell: int(cell[:18]) if cell.isdecimal() else -1)
+    for name, rows in participants.items():
+        falls = [(last, row) for last, row in pairwise(rows) if 0 <= numbers[row] < numbers[last]]
+        if falls and len({numbers[row] for row in rows}) == len(rows):
+            heading = sheet.header[at]
+            mend = f"Sort the lines by it. If their order is the true one, rename {heading}."
+            raise sheet.error(falls[0][1], at, "this trial's number is out of order", mend)
+        returns = [row for last, row in falls if row > last + 1]
+        if returns and not role.is_named:
+            heading = quote(sheet.header[role.columns[0]])
+            cause = f"{name} comes again here, after others, so is this the same participant?"
+            mend = f"If so, say --participant {heading}. If not, add a column: COL,{heading}."
+            raise sheet.error(returns[0], role.columns[0], cause, mend)
+
+
+def _participants_in_several_files(
+    sheet: Sheet, participants: Mapping[str, list[int]]
+) -> Iterator[str]:
+    origins = sheet.origins
+    names = [
+        n for n, rows in participants.items() if origins[rows[0]][0] is not origins[rows[-1]][0]
+    ]
+    if names:
+        yield (
+            f"the trials of {listed(names, 4)} run on through several files, in the order given; "
+            "with --participant none, each file is a participant"
         )
-    spellings: dict[str, tuple[str, int]] = {}
 
-    def members(names: Sequence[str]) -> int:
+
+# Cues
+
+
+class _Cues:
+    """The channels, and the set of them in each row."""
+
+    def __init__(self, sheet: Sheet, role: Role, compounds: str | None) -> None:
+        if compounds is not None and compounds not in _SPLITS:
+            ways = listed([*_SPLITS], word="or")
+            raise InputError(f"compounds is {ways}, not {quoted(str(compounds))}")
+        self._sheet, self._compounds = sheet, compounds
+        self._spellings: dict[str, tuple[str, int]] = {}  # with each one's bit, by its key
+        self.warnings: list[str] = []
+        self.by_row = [0 if role.columns else self._set_of([_LONE_CUE])] * len(sheet.rows)
+        for at in role.columns:
+            own = self._of_column(at) if role.value is None else self._of_patterns(at, role.value)
+            self.by_row = [*map(or_, self.by_row, own)]
+        if not any(self.by_row):
+            mend = "Choose another column with --cues COL, or say --cues none."
+            raise InputError("no trial has a cue", sheet.place(), mend)
+
+    @property
+    def channels(self) -> tuple[str, ...]:
+        return tuple(name for name, _ in self._spellings.values())
+
+    def _set_of(self, names: Sequence[str]) -> int:
+        spellings = self._spellings
         for name in names:
-            spellings.setdefault(key_of(name), (spelled(harmless(name)), 1 << len(spellings)))
-        limits.CHANNELS.check(len(spellings), Place(sheet.file))
-        return sum({spellings[key_of(name)][1] for name in names})
+            spellings.setdefault(_key(name), (spelled(harmless(name)), 1 << len(spellings)))
+        limits.CHANNELS.check(len(spellings), Place(self._sheet.file))
+        return sum({spellings[_key(name)][1] for name in names})
 
-    def column(at: int) -> list[int]:
-        cells = {row[at] for row in sheet.rows if row[at].casefold() not in MISSING}
-        if cells and all(truth_of(cell) is not None for cell in cells):
-            bit = members([sheet.header[at]])
-            return read_column(sheet, at, lambda cell: bit if truth_of(cell) else 0)
+    def _of_column(self, at: int) -> list[int]:
+        """Its cells name cues, or say whether the cue that heads it came."""
+        sheet, heading = self._sheet, self._sheet.header[at]
+        cells = _filled(sheet.column(at))
+        truth = truth_of if "cues" in usual_roles([heading]) else _truth  # Y may be a cue
+        if cells and all(truth(cell) is not None for cell in cells):
+            bit = self._set_of([heading])
+            return sheet.read_column(at, lambda cell: bit if truth(cell) else 0)
         if not any(map(str.isdecimal, cells - {"0"})):
             cells.discard("0")  # among names, it means none
-        if not compounds:
-            _refuse_ambiguous_compounds(sheet, at, sorted(cells)[:_SAMPLE])
-        split = _SPLITS[compounds or "names"]
-        return read_column(sheet, at, lambda cell: members(split(cell)) if cell in cells else 0)
+        if not self._compounds:
+            _refuse_possible_compounds(sheet, at, sorted(cells)[:_SAMPLE])
+        split, has_capitals = _SPLITS[self._compounds or "names"], any(map(str.isupper, cells))
 
-    sets = [0 if columns else members([_LONE_CUE])] * len(sheet.rows)
-    for at in columns:
-        sets = [*map(or_, sets, column(at))]
-    if not spellings:
-        raise _which_column(sheet, "cues", "no trial has a cue")
-    return tuple(name for name, _ in spellings.values()), sets
+        def read(cell: str) -> int:
+            if cell not in cells:
+                return 0
+            is_word = has_capitals and len(cell) > 3 and cell.isalpha() and not cell.isupper()
+            if not (names := split(cell)) or (is_word and split is _letters):
+                mend = "Write it as letters, or name the cues with --cues COL=PATTERN,PATTERN."
+                raise ValueError(f"{quoted(cell)} cannot be split into letters", mend)
+            return self._set_of(names)
+
+        return sheet.read_column(at, read)
+
+    def _of_patterns(self, at: int, patterns: str) -> list[int]:
+        """Each pattern is a cue, which is named by the pattern's own text."""
+        sheet, sets = self._sheet, Counter[str]()
+        written = split_patterns(sheet, at, patterns)
+        names = [" ".join(each.split("*")).strip(" _./") or sheet.header[at] for each in written]
+        if len({*map(_key, names)}) < len(names):
+            raise InputError(f"two of the patterns in {quoted(patterns)} would name the same cue")
+        for name, cells in zip(names, matching_any(sheet, at, patterns), strict=True):
+            sets.update(dict.fromkeys(cells, self._set_of([name])))
+        if others := sorted(_filled(sheet.column(at)) - sets.keys()):
+            cells_left = listed([*map(quoted, others)], 4)
+            self.warnings.append(harmless(f"no pattern matches {cells_left}, which gives no cue"))
+        return sheet.read_column(at, sets.__getitem__)
 
 
 def _letters(cell: str) -> list[str]:
-    """The cues of a cell such as AB, AB+ or A+B."""
-    letters = [*"".join(_words(cell)).upper().rstrip("+-")]
-    are_cues = "".join(letters).isalpha() and len(set(letters)) == len(letters)
-    return letters if are_cues else [cell]
+    """The cues of a cell such as AB, AB+ or A+B. There are none if it is not of that form."""
+    letters = [*"".join(_words(cell)).upper().rstrip("+-−–")]
+    return letters if "".join(letters).isalpha() and len(set(letters)) == len(letters) else []
 
 
 def _words(cell: str) -> list[str]:
@@ -186,135 +281,168 @@ _SPLITS: dict[str, Callable[[str], list[str]]] = {
 }
 
 
-def _refuse_ambiguous_compounds(sheet: Sheet, at: int, cells: list[str]) -> None:
+def _refuse_possible_compounds(sheet: Sheet, at: int, cells: list[str]) -> None:
     has_words = any(
         _JOINT.search(cell) or set(_words(cell)) & (set(cells) - {cell}) for cell in cells
     )
     sets = {frozenset(_letters(cell)) for cell in cells if cell.isupper() or len(cell) < 4}
-    has_letters = any(a < b or (a & b and len(a) == len(b) == 2) for a, b in permutations(sets, 2))
+    has_letters = any(a & b and (a < b or len(a) == len(b) == 2) for a, b in permutations(sets, 2))
     if has_words or has_letters:
         how = "words for a cue a word" if has_words else "letters for a cue a letter"
         cause = f"in {sheet.header[at]}, {listed(cells, 4)} could be compounds or names"
         raise InputError(cause, sheet.place(), f"Say --compounds {how}, or --compounds names.")
 
 
-_TRIAL_NUMBER = re.compile(r"(?i)trial[\W_]?(n|no|nr|num|number)?")
-_MISSING_CODES = ("-9", "99", "-99", "999", "-999", "9999", "-9999")
+# Outcomes
 
 
-def read_log(sheet: Sheet, options: LogOptions) -> Table:
-    if not sheet.rows:
-        raise InputError("there are no trials under this header", sheet.place())
-    limits.COLUMNS.check(len(sheet.rows), Place(sheet.file))
-    name, is_matched, pattern = (options.outcome or "").partition("=")
-    given = options._asdict() | {"outcome": name or None}
-    found = {role: columns_for(sheet, role, given[role]) for role in LogOptions._fields[:4]}
-    channels, cues = read_cues(sheet, found["cues"], options.compounds)
-    outcomes = _outcomes(sheet, found["outcome"][0], pattern if is_matched else None)
-    responses, coding = _responses(sheet, found["response"][0]) if found["response"] else (None, "")
+def _outcomes(sheet: Sheet, roles: Roles) -> list[Outcome]:
+    (at,), patterns, _ = roles.outcome
+    if patterns is None:
+        truths = {cell: _truth(cell) for cell in set(sheet.column(at))}
+        if "+" in truths:
+            truths |= {cell: cell == "+" for cell in truths if _key(cell) in ("+", "-")}
+    else:
+        matched = set().union(*matching_any(sheet, at, patterns))
+        truths = {cell: cell in matched for cell in set(sheet.column(at))}
+        if all(truths.values()):
+            cause = f"{quoted(patterns)} matches every cell of {sheet.header[at]}"
+            mend = f"{cells_of(sheet, at)}\nGive a pattern that only the reinforced trials match."
+            raise InputError(cause, sheet.place(), mend)
+        if at in roles.cues.columns and roles.cues.value is None:
+            _refuse_outcome_in_cue(sheet, at, patterns, matched)
 
-    participants, groups = _participants(sheet, found["participant"]), {}
-    _check_order(sheet, participants.values())
-    kinds: dict[tuple[int, int], int] = {}
-    sequence = np.array(
-        [kinds.setdefault(each, len(kinds)) for each in zip(cues, outcomes, strict=True)]
-    )
-    trials = [(Event(members, Outcome(outcome)),) for members, outcome in kinds]
-    for name, rows in participants.items():
-        builder = GroupBuilder(channels=channels)
-        builder.add_sequence(trials, sequence[rows])
-        place = Place(sheet.file, sheet.lines[rows[0] + 1] if sheet.lines else 1)
-        groups[name] = builder.group(name, place, None if responses is None else responses[rows])
-
-    said = {role: listed([sheet.header[at] for at in own]) or "none" for role, own in found.items()}
-    said["cues"] += f" ({listed(channels, 8)})" if found["cues"] else ""
-    said["response"] += coding
-    about = f"A trial log, with columns for {'; '.join(map(': '.join, said.items()))}."
-    reinforcer = next(name for name in ("F", "US", "F_") if fold(name) not in map(fold, channels))
-    label = General.label.name, sheet.header[found["outcome"][0]][:30]
-    entries = (
-        () if is_matched else (ResolvedSetting(*label, Source.FILE, Place(sheet.file), reinforcer),)
-    )
-    description = (f"{sheet.title} {about}".strip(),)
-    return Table(sheet.file, groups, description, entries, reinforcer=reinforcer)
-
-
-def _participants(sheet: Sheet, columns: Sequence[int]) -> dict[str, list[int]]:
-    if not columns:
-        return {"Group 1": [*range(len(sheet.rows))]}
-    spellings: dict[str, str] = {}
-
-    def read(cell: str) -> str:
-        if not cell:
-            raise ValueError("this trial has no participant", "Name one on every line.")
-        return spellings.setdefault(key_of(cell), " ".join(harmless(cell).split()))
-
-    rows: dict[tuple[str, ...], list[int]] = {}
-    names = zip(*(read_column(sheet, at, read) for at in columns), strict=True)
-    for row, name in enumerate(names):
-        rows.setdefault(name, []).append(row)
-    joint = " " if len({" ".join(name) for name in rows}) == len(rows) else " | "
-    return {joint.join(name): own for name, own in rows.items()}
-
-
-def _check_order(sheet: Sheet, participants: Iterable[list[int]]) -> None:
-    """Numbers that repeat are those of blocks. Any others must count up."""
-    at = next((at for at, name in enumerate(sheet.header) if _TRIAL_NUMBER.fullmatch(name)), None)
-    if at is None:
-        return
-    numbers = read_column(sheet, at, lambda cell: int(cell[:18]) if cell.isdecimal() else 0)
-    for rows in participants:
-        late = [row for last, row in pairwise(rows) if 0 < numbers[row] < numbers[last]]
-        if late and len({numbers[row] for row in rows}) == len(rows):
+    def read(cell: str) -> Outcome:
+        if cell == "?":
+            return Outcome.PROBE
+        if (truth := truths[cell]) is None:
+            cause = f"{quoted(cell)} is no outcome" if cell else "this line has no outcome"
+            pattern = quote(f"{sheet.header[at]}=PATTERN")
             mend = (
-                f"Sort the lines by it. If their order is the true one, rename {sheet.header[at]}."
+                "An outcome is 0 or 1, true or false, yes or no, or ? for a test.\n"
+                f"Say which cells are reinforced with --outcome {pattern}; * is any text.\n"
+                "If this line is no trial, keep only those that are with --where COL=PATTERN."
             )
-            raise at_row(sheet, late[0], at, "this trial's number is out of order", mend)
+            raise ValueError(cause, mend)
+        return Outcome(truth)
+
+    return sheet.read_column(at, read)
 
 
-def _outcomes(sheet: Sheet, at: int, pattern: str | None) -> list[int]:
-    def read(cell: str) -> int:
-        if pattern is not None:
-            return fnmatchcase(cell.casefold(), pattern.casefold())
-        if (truth := Outcome.PROBE if cell == "?" else truth_of(cell)) is None:
-            cause = f"{quoted(cell)} is no outcome" if cell else "this trial has no outcome"
-            mend = "An outcome is 0 or 1, true or false, yes or no, or ? for a test.\n"
-            raise ValueError(cause, f"{mend}Or give a pattern: --outcome '{sheet.header[at]}=yes*'")
-        return truth
-
-    outcomes = read_column(sheet, at, read)
-    if pattern is not None and not any(outcomes):
-        cause = f"nothing in {sheet.header[at]} matches {quoted(pattern)}"
-        cells = listed(sorted({row[at] for row in sheet.rows}), 8)
-        mend = f"Its cells are {cells}. A pattern is a whole cell, in which * stands for anything."
-        raise InputError(cause, sheet.place(), mend)
-    return outcomes
+def _refuse_outcome_in_cue(sheet: Sheet, at: int, patterns: str, reinforced: set[str]) -> None:
+    """Labels such as tone and tone_shock would be two cues, where one was probably meant."""
+    outcome = "|".join(map(re.escape, filter(None, re.split("[*,]", patterns))))
+    plain = sorted(_filled(sheet.column(at)) - reinforced)[:_SAMPLE]
+    for label in sorted(reinforced)[:_SAMPLE]:
+        stem = re.sub(outcome, "", label).strip(" _-./")
+        for other in plain:
+            if _key(other) in _key(label) or (stem and _key(stem) in _key(other)):
+                cue = other if _key(other) in _key(label) else stem
+                example = quote(f"{sheet.header[at]}={cue}*,…")
+                cause = f"{quoted(other)} and {quoted(label)} could be one cue or two"
+                mend = f"Give a pattern for each cue, as in --cues {example}\n{cells_of(sheet, at)}"
+                raise InputError(cause, sheet.place(), mend)
 
 
-def _responses(sheet: Sheet, at: int) -> tuple[Array, str]:
-    """With a word on their coding. Of two words the later in the alphabet is 1, as yes is."""
-    cells = [row[at].casefold() for row in sheet.rows]
-    commonest = [cell for cell, _ in Counter(cells).most_common() if cell not in MISSING][:2]
-    are_words = not any(re.match(NUMBER, cell) for cell in commonest)
-    ranked = enumerate(sorted(commonest) if are_words else ())
-    words = {word: rank if (truth := truth_of(word)) is None else truth for rank, word in ranked}
+# Responses
+
+
+def _responses(sheet: Sheet, role: Role, missing: object) -> Array | None:
+    """A number for each row, or NaN where there is none."""
+    if not role.columns:
+        return None
+    at, cells = role.columns[0], sheet.column(role.columns[0])
+    given = missing if isinstance(missing, list | tuple | set) else str(missing or "").split(",")
+    codes = {_as_code(str(code).strip()) for code in ([0] if missing == 0 else given)}
+    filled = {cell for cell in _filled(cells) if _as_code(cell) not in codes}
+    counts = Counter(cell for cell in cells if cell in filled)
+    words = sum(count for cell, count in counts.items() if not re.match(NUMBER, cell))
+    if role.value is not None or 2 * words > counts.total():
+        return _choices(sheet, at, role.value, counts)
+    values = _numbers(sheet, at, filled)
+    if "none" not in codes:
+        _refuse_missing_codes(sheet, at, values)
+    return values
+
+
+def _as_code(cell: str) -> float | str:
+    """So that −99, -99.0 and -99 are the same."""
+    return (
+        float(re.sub("−", "-", cell).replace(",", "."))
+        if re.fullmatch(NUMBER, cell)
+        else _key(cell)
+    )
+
+
+def _numbers(sheet: Sheet, at: int, filled: set[str]) -> Array:
+    clear = [cell for cell in filled if not _COULD_BE_THOUSANDS.fullmatch(cell)]
+    has_decimal_comma = any("," in cell and re.fullmatch(NUMBER, cell) for cell in clear)
 
     def read(cell: str) -> float:
-        if cell.casefold() in MISSING or cell.casefold() in words:
-            return words.get(cell.casefold(), math.nan)
-        number = cell.removesuffix("%").strip()
-        plain = number.replace(",", ".").replace("−", "-")
-        if words or not (re.fullmatch(NUMBER, number) and abs(float(plain)) < 1e100):
-            mend = "A response is a number, or one of two words. A missing one is empty, NA or NaN."
-            raise ValueError(f"{quoted(cell)} is no response", mend)
-        return float(plain)
+        if cell not in filled:
+            return math.nan
+        text = cell.removesuffix("%").strip()
+        if _COULD_BE_THOUSANDS.fullmatch(text) and ("," in text) != has_decimal_comma:
+            whole, fraction = re.split("[.,]", text)
+            cause = f"{text} could be {whole}{fraction} or {whole} and a fraction"
+            raise ValueError(cause, "Save the numbers with no marks between their thousands.")
+        if (number := number_of(text.replace(",", "."))) is None or not abs(number) < 1e100:
+            mend = "A response is a plain number. For a missing one, leave it empty or write NA."
+            code = quote(f"--missing={cell}")
+            raise ValueError(f"{quoted(cell)} is no response", f"{mend}\nOr say {code}")
+        return number
 
-    values = np.array(read_column(sheet, at, read), float)
-    for code in sorted(set(_MISSING_CODES) & set(cells)):
-        others = values[np.isfinite(values) & (values != float(code))]
-        if len(others) and abs(float(code) - others).min() > 3 * np.ptp(others):
-            mend = f"If so, leave such cells empty. If it is a response, write {code}.0"
-            raise at_row(
-                sheet, cells.index(code), at, f"{code} could mean a missing response", mend
-            )
-    return values, "".join(f" ({word} is 1)" for word, value in words.items() if value)
+    return np.array(sheet.read_column(at, read), float)
+
+
+def _choices(sheet: Sheet, at: int, word: str | None, counts: Counter[str]) -> Array:
+    """1 for the word that the caller names, or for yes; 0 for the one other word."""
+    heading, by_word = sheet.header[at], Counter[float | str]()
+    for cell, count in counts.items():
+        by_word[_as_code(cell)] += count
+    if word is None:
+        values = {_as_code(cell): truth for cell in counts if (truth := _truth(cell)) is not None}
+        if 2 * sum(map(by_word.__getitem__, values)) <= by_word.total():
+            example = quote(f"{heading}={next(iter(counts))}")
+            mend = f"{cells_of(sheet, at)}\nSay which is 1, as in --response {example}"
+            raise InputError(f"the responses in {heading} are words", sheet.place(), mend)
+    elif (one := _as_code(word)) not in map(_as_code, set(sheet.column(at))):
+        cause = f"no response in {heading} is {quoted(word)}"
+        raise InputError(cause, sheet.place(), cells_of(sheet, at))
+    else:  # PsychoPy writes None where no key was pressed
+        other = next((each for each, _ in by_word.most_common() if each != one), "none")
+        values = {other: False, one: True}
+
+    def read(cell: str) -> float:
+        if _as_code(cell) not in values and cell in counts:
+            mend = f"If it means that there was none, say {quote(f'--missing={cell}')}"
+            raise ValueError(f"{quoted(cell)} is no response: there are two others", mend)
+        return values.get(_as_code(cell), math.nan)
+
+    return np.array(sheet.read_column(at, read), float)
+
+
+def _refuse_missing_codes(sheet: Sheet, at: int, values: Array) -> None:
+    """A value such as −99 that is negative where nothing else is, or lies far from the rest."""
+    different = np.unique(values[np.isfinite(values)]).tolist()
+    like_codes = [value for value in different if _MISSING_CODE.fullmatch(f"{value:.10g}")]
+    if not (rest := sorted(set(different) - set(like_codes))):
+        return
+    low, high = rest[0], rest[-1]
+    codes = [c for c in like_codes if c < 0 <= low or max(low - c, c - high) > high - low]
+    if codes:
+        named = ",".join(f"{code:.10g}" for code in codes)
+        cause = f"{codes[0]:.10g} could be a code for a missing response"
+        mend = f"If it is, say --missing={named}. If it is a response, say --missing none."
+        raise sheet.error(int(np.argmax(values == codes[0])), at, cause, mend)
+
+
+def _refuse_responses_with_no_trial(
+    sheet: Sheet, roles: Roles, cues: Sequence[int], responses: Array
+) -> None:
+    outcome, response = roles.outcome.columns[0], roles.response.columns[0]
+    for row in np.flatnonzero(np.isfinite(responses)).tolist():
+        if not cues[row] and sheet.rows[row][outcome].casefold() in EMPTY - {"none", "-"}:
+            cause = "this line has a response, but no cue and no outcome"
+            mend = "Put each response on its trial's line, or drop this with --where COL=PATTERN."
+            raise sheet.error(row, response, cause, mend)

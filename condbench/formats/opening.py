@@ -30,8 +30,8 @@ from condbench.reader.settings import (
     with_settings,
 )
 
-# The options that say how to read a trial log. They are the fields of `log.LogOptions`.
-LOG_OPTIONS = ("participant", "cues", "outcome", "response", "compounds")
+# The options that say how to read a trial log. They are the fields of `LogOptions`.
+LOG_OPTIONS = ("participant", "cues", "outcome", "response", "compounds", "missing", "where")
 
 MachineSpec = str | os.PathLike[str] | type[Machine]  # a name, a rule's file or a class
 
@@ -137,7 +137,7 @@ def format_of(text: str, file: str, options: Options) -> Format:
         return Format.PALMS
     if re.search(_LINE_OF_OURS, text[:_SAMPLE]):
         return Format.TABLE
-    from condbench.formats.log import usual_roles
+    from condbench.formats.log_columns import usual_roles
     from condbench.formats.sheet import is_calmr, is_design, is_rows, top_of
 
     if not (top := top_of(text)):
@@ -178,6 +178,16 @@ def open_table(source: Table | Path | None, options: Options) -> Table:
     return with_settings(source, options.written_settings(machine_of(source)), Source.CALLER)
 
 
+def open_logs(files: Sequence[Path | None], options: Options) -> Table:
+    """One file of any format, or several trial logs as one table, under the options."""
+    if len(files) == 1:
+        return open_table(files[0], options)
+    if len({file and os.path.realpath(file) for file in files}) < max(len(files), 1):
+        raise InputError("give each trial log once, and at least one")
+    table = _read_logs([paths.read_text(file) for file in files], options)
+    return with_settings(table, options.written_settings(), Source.CALLER)
+
+
 def open_text(text: str, file: str, options: Options) -> Table:
     """The table that a text holds, under the options. `file` is what errors call it."""
     table = read_table(text, file, options)
@@ -191,10 +201,7 @@ def read_table(text: str, file: str, options: Options) -> Table:
         case Format.TABLE:
             return parse(text, file, options.written_settings(), options.vocabulary())
         case Format.LOG:
-            from condbench.formats.log import LogOptions, read_log
-            from condbench.formats.sheet import read_sheet
-
-            return read_log(read_sheet(text, file), LogOptions(**options.log))
+            return _read_logs([(text, file)], options)
         case Format.CALMR:
             from condbench.formats.calmr import read_calmr
             from condbench.formats.sheet import read_sheet
@@ -207,3 +214,13 @@ def read_table(text: str, file: str, options: Options) -> Table:
 
 
 laid_over = open_table
+
+
+def _read_logs(texts: Sequence[tuple[str, str]], options: Options) -> Table:
+    """Each text comes with the name of its file."""
+    from condbench.formats.log import read_log
+    from condbench.formats.log_columns import LogOptions
+    from condbench.formats.sheet import joined, read_sheet
+
+    limits.BYTES.check(sum(len(text) for text, _ in texts), Place(texts[0][1]))
+    return read_log(joined([read_sheet(*each) for each in texts]), LogOptions(**options.log))

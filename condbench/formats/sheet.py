@@ -3,76 +3,67 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from io import StringIO
-from itertools import islice
-from typing import Any, NamedTuple
+from itertools import compress, groupby, islice, pairwise
+from typing import Any, NamedTuple, Self, TypeVar
+
+import numpy as np
 
 from condbench.design import limits
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import NUMBER
-from condbench.design.text import counted, harmless
+from condbench.design.text import counted, fold, harmless
 from condbench.reader.lines import separator, split_cells, words_of
 
+T = TypeVar("T")
+
 _SAMPLE = 60  # lines that show the separator and the width
+# A line, which runs on through any quoted cell.
+_RECORD = re.compile(r'(?:[^"\n]++|(?<![^,;\t\n])"(?:[^"]++|"")*+"(?![^,;\t\n])|")*+\n?')
 _SIGNED_TRIAL = re.compile(r"(?:[A-Z)']|\d[a-z]+)[-+?−–]\s*(?:/|$)")
 _FIRST_HEADING = "(?i)(group|condition)s?|"
 _STAGE = re.compile(r"(?i)(pre\W?)?(phase|stage|train|test)")
 _CALMR_TRIALS = re.compile(r"(?!\d+[eE][-+]?\d+$)!?\d+[!#]*[A-Za-z(]|.*\(US\)|!?\d+\S+>")
 
 
-class Sheet(NamedTuple):
-    file: str
-    text: str
-    header: list[str]
-    rows: list[list[str]]  # each as wide as the header
-    lines: list[int]  # where the header, and then each row, stands
-
-    @property
-    def title(self) -> str:
-        """Whatever stands above the header."""
-        above = islice(StringIO(self.text, newline=None), self.lines[0] - 1 if self.lines else 0)
-        words = (
-            words_of(line.strip("#\n")) for line in above if not line.startswith(("sep=", "`"))
-        )
-        return " ".join(harmless(" ".join(words)).split())
-
-    def row_places(self) -> Iterator[Place]:
-        texts = StringIO(self.text, newline=None).read().split("\n")
-        return (Place(self.file, at, 1, harmless(texts[at - 1])) for at in self.lines[1:])
-
-    def place(self, row: int = -1, cell: str = "") -> Place:
-        """Of a row or, by default, of the header."""
-        if not self.lines:
-            return Place(self.file)
-        number = self.lines[row + 1]
-        text = next(islice(StringIO(self.text, newline=None), number - 1, None), "")
-        return Place(self.file, number, 1, harmless(text.rstrip("\n"))).of(cell)
+# The first lines
 
 
 class Top(NamedTuple):
     """The start of a sheet."""
 
-    line: int  # of the header, from 0
+    line: int  # of the header, from 1
     separator: str
     header: list[str]
     rows: list[list[str]]  # the first few
 
 
 def top_of(text: str) -> Top | None:
-    """The header is the first line of words that is as wide as the rest."""
-    numbered = enumerate(islice(StringIO(text[:1_000_000], newline=None), 10 * _SAMPLE))
-    sample = [(at, line) for at, line in numbered if line.strip(' \t\n,;"') and line[0] not in "#`"]
-    if not (sample := sample[:_SAMPLE]):
+    """None if there is no header: a line of words that is the first to be as wide as the rest."""
+    if not (sample := list(islice(_filled_lines(text), _SAMPLE))):
         return None
     split_by = Counter(separator(line) for _, line in sample).most_common(1)[0][0]
-    rows = [split_cells(line.rstrip("\n"), split_by) for _, line in sample]
+    rows = [split_cells(line, split_by) for _, line in sample]
     usual = sorted(sum(map(bool, cells)) for cells in rows)[len(rows) // 2]
     for at, cells in enumerate(rows[:-1]):
-        if sum(map(bool, cells)) >= min(usual, len(cells) - 1 if not cells[0] else usual):
+        filled = sum(map(bool, cells))
+        is_only_one_short = filled > 1 and filled == len(cells) == usual - 1  # as above row names
+        if filled >= min(usual, len(cells) - 1 if not cells[0] else usual) or (
+            is_only_one_short and rows[at + 1][0].isdecimal()
+        ):
             is_words = not any(re.fullmatch(NUMBER, cell) or "|" in cell for cell in cells)
             return Top(sample[at][0], split_by, cells, rows[at + 1 :]) if is_words else None
     return None
+
+
+def _filled_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The first lines that are neither empty nor comments, each with its number."""
+    number, start = 1, StringIO(text[:1_000_000], newline=None).read()
+    for record in islice(_RECORD.finditer(start), 10 * _SAMPLE):
+        if record[0].strip(' \t\n,;"') and record[0][0] not in "#`":
+            yield number, record[0].rstrip("\n").replace("\n", " ")
+        number += record[0].count("\n")
 
 
 def is_design(top: Top, has_log_header: bool) -> bool:
@@ -105,41 +96,187 @@ def is_calmr(top: Top) -> bool:
     return 2 * trials > len(cells) and not any(map(_SIGNED_TRIAL.search, top.header[1:] + cells))
 
 
-def read_sheet(text: str, file: str) -> Sheet:
+# The whole sheet
+
+
+class File(NamedTuple):
+    """Where some of a sheet's rows come from. A DataFrame has no text."""
+
+    name: str
+    text: str
+    header: list[str]
+    header_line: int = 0
+    short_lines: Sequence[int] = ()  # with fewer cells than the header
+
+    @property
+    def title(self) -> str:
+        """Whatever stands above the header."""
+        above = islice(StringIO(self.text, newline=None), max(self.header_line - 1, 0))
+        words = (
+            words_of(line.strip("#\n")) for line in above if not line.startswith(("sep=", "`"))
+        )
+        return " ".join(harmless(" ".join(words)).split())
+
+    def place(self, line: int | None = None) -> Place:
+        """Of a line or, by default, of the header."""
+        if not self.text:
+            return Place(self.name)
+        line = line or self.header_line
+        text = next(islice(StringIO(self.text, newline=None), line - 1, None), "")
+        return Place(self.name, line, 1, harmless(text.rstrip("\n")))
+
+    def has(self, column: str) -> bool:
+        return fold(column) in map(fold, self.header)
+
+
+class Sheet(NamedTuple):
+    files: list[File]
+    header: list[str]
+    rows: list[list[str]]  # each as wide as the header
+    origins: list[tuple[File, int]]  # each row's file and line; in a DataFrame, its row from 0
+
+    @property
+    def file(self) -> str:
+        return self.files[0].name
+
+    def place(self) -> Place:
+        """Of the header."""
+        return self.files[0].place()
+
+    def row_places(self) -> Iterator[Place]:
+        texts = StringIO(self.files[0].text, newline=None).read().split("\n")
+        return (Place(self.file, line, 1, harmless(texts[line - 1])) for _, line in self.origins)
+
+    def column(self, at: int) -> list[str]:
+        return [row[at] for row in self.rows]
+
+    def read_column(self, at: int, read: Callable[[str], T]) -> list[T]:
+        """Each different cell is read once. A ValueError from `read` has a cause and a mend."""
+        cells, values = self.column(at), {}
+        for cell in dict.fromkeys(cells):
+            try:
+                values[cell] = read(cell)
+            except InputError:
+                raise
+            except ValueError as error:
+                raise self.error(cells.index(cell), at, *error.args) from None
+        return [*map(values.__getitem__, cells)]
+
+    def error(self, row: int, at: int, cause: str, mend: str = "") -> InputError:
+        """An error at one cell."""
+        file, line = self.origins[row]
+        if not file.text:
+            return InputError(f"{cause}, in row {line:,}", file.place(), mend)
+        place = file.place(line)
+        for cell in self.rows[row][:at]:
+            place = place.of(cell).after(len(cell)) if cell in place.text else place
+        return InputError(cause, place.of(self.rows[row][at]), mend)
+
+    def keeping(self, is_kept: Sequence[bool]) -> Self:
+        rows, origins = compress(self.rows, is_kept), compress(self.origins, is_kept)
+        return self._replace(rows=list(rows), origins=list(origins))
+
+
+def read_sheet(text: str, name: str) -> Sheet:
     """Empty rows are passed over, and so is a header that is repeated."""
-    if not (found := top_of(text)):
+    if not (top := top_of(text)):
         mend = "A trial log has a line of column names, and then a line for each trial."
-        raise InputError("there is no header here", Place(file), mend)
-    first, split_by, header, _ = found
-    limits.COLUMNS.check(text.count("\n") // 2, Place(file))  # every other line may be empty
-    sheet, width = Sheet(file, text, [*map(harmless, header)], [], [first + 1]), len(header)
-    stream = islice(StringIO(text, newline=None), first + 1, None)
-    reader = csv.reader(stream, delimiter=split_by, skipinitialspace=True)
-    for cells in reader:
-        row = [*map(str.strip, cells)]
-        if any(row) and row != header and not row[0].startswith(("# ", "```")):
-            sheet.rows.append(row[:width] + [""] * (width - len(row)))
-            sheet.lines.append(first + 1 + reader.line_num)
-            if any(row[width:]):
-                cause = f"this line has {counted(len(row), 'cell')}, and the header has {width}"
-                mend = "A decimal comma needs quotes round it, or semicolons between the cells."
-                raise InputError(cause, sheet.place(len(sheet.rows) - 1), mend)
+        raise InputError("there is no header with lines under it here", Place(name), mend)
+    limits.COLUMNS.check(text.count("\n") // 2, Place(name))  # every other line may be empty
+    header, short_lines = [""] * _has_row_names(top) + top.header, list[int]()
+    file = File(name, text, [*map(harmless, header)], top.line, short_lines)
+    sheet, width = Sheet([file], file.header, [], []), len(header)
+    for line, row in _records(file, top.separator):
+        if not any(row) or row == top.header or row[0].startswith(("# ", "```")):
+            continue
+        if len(row) < width:
+            short_lines.append(line)
+            row += [""] * (width - len(row))
+        elif any(row[width:]):
+            cause = f"this line has {counted(len(row), 'cell')}, and the header has {width}"
+            mend = "A cell that holds a comma, such as a decimal comma, needs quotes round it."
+            raise InputError(cause, file.place(line), mend)
+        sheet.rows.append(row[:width])
+        sheet.origins.append((file, line))
     return sheet
+
+
+def _records(file: File, split_by: str) -> Iterator[tuple[int, list[str]]]:
+    """The cells of each record under the header, with the line that it starts on."""
+    lines = StringIO(file.text, newline=None).readlines()
+    lines[-1] = lines[-1].rstrip("\n") + "\n"
+    start = file.header_line - 1
+    reader = csv.reader(lines[start:], delimiter=split_by, skipinitialspace=True)
+    done = start
+    for cells in reader:
+        first, done = done, start + reader.line_num
+        runs_on = done > first + 1 or (cells and cells[-1].endswith("\n"))
+        if runs_on and _has_open_quote(lines[first:done], split_by, len(file.header)):
+            place = file.place(first + 1)
+            cause, mend = "this quote is not closed", 'Close it, or take the " out.'
+            raise InputError(cause, place.at(max(place.text.rfind('"'), 0)), mend)
+        if first > start:
+            yield first + 1, [*map(str.strip, cells)]
+
+
+def _has_open_quote(lines: Sequence[str], split_by: str, width: int) -> bool:
+    """A cell may hold several lines, but not lines that are each as wide as a row."""
+    try:
+        list(csv.reader(lines, delimiter=split_by, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return True
+    return all(line.count(split_by) >= width - 1 for line in lines if line.strip())
+
+
+def _has_row_names(top: Top) -> bool:
+    """R's write.table numbers its rows in a column that has no heading."""
+    if any(len(row) != len(top.header) + 1 for row in top.rows):
+        return False
+    numbers, firsts = [row[0] for row in top.rows], [row[1] for row in top.rows]
+    if not all(map(str.isdecimal, numbers)) or not any(row[-1] for row in top.rows):
+        return False
+    if any(float(last) >= float(number) for last, number in pairwise(numbers)):
+        return False
+    # A decimal comma also widens every row. But then the first heading would fit the numbers.
+    if top.header[0].lower().startswith("trial"):
+        return all(map(str.isdecimal, firsts)) and len(set(firsts)) > 2
+    return top.separator != "," or len(list(groupby(firsts))) == len(set(firsts))
+
+
+def joined(sheets: Sequence[Sheet]) -> Sheet:
+    """One sheet after another, with their columns matched by name."""
+    if len(sheets) == 1:
+        return sheets[0]
+    names = {fold(name): name for sheet in sheets for name in sheet.header if name}
+    whole = Sheet([sheet.files[0] for sheet in sheets], list(names.values()), [], [])
+    for sheet in sheets:
+        own = [*map(fold, sheet.header)]
+        if twice := [name for name in names if own.count(name) > 1]:
+            raise InputError(f"there are two columns {names[twice[0]]}", sheet.place())
+        columns = [own.index(name) if name in own else None for name in names]
+        whole.rows.extend(["" if at is None else row[at] for at in columns] for row in sheet.rows)
+        whole.origins.extend(sheet.origins)
+    return whole
 
 
 def sheet_of_columns(data: Any) -> Sheet:
     """A DataFrame or a mapping of columns, with each cell as a CSV would hold it."""
     try:
-        header = [str(name) for name, _ in data.items()]
+        index = getattr(getattr(data, "index", None), "names", ())
+        if any(name is not None and name not in data for name in index):
+            data = data.reset_index()  # a named index is a column too
+        header = [harmless(str(name)) for name, _ in data.items()]
         columns = [[*map(_as_cell, column)] for _, column in data.items()]
-        rows = [list(row) for row in zip(*columns, strict=True) if any(row)]
+        rows = [*map(list, zip(*columns, strict=True))]
     except (AttributeError, TypeError, ValueError):
         raise InputError("trials are a DataFrame, or a mapping of equally long columns") from None
-    return Sheet("trials", "", header, rows, [])
+    file = File("trials", "", header)
+    sheet = Sheet([file], header, rows, [(file, row) for row in range(len(rows))])
+    return sheet.keeping([*map(any, rows)])
 
 
 def _as_cell(value: object) -> str:
     text = str(value).strip()
-    if text in ("None", "nan", "<NA>"):
+    if not isinstance(value, str) and text in ("None", "nan", "<NA>", "NaT"):
         return ""
-    return text.removesuffix(".0") if isinstance(value, float) else text
+    return text.removesuffix(".0") if isinstance(value, float | np.floating) else text

@@ -262,3 +262,32 @@ def test_the_api_and_json_load_no_drawing_library():
     script += "import sys; print({'textual', 'rich', 'plotext'} & set(sys.modules))"
     out = subprocess.check_output([sys.executable, "-c", script], env=environment(), text=True)
     assert out.endswith("set()\n")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "check kamin --machine counting --machine depth",
+        "run kamin --format csv --format json",
+        "fit simulated-ratings --cues cue --cues none",
+    ],
+)
+def test_an_option_that_takes_one_value_is_refused_twice(cli, command):
+    status, out, err = cli(*command.split())
+    assert (status, out, "is given twice" in err) == (2, "", True)
+
+
+def test_a_claim_is_refused_where_only_a_probe_decides_the_context(cli, write):
+    design = "G | mix/20XA+/20X- | A?\n"
+    assert cli("run", write(design)).status == 0
+    assert ':1:1: in "G", only a probe' in cli("check", write(design + "expect: A > 0.7")).err
+    assert cli("check", write(design + "context: X\nexpect: A > 0.7")).status == 0
+    assert cli("check", write(design + "context: none\nexpect: A > 0.7")).status == 1
+
+
+def test_fit_shows_the_design_above_its_ranking_or_beside_its_csv(cli):
+    command = ("fit", "simulated-ratings", "--machine", "surprise")
+    table, as_csv = cli(*command), cli(*command, "--format", "csv")
+    assert table.out.index("tone: 240 trials") < table.out.index("BIC")
+    assert "tone: 240 trials" in as_csv.err
+    assert as_csv.out.startswith("machine,participant,")

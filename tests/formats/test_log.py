@@ -1,5 +1,7 @@
 """A log with one trial a line is a table, however it was saved."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -31,6 +33,15 @@ SAVED = {
     "other usual names": LOG.replace("subject,cue,outcome,rating", "ID,Stimulus,US,Response"),
     "names typed in other ways": LOG.replace("b,CS+,1,0.75", "B\u200b,ｃｓ+,1.00E+00,0.75"),
     "a code fence": f"```csv\n{LOG}```\n",
+    "R's row names": "".join(
+        f"{at or ''}{',' * bool(at)}{line}\n" for at, line in enumerate(LOG.splitlines())
+    ).replace(",", "\t"),
+    "pandas' index": "".join(
+        f"{at - 1 if at else ''},{line}\n" for at, line in enumerate(LOG.splitlines())
+    ),
+    "units in the header": LOG.replace("rating", "Rating (0-1)"),
+    "a comment of two lines": LOG.replace("rating", "rating,note").replace("NA", 'NA,"a, b\nc"'),
+    "signs for outcomes": LOG.replace(",1,", ",+,").replace(",0,", ",−,"),
     "spaces": LOG.replace(",", " , "),
 }
 
@@ -67,6 +78,16 @@ def test_a_data_frame_or_a_mapping_of_columns(write):
         ("cue1,cue2,us\nA,-,1\nA,B,0\nA,0,1", {}, "A+ AB- A+"),
         ("cue,us\nface 1,1\nface 2,0", {}, "face 1+ face 2-"),
         ("trial,us\n1,1\n2,0\n1,0", {}, "A+ A- A-"),
+        ("cue,us\n+,1\n-,0", {}, "++ --"),
+        ("cue,us\nCS-,1\nCS−,0", {}, "CS-+ CS--"),
+        ("cue,us\nY,Y\nN,N", {}, "Y+ N-"),
+        ("tone,light,us\nY,N,1\nY,Y,0", {"cues": "tone,light"}, "tone+ tone+light-"),
+        ("cue,ucr\nA,1.7\nA,NA\nA,\nA,?", {"outcome": "ucr=*"}, "A+ A- A- A?"),
+        ("cue,got\nA,[US]\nA,U\nA,food", {"outcome": "got=[US],food"}, "A+ A- A+"),
+        ("cue,n\nA,1\nB,2", {"outcome": "cue=A", "participant": "none"}, "A+ B-"),
+        ("cue,us\nA_1,1\nA_B,0\nB_2,1", {"cues": "cue=A*,*B*"}, "A+ AB- B+"),
+        ("phase,us\nhello,\nacq,1\next,0", {"where": "phase=acq"}, "A+"),
+        ("id,p,us\n1,a,1\n1,b,0\n1,c,0", {"where": ["p=a,b", "us=0"]}, "A-"),
         ("cue,event\nA,shock_high\nA,none", {"outcome": "event=shock*"}, "A+ A-"),
     ],
 )
@@ -94,7 +115,7 @@ def test_several_columns_can_name_a_participant():
         ("cue,us\nlight,1\ntone+noise,0", {}, "--compounds words"),
         ("cue,us\ntone,1\ntone noise,0", {}, "--compounds words"),
         ("trial,us\n1,1\n10,0\n2,0", {}, "<text>:4:1: this trial's number is out of order"),
-        (LOG.replace("NA", "-99"), {}, "<text>:3:9: -99 could mean a missing response"),
+        (LOG.replace("NA", "-99"), {}, "<text>:3:9: -99 could be a code for a missing response"),
         ("us,choice\n1,no\n1,yes\n0,no\n1,late\n0,yes", {}, '<text>:5:3: "late" is no response'),
         ("id,shock,reward\n1,1,0\n1,0,0", {}, "The columns are id, shock and reward"),
         ("id,cue,got\n1,A,1\n1,A,0", {}, "no column is plainly the outcome"),
@@ -104,6 +125,32 @@ def test_several_columns_can_name_a_participant():
         (LOG.replace("0.75", "high"), {}, '<text>:5:9: "high" is no response'),
         (LOG.replace("0.75", "0,75"), {}, "needs quotes round it"),
         (LOG.replace("a,CS", ",CS"), {}, "no participant"),
+        ("mouse,got\na,1\na,0", {"cues": "none"}, "--participant COL or none, and --outcome COL"),
+        (LOG, {"compounds": "both"}, "compounds is letters, words or names"),
+        (LOG, {"where": "cue"}, "where is COL=PATTERN"),
+        (LOG, {"where": ["cue=CS+", "cue=CS-"]}, "no line meets every --where"),
+        (LOG, {"outcome": "cue=cs+"}, "nothing in cue matches"),
+        (LOG, {"outcome": "cue=CS*"}, "matches every cell"),
+        (LOG.replace("a,CS", "a,cs"), {"where": "cue=CS*"}, ':4:3: "CS*" matches "CS+" but not'),
+        ("cue,n\nA+,1\nA-,2", {"outcome": "cue=*+", "participant": "none"}, "one cue or two"),
+        ("cue,us\nAB,1\nrest,0", {"compounds": "letters"}, ':3:1: "rest" cannot be split'),
+        ("cue,us\nAB,1\nBA,0", {"cues": "cue=A*,*A"}, "would name the same cue"),
+        (LOG + "Total,,2,1.5\n", {}, ":6:1: this is a line of totals"),
+        (LOG + "mean,CS+,1,0.5\n", {}, ":6:1: this is a line of totals"),
+        (
+            LOG.replace("a,CS+,0,", "b,mean,,"),
+            {"outcome": "outcome=1"},
+            ":4:3: this is a line of t",
+        ),
+        (LOG.replace("g\n", "g\n,,0/1,%\n"), {}, ":2:1: this is a line of units"),
+        (LOG.replace("CS+,0,0.25", "CS+0,1"), {}, ":4:1: this is the only line with fewer cells"),
+        (LOG.replace("0.75", '"0.75'), {}, ":5:9: this quote is not closed"),
+        (LOG.replace("NA", '"NA').replace("0.25", '0.25"'), {}, ":3:9: this quote is not closed"),
+        ("trial,us,rating\n1,1,0,5\n2,0,1,5\n3,1,0,7", {}, "needs quotes round it"),
+        ("us;rating\n1;0,5\n0;1.200", {}, "1.200 could be 1200"),
+        ("us,choice\n1,a\n0,b\n1,b\n0,a\n1,c", {"response": "choice=a"}, "say --missing=c"),
+        ("us,choice\n1,a\n0,b", {"response": "choice=c"}, 'no response in choice is "c"'),
+        ("id,trial,us\n1,1,1\n1,2,0\n2,1,1\n1,1,0", {}, ":5:1: 1 comes again here"),
         (LOG, {"outcome": "cue=shock"}, "nothing in cue matches"),
     ],
 )
@@ -114,7 +161,9 @@ def test_a_doubt_is_named(text, roles, said):
 
 
 def test_the_description_says_what_was_found():
-    (about,) = condbench.parse("sep=;\ncue;us;choice\ntone;1;safe\nlight;0;expect").description
+    (about,) = condbench.parse(
+        "sep=;\ncue;us;choice\ntone;1;safe\nlight;0;expect", response="choice=safe"
+    ).description
     assert about.startswith("A trial log")
     assert "cue (tone and light)" in about
     assert "choice (safe is 1)" in about
@@ -133,3 +182,214 @@ def test_responses_are_drawn_on_the_v_plot():
 
 def test_the_bundled_log_says_that_it_is_simulated(cli):
     assert "Simulated" in cli("fit", "simulated-ratings", "--machine", "surprise").out
+
+
+def responses(cells, **options):
+    log = {"us": [1] * len(cells), "response": cells}
+    return condbench.from_trials(log, **options).groups["Group 1"].responses
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "expected"),
+    [
+        ([0, 50, 99, 100], {}, [0, 50, 99, 100]),
+        ([-2, -1, 0, 2], {}, [-2, -1, 0, 2]),
+        ([1, 5, 9], {}, [1, 5, 9]),
+        ([-1, 1], {"missing": "none"}, [-1, 1]),
+        ([1, 7, -99.0, 999], {"missing": [-99, 999]}, [1, 7, np.nan, np.nan]),
+        ([1, 7, 0], {"missing": 0}, [1, 7, np.nan]),
+        (["1", "7", "−9.0", "Late"], {"missing": "-9,late"}, [1, 7, np.nan, np.nan]),
+        (["0,5", "1,250"], {}, [0.5, 1.25]),
+        (["Y", "n", "NA"], {}, [1, 0, np.nan]),
+        ([True, False, None], {}, [1, 0, np.nan]),
+        (["yes", "no"], {"response": "response=no"}, [0, 1]),
+        (["left", "Right", "None"], {"response": "response=left"}, [1, 0, np.nan]),
+        (["space", "None"], {"response": "response=space"}, [1, 0]),
+        ([37, 39], {"response": "response=37"}, [1, 0]),
+    ],
+)
+def test_responses(cells, options, expected):
+    assert_array_equal(responses(cells, **options), expected)
+
+
+@pytest.mark.parametrize(
+    ("cells", "codes"),
+    [
+        ([0, 100, -1], "-1"),
+        ([0, 1, 9], "9"),
+        ([1, 7, 99], "99"),
+        ([0.1, 2.5, -999.9], "-999.9"),
+        ([-3, 3, -99], "-99"),
+        ([0, 100, -98, -99, 999], "-99,-98,999"),
+    ],
+)
+def test_what_could_be_a_code_for_no_response_is_asked_about(cells, codes):
+    with pytest.raises(condbench.InputError, match=f"say --missing={codes}\\. "):
+        responses(cells)
+
+
+def test_a_data_frames_named_index_is_a_column(write):
+    assert_is_the_log(condbench.from_trials(pd.read_csv(write(LOG), index_col="subject")))
+
+
+def test_a_cell_that_no_cues_pattern_matches_is_pointed_out():
+    table = condbench.parse("cue,us\ntone_1,1\nlight,1", cues="cue=tone*")
+    assert (trials(table), *table.warnings) == (
+        "tone+ F alone",
+        'no pattern matches "light", which gives no cue',
+    )
+
+
+def test_a_workbook_is_told_that_it_is_one(cli, write):
+    assert "workbook" in cli("fit", write(b"PK\x03\x04\x14\0\xff", "log.xlsx")).err
+    assert "not UTF-8" in cli("fit", write(b"PK\x03\x04\x14\0\xff", "log.docx")).err
+
+
+# Logs with the habits of real ones. Each is simulated, and is a sample of its kind.
+
+LOGS = Path(__file__).with_name("logs")
+
+
+def fit(cli, name, *options):
+    path = LOGS / f"{name}.csv"
+    return cli("fit", path, "--machine", "rescorla-wagner", "--format", "csv", *options)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "said"),
+    [
+        ("open-quote", "", ":12:17: this quote is not closed"),
+        ("cue-column", "", "condition could name the cues"),
+        ("participant-column", "", "mouse or n could name the participant"),
+        ("missing-code", "", "say --missing=-99"),
+        ("missing-choice", "", "say --missing=-1"),
+        ("thousands", "", ":7:14: 1,100 could be 1100"),
+        ("two-words", "", "as in --response choice=food"),
+        ("outcome-in-the-label", "--outcome cue=*shock", "as in --cues 'cue=tone*"),
+        ("some-cells-split", "--compounds letters", '"Ae1" cannot be split'),
+        ("response-on-its-own-line", "--outcome shock=shock", ":2:6: this line has a response"),
+    ],
+)
+def test_a_log_that_could_be_misread_is_refused(cli, name, options, said):
+    status, out, err = fit(cli, name, *options.split())
+    assert (status, out) == (2, "")
+    assert said in err
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "same"),
+    [
+        ("cue-column", "--cues condition", "clean"),
+        ("participant-column", "--participant mouse", "clean"),
+        ("missing-code", "--missing=-99", "gap"),
+        ("missing-choice", "--missing -1", "choices-gap"),
+        ("signs-as-cues", "", "clean"),
+        ("two-words", "--response choice=food", "choices"),
+        ("y-and-n", "", "clean"),
+        ("row-names", "", "clean"),
+        ("letter-case", "--outcome event=*US*", "clean"),
+        ("star", "--outcome ucr=*", "clean"),
+        ("outcome-in-the-label", "--outcome cue=*shock --cues cue=tone*,light*", "clean"),
+    ],
+)
+def test_a_log_gives_the_fits_of_a_clean_one_from_its_file_or_a_data_frame(
+    cli, name, options, same
+):
+    assert fit(cli, name, *options.split()).out == fit(cli, same).out != ""
+    pairs = (
+        option.replace("=", " ", option.startswith("missing=")) for option in options.split("--")
+    )
+    keywords = dict(pair.split() for pair in pairs if pair)
+    fits = condbench.fit(pd.read_csv(LOGS / f"{name}.csv"), "rescorla-wagner", **keywords)
+    assert fits["sse"] == condbench.fit(LOGS / f"{same}.csv", "rescorla-wagner")["sse"]
+
+
+JSPSYCH = """\
+"rt","stimulus","response","trial_type","trial_index","subject_id","task","cs","shock"
+"1204","<p style=""color: red; margin: 0;"">Welcome, and thank you.</p>
+<p style=""margin: 0;"">You will see shapes;</p>
+<p style=""margin: 0;"">rate each one;</p>
+<p style=""margin: 0;"">then wait | relax;</p>
+<p style=""margin: 0;"">Press a key; any key.</p>"," ","html-keyboard-response","0","k3f","","",""
+"null","+","null","html-keyboard-response","1","k3f","fixation","",""
+"880","img/blue.png","60","image-slider-response","2","k3f","rate","blue","true"
+"null","+","null","html-keyboard-response","3","k3f","fixation","",""
+"null","img/red.png","null","image-slider-response","4","k3f","rate","red","false"
+"912","img/blue.png","75","image-slider-response","5","k3f","rate","blue","false"
+"5120","","{""age"":""21"",""hand"":""left""}","survey-text","6","k3f","","",""
+"""
+PSYCHOPY = """\
+\ufeffcsImage,usOn,trials.thisRepN,trials.thisN,key_resp.keys,slider.response,participant,date,
+,,,,space,,k3f,2024-03-01_10h15.22.101,
+blue,1,0,0,,60.0,k3f,2024-03-01_10h15.22.101,
+red,0,0,1,,None,k3f,2024-03-01_10h15.22.101,
+blue,0,1,2,,75.0,k3f,2024-03-01_10h15.22.101,
+,,,,space,,k3f,2024-03-01_10h15.22.101,
+"""
+R_CSV2 = """\
+"";"subject";"trial";"cue";"us";"rating"
+"11";"k3f";1;"blue";TRUE;60,0
+"12";"k3f";2;"red";FALSE;NA
+"15";"k3f";3;"blue";FALSE;7,5e+01
+"""
+PSYCHOPY_COLUMNS = {"cues": "csImage", "outcome": "usOn", "response": "slider.response"}
+
+
+@pytest.mark.parametrize(
+    ("text", "questions", "options"),
+    [
+        (JSPSYCH, ["stimulus or cs could be the cues"], {"cues": "cs", "where": "task=rate"}),
+        (PSYCHOPY, ["could name the cues", "outcome"], PSYCHOPY_COLUMNS | {"where": "csImage=*"}),
+        (R_CSV2, [], {}),
+    ],
+    ids=["jsPsych", "PsychoPy", "R"],
+)
+def test_what_other_programs_export(write, text, questions, options):
+    table = condbench.load(write(text, "log.csv"), **options)
+    assert (list(table.groups), trials(table)) == (["k3f"], "blue+ red- blue-")
+    assert_array_equal(table.groups["k3f"].responses, [60, np.nan, 75])
+    for question in questions:
+        with pytest.raises(condbench.InputError, match=question):
+            condbench.load("log.csv")
+
+
+def slips(text):
+    for at, character in enumerate(text):
+        yield text[:at] + text[at + 1 :]
+        yield text[:at] + text[at + 1 : at + 2] + character + text[at + 2 :]
+        yield from (text[:at] + extra + text[at:] for extra in ',;"#\n x1')
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_after_one_slip_there_is_an_error_or_nothing_is_lost(separator):
+    log = "id,trial,cue,us,rating,note\n"
+    log += "a,1,tone,1,10,\na,2,lamp,0,25,ok\nb,1,tone,1,30,\nb,2,lamp,0,5,\n"
+    opened = 0
+    for text in set(slips(log.replace(",", separator))):
+        try:
+            table = condbench.parse(text)
+        except condbench.InputError:
+            continue
+        opened += 1
+        assert sum(len(group.sequence) for group in table.groups.values()) == 4, text
+        assert len(table.groups) >= 2, text
+        assert len(table.channels) >= 2, text
+    assert opened > 100
+
+
+def test_each_of_several_files_is_a_participant(cli):
+    frame = pd.read_csv(LOGS / "clean.csv")
+    frame.query("participant == 'p1'").drop(columns="participant").to_csv("p1.csv")
+    frame.query("participant == 'p2'").iloc[:, ::-1].to_csv("other.csv", sep=";", index=False)
+    options = ("--machine", "rescorla-wagner", "--format", "csv")
+    assert cli("fit", "p1.csv", "other.csv", *options).out == fit(cli, "clean").out
+    assert condbench.fit(["p1.csv", "other.csv"], "rescorla-wagner")["participant"] == ["p1", "p2"]
+
+
+def test_several_files_that_do_not_belong_together(cli, write):
+    whole = write((LOGS / "clean.csv").read_bytes(), "whole.csv")
+    no_cues = write("participant,shock,rating\np3,1,5\np3,0,6", "no-cues.csv")
+    assert 'no-cues.csv:1:1: there is no column "cue"' in cli("fit", whole, no_cues).err
+    assert "each trial log once" in cli("fit", whole, f"./{whole}").err
+    again = cli("fit", whole, LOGS / "clean.csv", "--participant", "participant", "--free", "gamma")
+    assert "p1 and p2 run on through several files" in again.err

@@ -2,7 +2,7 @@
 
 import pytest
 
-from condbench.formats.log import LogOptions
+from condbench.formats.log_columns import LogOptions
 from condbench.formats.opening import LOG_OPTIONS, Format, Options, format_of
 
 FORMATS = {

@@ -1,0 +1,272 @@
+"""Which lines of a trial log are trials, and which of its columns holds what.
+
+A column is taken by its name only if no other could be meant. Otherwise the caller is asked.
+"""
+
+import re
+from collections.abc import Collection, Sequence
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple
+
+from condbench.design.errors import InputError
+from condbench.design.settings import NUMBER
+from condbench.design.text import fold, listed, quoted
+from condbench.formats.sheet import Sheet
+
+# What programs write in a cell that has no value, in any letter case.
+EMPTY = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", ".", "-", "−", "–", "—"}
+
+_USUAL = {
+    "participant": "(participant|subject|subj|sub|ppt|animal|rat)(id|n|no|nr|number)?|p?id",
+    "cues": r"(cues?|stimulus|stimuli|stim|cs)(\d+|left|right)?",
+    "outcome": "outcome|us|ucs|f|shock|food|reward|reinforce(d|r|ment)",
+    "response": "response|resp|rating|expectancy|prediction|choice|cr|scr",
+}
+_TRIAL_NUMBER = "trial(n|no|nr|num|number|index)?"
+_ROW_NUMBER = r"|unnamed\d+|x|\d"  # what pandas and R call a column that was saved with no name
+_TOTAL = re.compile(r"(?i)(\S+ )?(totals?|sum|means?|average|avg)( of .+)?:?|median|s[de]|sem")
+
+Names = str | Sequence[str] | None
+
+
+class LogOptions(NamedTuple):
+    """How to read a log, as the caller says it. For a column, `none` says that there is none."""
+
+    participant: Names = None
+    cues: Names = None  # COL[,COL], or COL=PATTERN[,PATTERN]
+    outcome: str | None = None  # COL, or COL=PATTERN
+    response: str | None = None  # COL, or COL=WORD
+    compounds: str | None = None  # letters, words or names
+    missing: Any = None  # CODE[,CODE], a number, or a list of them
+    where: Names = None  # each is COL=PATTERN
+
+
+class Role(NamedTuple):
+    """The columns that hold the participant, the cues, the outcome or the response."""
+
+    columns: list[int]
+    value: str | None = None  # what the caller wrote after COL=
+    is_named: bool = False  # by the caller
+
+
+class Roles(NamedTuple):
+    participant: Role
+    cues: Role
+    outcome: Role
+    response: Role
+
+
+# Patterns
+
+
+def matching(sheet: Sheet, at: int, pattern: str) -> set[str]:
+    """The cells of a column that are the pattern, in which * stands for any text."""
+    cells, escaped = set(sheet.column(at)), re.sub(r"([\[?])", r"[\1]", pattern)
+    filled = [cell for cell in cells if cell.casefold() not in EMPTY or cell == pattern != ""]
+    if not (matched := {cell for cell in filled if fnmatchcase(cell, escaped)}):
+        cause = f"nothing in {sheet.header[at]} matches {quoted(pattern)}"
+        mend = "A pattern is a whole cell, in its letter case. * stands for any text."
+        raise InputError(cause, sheet.place(), f"{mend}\n{cells_of(sheet, at)}")
+    return matched
+
+
+def matching_any(sheet: Sheet, at: int, patterns: str) -> list[set[str]]:
+    """The cells that each of PATTERN,PATTERN matches."""
+    each = [matching(sheet, at, pattern) for pattern in split_patterns(sheet, at, patterns)]
+    cells = sheet.column(at)
+    spellings = {cell.casefold(): cell for matched in each for cell in matched}
+    for cell in sorted(set(cells).difference(*each)):
+        if alike := spellings.get(cell.casefold()):
+            cause = f"{quoted(patterns)} matches {quoted(alike)} but not {quoted(cell)}"
+            mend = "They differ only in letter case. Write them alike, or list both with a comma."
+            raise sheet.error(cells.index(cell), at, cause, mend)
+    return each
+
+
+def split_patterns(sheet: Sheet, at: int, patterns: str) -> list[str]:
+    """Commas split them, unless the whole is just what some cell holds."""
+    return [patterns] if patterns in sheet.column(at) else [*map(str.strip, patterns.split(","))]
+
+
+def cells_of(sheet: Sheet, at: int) -> str:
+    """A sentence that says what a column holds."""
+    cells = [*map(quoted, filter(None, dict.fromkeys(sheet.column(at))))]
+    return f"Its cells are {listed(cells, 8) or 'empty'}."
+
+
+# Lines
+
+
+def lines_matching(sheet: Sheet, option: str, conditions: Names) -> tuple[list[bool], list[int]]:
+    """Whether each line meets every COL=PATTERN, and the columns that those name."""
+    is_kept, columns = [True] * len(sheet.rows), []
+    for condition in _as_list(conditions):
+        name, patterns = _split(sheet, condition)
+        if patterns is None:
+            raise InputError(f"{option} is COL=PATTERN, as in phase=test*, not {quoted(condition)}")
+        columns.append(at := _column_called(sheet, name, f"--{option} COL=PATTERN"))
+        matched = set().union(*matching_any(sheet, at, patterns))
+        is_kept = [
+            kept and row[at] in matched for kept, row in zip(is_kept, sheet.rows, strict=True)
+        ]
+    if not any(is_kept):
+        mend = "A line must meet each. For either of two values, write COL=ONE,OTHER."
+        raise InputError(f"no line meets every --{option}", sheet.place(), mend)
+    return is_kept, columns
+
+
+def refuse_lines_that_are_no_trials(sheet: Sheet) -> None:
+    """A line of units under the header, one of totals, or the only one that lacks a cell."""
+    mend = "Take it out, or keep only the trials with --where COL=PATTERN."
+    if _starts_with_units(sheet):
+        raise sheet.error(0, 0, "this is a line of units or labels, and not a trial", mend)
+    for at in range(min(len(sheet.header), 3)):
+        cells = sheet.column(at)
+        for word in filter(_TOTAL.fullmatch, dict.fromkeys(cells)):
+            rows = [row for row, cell in enumerate(cells) if cell == word]
+            if rows == [len(cells) - 1] or all(_is_sparse(sheet, row) for row in rows):
+                raise sheet.error(rows[0], at, "this is a line of totals, and not a trial", mend)
+    for file in sheet.files:
+        # Some programs drop every empty cell from the ends of lines. One alone is a slip.
+        if len(file.short_lines) == 1 and (file, file.short_lines[0]) in sheet.origins:
+            cause = f"this is the only line with fewer cells than the header's {len(file.header)}"
+            mend = "Has it lost a separator? If its last cell is empty, write NA there."
+            raise InputError(cause, file.place(file.short_lines[0]), mend)
+
+
+def _starts_with_units(sheet: Sheet) -> bool:
+    """Whether the first row has no number, and has words above two columns of them or a unit."""
+    first, *others = sheet.rows[:20]
+    if not others or any(re.fullmatch(NUMBER, cell) for cell in first):
+        return False
+    above_numbers = [
+        cell
+        for at, cell in enumerate(first)
+        if cell.casefold() not in EMPTY and all(re.fullmatch(NUMBER, row[at]) for row in others)
+    ]
+    return len(above_numbers) > 1 or any(
+        not cell.isalpha() or "" in first for cell in above_numbers
+    )
+
+
+def _is_sparse(sheet: Sheet, row: int) -> bool:
+    return sheet.rows[row].count("") > sheet.rows[row - 1].count("")
+
+
+# Columns
+
+
+def usual_roles(header: Sequence[str]) -> list[str]:
+    """The roles for which the header has a usual name."""
+    return [role for role, names in _USUAL.items() if _called(header, names)]
+
+
+def trial_numbers(sheet: Sheet) -> int | None:
+    """The column that numbers the trials, if there is one."""
+    return next(iter(_called(sheet.header, _TRIAL_NUMBER)), None)
+
+
+def find_roles(sheet: Sheet, options: LogOptions, filters: Collection[int]) -> Roles:
+    """`filters` are the columns that chose the lines. All that is unclear is asked at once."""
+    roles = Roles(
+        _role(sheet, "participant", options.participant),
+        _role(sheet, "cues", options.cues),
+        _role(sheet, "outcome", options.outcome),
+        _role(sheet, "response", options.response),
+    )
+    spare = [name or "one with no name" for name in spare_columns(sheet, roles, filters)]
+    unclear = {}
+    for name, (columns, _, is_named) in roles._asdict().items():
+        headings = [sheet.header[at] for at in columns]
+        are_numbered = all(re.search(r"(?i)(\d|left|right)$", each) for each in headings)
+        if is_named:
+            continue
+        if len(columns) > 1 and not (name == "cues" and are_numbered):
+            unclear[name] = f"{listed(headings, word='or')} could be the {name}"
+        elif not columns and name == "outcome":
+            unclear[name] = "no column is plainly the outcome"
+        elif not columns and spare and name == "cues":
+            unclear[name] = f"{listed(spare, 5, 'or')} could name the cues"
+        elif not columns and spare and name == "participant" and len(sheet.files) == 1:
+            unclear[name] = f"{listed(spare, 5, 'or')} could name the participant"
+    if unclear:
+        choices = [f"--{name} COL{'' if name == 'outcome' else ' or none'}" for name in unclear]
+        raise _column_error(sheet, f"in this trial log, {'; '.join(unclear.values())}", *choices)
+    for at in (*roles.cues.columns, *roles.outcome.columns, *roles.response.columns):
+        _require_in_every_file(sheet, at)
+    return roles
+
+
+def spare_columns(sheet: Sheet, roles: Roles, filters: Collection[int]) -> list[str]:
+    """The names of the columns that hold something, and that nothing accounts for."""
+    used = {at for role in roles for at in role.columns}
+    used.update(_called(sheet.header, _TRIAL_NUMBER))
+    spare = []
+    for at, name in enumerate(sheet.header):
+        cells = set() if at in used else set(sheet.column(at)) - {""}
+        numbers_rows = re.fullmatch(_ROW_NUMBER, _letters(name)) and len(cells) == len(sheet.rows)
+        if cells and not numbers_rows and not (at in filters and len(cells) == 1):
+            spare.append(name)
+    return spare
+
+
+def _role(sheet: Sheet, role: str, given: Names) -> Role:
+    if given is None:
+        return Role(_called(sheet.header, _USUAL[role]))
+    names, value = _as_list(given), None
+    if len(names) == 1:
+        text, value = _split(sheet, names[0]) if role != "participant" else (names[0], None)
+        if fold(text) in map(fold, sheet.header):
+            names = [text]
+        else:
+            names = [] if fold(text) == "none" and value is None else text.split(",")
+    columns = [_column_called(sheet, name, f"--{role} COL") for name in names]
+    takes_one = role in ("outcome", "response") or value is not None
+    if (takes_one and len(columns) > 1) or (role == "outcome" and not columns):
+        raise _column_error(sheet, f"--{role} takes one column here", f"--{role} COL")
+    return Role(columns, value, is_named=True)
+
+
+def _split(sheet: Sheet, text: str) -> tuple[str, str | None]:
+    """The two sides of COL=VALUE. A heading may itself hold the sign."""
+    if "=" not in text or fold(text) in map(fold, sheet.header):
+        return text, None
+    name, _, value = text.partition("=")
+    return name, value.strip()
+
+
+def _column_called(sheet: Sheet, name: str, option: str) -> int:
+    found = [at for at, heading in enumerate(sheet.header) if fold(heading) == fold(name)]
+    if len(found) != 1:
+        there = "are two columns" if found else "is no column"
+        raise _column_error(sheet, f"there {there} {quoted(name)}", option)
+    _require_in_every_file(sheet, found[0])
+    return found[0]
+
+
+def _require_in_every_file(sheet: Sheet, at: int) -> None:
+    for file in sheet.files:
+        if not file.has(sheet.header[at]):
+            cause = f"there is no column {quoted(sheet.header[at])}, which another file has"
+            raise InputError(cause, file.place())
+
+
+def _column_error(sheet: Sheet, cause: str, *options: str) -> InputError:
+    columns = listed([name for name in sheet.header if name], 40)
+    mend = f"The columns are {columns}.\nChoose with {', and '.join(options)}."
+    return InputError(cause, sheet.place(), mend)
+
+
+def _called(header: Sequence[str], names: str) -> list[int]:
+    return [at for at, name in enumerate(header) if re.fullmatch(names, _letters(name))]
+
+
+def _letters(name: str) -> str:
+    """A heading without its case, its punctuation or a unit in brackets."""
+    return re.sub(r"(?<=\w)\s*[(\[][^()\[\]]*[)\]]$|[\W_]", "", name.casefold())
+
+
+def _as_list(given: object) -> list[str]:
+    if isinstance(given, list | tuple):
+        return [*map(str, given)]
+    return [] if given is None else [str(given)]
