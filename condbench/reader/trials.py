@@ -22,10 +22,12 @@ NOTATION = (
 _SIGNS = {"+": Outcome.F, "?": Outcome.PROBE} | dict.fromkeys("-−–—", Outcome.NOTHING)
 _ORDERING = re.compile(r"(?i)(?:(blocks\s*/\s*rand|blocks|rand|mix)\s*/)?")
 _COUNT = re.compile(r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9]*)\s*")
-_BOTH_SIGNS = r"(?<![^/])\s*+(\d{0,9}+)\s*+([^/]*[^/\s\d]|[^/]*\^\d+)\s*(\+\s*/\s*[-−–—]|[-−–—]\s*/\s*\+)\s*(?:/|$)"
-_TRIAL = (
-    rf"(?:\d*\s*(?:rest|[a-z]{{1,3}}\+)|[\d,]*\s*(?:[A-Z'^>\d]|\([^()]+\)|(?<=\d)[a-z]+)++{SIGN})"
+_BOTH_SIGNS = (
+    r"(?<![^/])\s*+(\d{0,9}+)\s*+([^/]*[^/\s\d]|[^/]*\^\d+)\s*"  # a count and its cues
+    r"(\+\s*/\s*[-−–—]|[-−–—]\s*/\s*\+)\s*(?:/|$)"
 )
+_CUES = r"(?:[A-Z'^>\d]|\([^()]+\)|(?<=\d)[a-z]+)++"
+_TRIAL = rf"(?:\d*\s*(?:rest|[a-z]{{1,3}}\+)|[\d,]*\s*{_CUES}{SIGN})"
 _STAGE_IN_NAME = (
     rf"(?::|\s[-–—]+\s)\s*((?:(?:mix|rand|blocks)/)*(?:{_TRIAL}[\s,;/>]*)++)$"
     rf"|\S\s+(\d+\s+[A-Z]+{SIGN})$"
