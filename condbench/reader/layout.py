@@ -72,7 +72,7 @@ class Layout:
     def _add_rows(self, first: Line, group: RowGroup, above: list[Line]) -> None:
         top, row = first, group.rows[0]
         labels = _stage_labels_over_rows(above[-1], row, self._problems) if above else ()
-        if labels or (above and row.from_cells and names_columns(above[-1], len(row.marks))):
+        if labels or (above and names_columns(above[-1], row)):
             self.headers.add(top := above.pop())
         if above and len(above[-1].text) <= LONGEST_TITLE:
             self.titles.add(above[-1])
@@ -158,10 +158,11 @@ def _stage_labels_over_rows(line: Line, row: Row, problems: Problems) -> tuple[s
     return ()
 
 
-def names_columns(line: Line, width: int) -> bool:
+def names_columns(line: Line, row: Row) -> bool:
     """Whether a line has a cell for each column: mostly labels, or numbers that count up."""
-    cells = line.cells[1:]
-    if len(cells) < max(width, 2):
+    empty_columns = row.place.text.count(line.split_by, 0, row.place.column - 1)
+    cells = line.cells[empty_columns + 1 :]
+    if not row.from_cells or len(cells) < max(len(row.marks), 2):
         return False
     filled = [cell for cell in cells if cell]
     labels = [cell for cell in filled if not is_value(cell)]

@@ -98,7 +98,7 @@ def number_of(cell: str) -> float | None:
 
 def words_of(text: str) -> str:
     """Text without a sheet's empty cells and quotes, or Markdown's emphasis."""
-    text = re.sub(r'([,;\t]) *""(?= *(?:[,;\t]|$))', r"\1", text).strip(" \t,;")
+    text = re.sub(r'(^|[,;\t]) *""(?= *(?:[,;\t]|$))', r"\1", text).strip(" \t,;")
     if _QUOTED.fullmatch(text):
         text = text[1:-1].replace('""', '"')
     return re.sub(r"(?<!\*)\*\*++([^*]++)\*\*+", r"\1", text).strip()

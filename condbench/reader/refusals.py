@@ -13,7 +13,7 @@ from condbench.design.table import Source, Table
 from condbench.design.text import fold, is_one_slip, nearest, quoted
 from condbench.reader.grammar import Classified, Grammar, Kind, is_simple_value
 from condbench.reader.layout import CONDITIONAL, NUMBERED_TITLE, Layout, is_value, names_columns
-from condbench.reader.lines import Line
+from condbench.reader.lines import Line, truth_of
 from condbench.reader.rows import MARK, MARKS, ROW_NAME, Row, mark_in
 from condbench.reader.settings import WrittenSetting, resolve, split, usually_called
 from condbench.reader.sheets import is_design_line, is_saved_design_line
@@ -223,14 +223,15 @@ def _is_shaped_like_a_row(line: Line, beside: Sequence[Row]) -> bool:
     """Whether a line is a name and then marks or cells, by itself or by the rows beside it."""
     if NUMBERED_TITLE.fullmatch(line.text) or re.search(r"\b(19|20)\d\d\b", line.text):  # a date
         return False
-    if any(row.from_cells and names_columns(line, len(row.marks)) for row in beside):
+    if any(names_columns(line, row) for row in beside):
         return False
     words = _WORD.findall(re.sub(r"^[\s|]*[^\W\d_]*", "", line.place.text))
     body = "".join(words)
     marks = sum(map(body.count, MARKS))
     if 2 * marks > len(body) and (marks >= _MANY_MARKS or "·" in body):
         return True
-    if any(_is_as_wide(line, words, row) for row in beside):
+    starts_with_marks = sum(truth_of(cell) is not None for cell in line.sheet_cells[1:5]) == 4
+    if starts_with_marks or any(_is_as_wide(line, words, row) for row in beside):
         return True
     mostly_marks = 2 * sum(bool(mark_in(word)) for word in words) > len(words) > 2
     return mostly_marks and all(map(is_value, words)) and line.text[0].isalpha()
@@ -239,7 +240,7 @@ def _is_shaped_like_a_row(line: Line, beside: Sequence[Row]) -> bool:
 def _is_as_wide(line: Line, words: list[str], row: Row) -> bool:
     """Whether the words after a line's name could be a row of this one's width."""
     width, body = len(row.marks), "".join(words)
-    cells = re.split("[,;\t|]", line.place.text.replace('"', ""))
+    cells = re.split("[;\t|]|,(?! [a-z]{2})", line.place.text.replace('"', ""))  # no comma of prose
     marks, slips = sum(map(body.count, MARKS)), 1 + width // _MANY_MARKS
     fills_cells = row.from_cells and len(cells) >= width and any(map(str.strip, cells[1:]))
     has_a_value_each = len(words) == width > 1 and all(map(is_value, words))

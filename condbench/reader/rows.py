@@ -21,7 +21,7 @@ MARKS = f"1?.…{INACTIVE}"
 MARK = f"[{re.escape(MARKS)}]"
 
 # Sheets may quote cells and leave the first column empty; Markdown starts with a bar.
-ROW_NAME = re.compile(rf'[\s,;|]*"?({NAME})"?(?: *(:)|(?=[\s,;|])|(?=[·•∙⋅]))')
+ROW_NAME = re.compile(rf'(?:[\s,;|]|"")*+"?({NAME})"?(?: *(:)|(?=[\s,;|])|(?=[·•∙⋅]))')
 _NO_MARK = re.compile(rf"[^{re.escape(MARKS)}\s|]")
 
 

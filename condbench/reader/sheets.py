@@ -4,6 +4,7 @@ Prose has commas too, so this is decided once for each run of text, and never fo
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, zip_longest
@@ -108,8 +109,9 @@ def _groups_in(
     starts = [at for at, line in enumerate(text) if starts_sheet(line) and not _is_header(line)]
     if not starts or (len(starts) == 1 and text[starts[0]] in over_rows):  # the rows' title
         return
-    first = text[starts[0]]
-    sheet = [_split_like(first, line) for line in text]
+    split_by = Counter(text[at].split_by for at in starts).most_common(1)[0][0]
+    sheet = [_split_by(split_by, line) for line in text]
+    first = sheet[starts[0]]
     top, follows_group = _first_group(sheet, starts[0]), False
     for at, (written, line) in enumerate(zip(text[top:], sheet[top:], strict=True), top):
         is_adjacent = follows_group and not line.after_blank
@@ -121,11 +123,11 @@ def _groups_in(
             yield written, line
 
 
-def _split_like(first: Line, line: Line) -> Line:
-    """The line as a sheet's separator splits it, unless it has none, or has tabs."""
-    text = line.place.text
-    is_split = first.split_by in text and (first.split_by == "\t" or "\t" not in text)
-    return replace(line, sheet_separator=first.split_by) if is_split else line
+def _split_by(separator: str, line: Line) -> Line:
+    """The line as the sheet's separator splits it, unless it is plainly split by another."""
+    in_sheet = replace(line, sheet_separator=separator)
+    has_more_cells = len(line.cells) > len(in_sheet.cells)
+    return line if has_more_cells and is_design_line(line) else in_sheet
 
 
 def _first_group(sheet: list[Line], sure: int) -> int:

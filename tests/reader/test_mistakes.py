@@ -164,6 +164,7 @@ def refusal(text):
         ("light,3,2,2\nF,1,0,1", "1:7", "is no mark"),
         ("light,y,,y\nF,1,0,1", "1:7", "is no mark"),
         ("B,1;0,1\nA,1,0,1\nF,1,0,1", "1:1", "not split as the other rows are"),
+        ("F,1,0,1,0,great", "1:11", '"great" is no mark'),
         ("A,,\nF,,", "1:1", "has no marks"),
         ("G | A+\nB 1 0 2 1", "2:7", "is no mark"),
         ("G | A+\nB 1·x·", "2:5", "is no mark"),
