@@ -165,9 +165,10 @@ def test_the_general_settings_and_the_limits_are_there():
             assert f"{limit.most:,}" in TEXTS["tables"]
 
 
-def test_every_key_command_and_option_is_there():
+def test_every_key_command_and_option_is_there(cli):
     page = TEXTS["commands"] + TEXTS["fitting"]
     assert not [key for key in KEYS if f"`{shown(key).split()[0]}`" not in page]
-    for name, (_, _, options) in COMMANDS.items():
+    for name in COMMANDS:
         assert f"`condbench {name}" in page
-        assert not [flag for flag, _ in options if flag.startswith("--") and flag not in page]
+        flags = re.findall(r"--[a-z]+", cli(name, "--help").out)
+        assert not [flag for flag in flags if flag not in page]

@@ -66,9 +66,6 @@ def unused_by_all(table: Table, machines: Sequence[type[Machine]]) -> list[str]:
     return [f"{name} has no effect, as no machine here has it" for name in sorted(names)]
 
 
-ready = check_runnable
-
-
 def lacking(table: Table, machine: type[Machine]) -> list[ResolvedSetting]:
     """Each setting that a machine does not have, where it is first given."""
     first: dict[str, ResolvedSetting] = {}

@@ -7,7 +7,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise, permutations
 from operator import or_
 from pathlib import PurePath
@@ -59,9 +59,12 @@ def read_log(sheet: Sheet, options: LogOptions) -> Table:
     cues = _Cues(sheet, roles.cues, options.compounds)
     responses = _responses(sheet, roles.response, options.missing)
     if responses is not None:
-        _refuse_responses_with_no_trial(sheet, roles, cues.by_row, responses)
+        has_no_cue = np.array([not each for each in cues.by_row])
+        _check_responses_with_no_cue(
+            sheet, roles, np.flatnonzero(np.isfinite(responses) & has_no_cue)
+        )
     participants = _participants(sheet, roles.participant)
-    events = [*zip(cues.by_row, outcomes, strict=True)]
+    events = zip(cues.by_row, outcomes, strict=True)
 
     reinforcer = next(f for f in ("F", "US", "F_") if fold(f) not in map(fold, cues.channels))
     label = sheet.header[roles.outcome.columns[0]][:30]
@@ -80,16 +83,16 @@ def _groups(
     sheet: Sheet,
     participants: Mapping[str, list[int]],
     channels: Sequence[str],
-    events: Sequence[tuple[int, Outcome]],
+    events: Iterable[tuple[int, Outcome]],
     responses: Array | None,
 ) -> dict[str, Group]:
-    kinds = {event: at for at, event in enumerate(dict.fromkeys(events))}
-    trials, sequence = [(Event(*event),) for event in kinds], np.array([*map(kinds.get, events)])
-    groups = {}
+    kinds: dict[tuple[int, Outcome], int] = {}
+    sequence = np.array([kinds.setdefault(event, len(kinds)) for event in events])
+    trials, groups = [(Event(*event),) for event in kinds], {}
     for name, rows in participants.items():
-        builder, (file, line) = GroupBuilder(channels=channels), sheet.origins[rows[0]]
+        builder, file = GroupBuilder(channels=channels), sheet.origins[rows[0]]
         builder.add_sequence(trials, sequence[rows])
-        place = Place(file.name, line if file.text else 1)
+        place = Place(file.name, sheet.lines[rows[0]] if file.text else 1)
         groups[name] = builder.group(name, place, None if responses is None else responses[rows])
     return groups
 
@@ -112,7 +115,8 @@ def _description(sheet: Sheet, roles: Roles, channels: Sequence[str]) -> str:
 
 def _key(name: str) -> str:
     """What is left of a name once the ways of typing it are taken away."""
-    plain = re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFKC", name))
+    plain = re.sub(r"[\0\u200b\ufeff]|^\*\*|\*\*$", "", unicodedata.normalize("NFKC", name))
+    plain = re.sub(r"^(\d+)[.,]0$", r"\1", plain)  # a whole number, once it has been a float
     return fold(re.sub("[−–]", "-", plain)).rstrip(".")
 
 
@@ -146,7 +150,7 @@ def _participants(sheet: Sheet, role: Role) -> dict[str, list[int]]:
 
     columns = [sheet.read_column(at, read) for at in role.columns]
     rows: dict[tuple[str, ...], list[int]] = {}
-    for row, ((file, _), *names) in enumerate(zip(sheet.origins, *columns, strict=True)):
+    for row, (file, *names) in enumerate(zip(sheet.origins, *columns, strict=True)):
         rows.setdefault(by_file.get(file.name) or tuple(names), []).append(row)
     for parts, own in rows.items():
         if "" in parts:
@@ -163,7 +167,9 @@ def _check_trial_numbers(sheet: Sheet, role: Role, participants: Mapping[str, li
     """A participant's numbers count up. They may start again, as those of blocks do."""
     if (at := trial_numbers(sheet)) is None:
         return
-    numbers = sheet.read_column(at, lambda cell: int(cell[:18]) if cell.isdecimal() else -1)
+    numbers = sheet.read_column(
+        at, lambda cell: int(n[:18]) if (n := _key(cell)).isdecimal() else -1
+    )
     for name, rows in participants.items():
         falls = [(last, row) for last, row in pairwise(rows) if 0 <= numbers[row] < numbers[last]]
         if falls and len({numbers[row] for row in rows}) == len(rows):
@@ -182,9 +188,7 @@ def _participants_in_several_files(
     sheet: Sheet, participants: Mapping[str, list[int]]
 ) -> Iterator[str]:
     origins = sheet.origins
-    names = [
-        n for n, rows in participants.items() if origins[rows[0]][0] is not origins[rows[-1]][0]
-    ]
+    names = [n for n, rows in participants.items() if origins[rows[0]] is not origins[rows[-1]]]
     if names:
         yield (
             f"the trials of {listed(names, 4)} run on through several files, in the order given; "
@@ -437,12 +441,19 @@ def _refuse_missing_codes(sheet: Sheet, at: int, values: Array) -> None:
         raise sheet.error(int(np.argmax(values == codes[0])), at, cause, mend)
 
 
-def _refuse_responses_with_no_trial(
-    sheet: Sheet, roles: Roles, cues: Sequence[int], responses: Array
-) -> None:
+def _check_responses_with_no_cue(sheet: Sheet, roles: Roles, rows: Iterable[int]) -> None:
+    """Such a line may be no trial at all. Or a column of 0 and 1 may name two cues."""
     outcome, response = roles.outcome.columns[0], roles.response.columns[0]
-    for row in np.flatnonzero(np.isfinite(responses)).tolist():
-        if not cues[row] and sheet.rows[row][outcome].casefold() in EMPTY - {"none", "-"}:
+    is_lone_guess = len(roles.cues.columns) == 1 and not roles.cues.is_named
+    for row in rows:
+        cells, at = sheet.rows[row], roles.cues.columns[0]
+        if cells[outcome].casefold() in EMPTY - {"none", "-"}:
             cause = "this line has a response, but no cue and no outcome"
             mend = "Put each response on its trial's line, or drop this with --where COL=PATTERN."
             raise sheet.error(row, response, cause, mend)
+        if is_lone_guess and truth_of(cells[at]) is not None:
+            heading, names = sheet.header[at], ",".join(sorted(_filled(sheet.column(at))))
+            cause = f"this line has a response, so is {cells[at]} another cue, or none?"
+            as_cue, as_none = quote(f"{heading}={names}"), quote(heading)
+            mend = f"If it is a cue, say --cues {as_cue}. If it is none, say --cues {as_none}."
+            raise sheet.error(row, at, cause, mend)

@@ -12,6 +12,7 @@ from condbench.design.errors import InputError
 from condbench.design.settings import NUMBER
 from condbench.design.text import fold, listed, quoted
 from condbench.formats.sheet import Sheet
+from condbench.reader.lines import truth_of
 
 # What programs write in a cell that has no value, in any letter case.
 EMPTY = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", ".", "-", "−", "–", "—"}
@@ -126,27 +127,26 @@ def refuse_lines_that_are_no_trials(sheet: Sheet) -> None:
             rows = [row for row, cell in enumerate(cells) if cell == word]
             if rows == [len(cells) - 1] or all(_is_sparse(sheet, row) for row in rows):
                 raise sheet.error(rows[0], at, "this is a line of totals, and not a trial", mend)
-    for file in sheet.files:
-        # Some programs drop every empty cell from the ends of lines. One alone is a slip.
-        if len(file.short_lines) == 1 and (file, file.short_lines[0]) in sheet.origins:
+    # Some programs drop every empty cell from the ends of lines. One alone is a slip.
+    for file, line in zip(sheet.origins, sheet.lines, strict=True):
+        if file.short_lines == [line]:
             cause = f"this is the only line with fewer cells than the header's {len(file.header)}"
             mend = "Has it lost a separator? If its last cell is empty, write NA there."
-            raise InputError(cause, file.place(file.short_lines[0]), mend)
+            raise InputError(cause, file.place(line), mend)
 
 
 def _starts_with_units(sheet: Sheet) -> bool:
-    """Whether the first row has no number, and has words above two columns of them or a unit."""
+    """Whether the first row has no number, where the rows under it have."""
     first, *others = sheet.rows[:20]
-    if not others or any(re.fullmatch(NUMBER, cell) for cell in first):
+    if any(re.fullmatch(NUMBER, cell) for cell in first):
         return False
-    above_numbers = [
+    labels = [
         cell
         for at, cell in enumerate(first)
-        if cell.casefold() not in EMPTY and all(re.fullmatch(NUMBER, row[at]) for row in others)
+        if cell.casefold() not in EMPTY - {"-"}
+        and 2 * sum(bool(re.fullmatch(NUMBER, row[at])) for row in others) > len(others)
     ]
-    return len(above_numbers) > 1 or any(
-        not cell.isalpha() or "" in first for cell in above_numbers
-    )
+    return len(labels) > 1 and all(truth_of(cell) is None for cell in labels)
 
 
 def _is_sparse(sheet: Sheet, row: int) -> bool:

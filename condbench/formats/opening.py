@@ -25,7 +25,6 @@ from condbench.reader.settings import (
     Vocabulary,
     WrittenSetting,
     last_value,
-    split,
     vocabulary_of,
     with_settings,
 )
@@ -64,10 +63,6 @@ class Options:
     def machine_class(self) -> type[Machine] | None:
         return None if self.machine is None else machine_from(self.machine)
 
-    @property
-    def kind(self) -> type[Machine] | None:
-        return self.machine_class
-
     def vocabulary(self, fallback: type[Machine] | None = None) -> Vocabulary:
         """The settings that may be given. `fallback` is the machine if the caller names none."""
         return vocabulary_of(*self.fitted_machines, self.machine_class or fallback)
@@ -85,13 +80,6 @@ class Options:
 
 def _log_options(named: Mapping[str, Any]) -> dict[str, Any]:
     return {name: named[name] for name in LOG_OPTIONS if named.get(name) is not None}
-
-
-def written(place: Place) -> tuple[str, object, Place]:
-    if not (parts := split(place.text)):
-        mend = "Write name=value, as in rate=0.2."
-        raise InputError("a setting needs = or a colon before its value", place, mend)
-    return *parts, place
 
 
 def rule_file(machine: MachineSpec | None) -> Path | None:
@@ -147,8 +135,9 @@ def format_of(text: str, file: str, options: Options) -> Format:
         return Format.TABLE
     if not has_log_header and is_calmr(top):
         return Format.CALMR
-    is_wide_enough = len(top.header) > (1 if usual_roles(top.header) else 2)
-    return Format.LOG if is_wide_enough and not is_design(top, has_log_header) else Format.TABLE
+    least_width = 2 if usual_roles(top.header) else 3
+    could_be_a_log = has_log_header or (top.rows and len(top.header) >= least_width)
+    return Format.LOG if could_be_a_log and not is_design(top, has_log_header) else Format.TABLE
 
 
 def _is_palms(text: str, file: str) -> bool:
@@ -211,9 +200,6 @@ def read_table(text: str, file: str, options: Options) -> Table:
             from condbench.formats.palms import read_palms
 
             return read_palms(text, file)
-
-
-laid_over = open_table
 
 
 def _read_logs(texts: Sequence[tuple[str, str]], options: Options) -> Table:

@@ -21,7 +21,9 @@ T = TypeVar("T")
 _SAMPLE = 60  # lines that show the separator and the width
 # A line, which runs on through any quoted cell.
 _RECORD = re.compile(r'(?:[^"\n]++|(?<![^,;\t\n])"(?:[^"]++|"")*+"(?![^,;\t\n])|")*+\n?')
-_SIGNED_TRIAL = re.compile(r"(?:[A-Z)']|\d[a-z]+)[-+?−–]\s*(?:/|$)")
+_SIGNED_TRIAL = re.compile(r"(?:[A-Z)']|\d[a-z]+)[-+?−–]\s*(?:[/;\t]|$)")
+_COUNTED_TRIAL = re.compile(r"\d+ ?[A-Z]+[-+?]$")
+_NO_TRIALS = ("", "rest", "-", "–", "—")
 _FIRST_HEADING = "(?i)(group|condition)s?|"
 _STAGE = re.compile(r"(?i)(pre\W?)?(phase|stage|train|test)")
 _CALMR_TRIALS = re.compile(r"(?!\d+[eE][-+]?\d+$)!?\d+[!#]*[A-Za-z(]|.*\(US\)|!?\d+\S+>")
@@ -46,12 +48,12 @@ def top_of(text: str) -> Top | None:
     split_by = Counter(separator(line) for _, line in sample).most_common(1)[0][0]
     rows = [split_cells(line, split_by) for _, line in sample]
     usual = sorted(sum(map(bool, cells)) for cells in rows)[len(rows) // 2]
-    for at, cells in enumerate(rows[:-1]):
-        filled = sum(map(bool, cells))
-        is_only_one_short = filled > 1 and filled == len(cells) == usual - 1  # as above row names
-        if filled >= min(usual, len(cells) - 1 if not cells[0] else usual) or (
-            is_only_one_short and rows[at + 1][0].isdecimal()
-        ):
+    for at, cells in enumerate(rows[:-1] or rows):
+        # Row names have an empty heading or, from R's write.table, none.
+        is_above_numbers = all(row[0].isdecimal() for row in rows[at + 1 :])
+        needed = min(usual, len(cells) - 1) if not cells[0] else usual
+        needed -= is_above_numbers and len(cells) == usual - 1 > 1
+        if sum(map(bool, cells)) >= needed:
             is_words = not any(re.fullmatch(NUMBER, cell) or "|" in cell for cell in cells)
             return Top(sample[at][0], split_by, cells, rows[at + 1 :]) if is_words else None
     return None
@@ -71,12 +73,19 @@ def is_design(top: Top, has_log_header: bool) -> bool:
     rows = [top.header, *top.rows]
     start = min(next((at for at, cell in enumerate(row) if cell), 0) for row in rows)
     rows = [row[start:] for row in rows]  # without any empty columns on the left
-    signed = [[bool(_SIGNED_TRIAL.search(c)) for c in row[1:] or row if c] for row in rows]
+    signed = [
+        [bool(_SIGNED_TRIAL.search(c)) for c in row[1:] or row if c not in _NO_TRIALS]
+        for row in rows
+    ]
     if any(cells and all(cells) for cells in signed):
         return True
     # A design with a mistake in every row is still told from a log, whose lines have no names.
+    if has_log_header:
+        return False
+    if any(_COUNTED_TRIAL.match(cell) for row in rows for cell in row):
+        return True
     names = [row[0] for row in rows]
-    if has_log_header or len(set(names)) < len(names) or any(map(str.isdecimal, names)):
+    if len(set(names)) < len(names) or any(map(str.isdecimal, names)):
         return False
     has_stages = re.fullmatch(_FIRST_HEADING, names[0]) and any(map(_STAGE.match, rows[0]))
     return bool(has_stages) or any(map(any, signed))
@@ -85,7 +94,9 @@ def is_design(top: Top, has_log_header: bool) -> bool:
 def is_rows(text: str, reinforcer: str) -> bool:
     """Whether some line is the reinforcer's row, names the reinforcer, or has stages in bars."""
     row = rf"""[ \t,;|"*]*+{re.escape(reinforcer)}["*]*+[ :]*+[-,;\t|\d·.?_•…]"""
-    return "|" in text or bool(re.search(rf"(?im)^(?:{row}|\W*reinforcer\W*[:=])", text))
+    return "|" in text or bool(
+        re.search(rf"(?i)(?<![^\r\n])(?:{row}|\W{{0,9}}reinforcer\W*[:=])", text)
+    )
 
 
 def is_calmr(top: Top) -> bool:
@@ -132,8 +143,9 @@ class File(NamedTuple):
 class Sheet(NamedTuple):
     files: list[File]
     header: list[str]
-    rows: list[list[str]]  # each as wide as the header
-    origins: list[tuple[File, int]]  # each row's file and line; in a DataFrame, its row from 0
+    rows: list[tuple[str, ...]]  # each as wide as the header
+    origins: list[File]  # of each row
+    lines: list[int]  # where each row starts in its file; in a DataFrame, its number from 0
 
     @property
     def file(self) -> str:
@@ -145,7 +157,7 @@ class Sheet(NamedTuple):
 
     def row_places(self) -> Iterator[Place]:
         texts = StringIO(self.files[0].text, newline=None).read().split("\n")
-        return (Place(self.file, line, 1, harmless(texts[line - 1])) for _, line in self.origins)
+        return (Place(self.file, line, 1, harmless(texts[line - 1])) for line in self.lines)
 
     def column(self, at: int) -> list[str]:
         return [row[at] for row in self.rows]
@@ -164,7 +176,7 @@ class Sheet(NamedTuple):
 
     def error(self, row: int, at: int, cause: str, mend: str = "") -> InputError:
         """An error at one cell."""
-        file, line = self.origins[row]
+        file, line = self.origins[row], self.lines[row]
         if not file.text:
             return InputError(f"{cause}, in row {line:,}", file.place(), mend)
         place = file.place(line)
@@ -173,19 +185,22 @@ class Sheet(NamedTuple):
         return InputError(cause, place.of(self.rows[row][at]), mend)
 
     def keeping(self, is_kept: Sequence[bool]) -> Self:
-        rows, origins = compress(self.rows, is_kept), compress(self.origins, is_kept)
-        return self._replace(rows=list(rows), origins=list(origins))
+        return self._replace(
+            rows=[*compress(self.rows, is_kept)],
+            origins=[*compress(self.origins, is_kept)],
+            lines=[*compress(self.lines, is_kept)],
+        )
 
 
 def read_sheet(text: str, name: str) -> Sheet:
     """Empty rows are passed over, and so is a header that is repeated."""
     if not (top := top_of(text)):
         mend = "A trial log has a line of column names, and then a line for each trial."
-        raise InputError("there is no header with lines under it here", Place(name), mend)
+        raise InputError("there is no header here", Place(name), mend)
     limits.COLUMNS.check(text.count("\n") // 2, Place(name))  # every other line may be empty
     header, short_lines = [""] * _has_row_names(top) + top.header, list[int]()
     file = File(name, text, [*map(harmless, header)], top.line, short_lines)
-    sheet, width = Sheet([file], file.header, [], []), len(header)
+    sheet, width = Sheet([file], file.header, [], [], []), len(header)
     for line, row in _records(file, top.separator):
         if not any(row) or row == top.header or row[0].startswith(("# ", "```")):
             continue
@@ -196,8 +211,9 @@ def read_sheet(text: str, name: str) -> Sheet:
             cause = f"this line has {counted(len(row), 'cell')}, and the header has {width}"
             mend = "A cell that holds a comma, such as a decimal comma, needs quotes round it."
             raise InputError(cause, file.place(line), mend)
-        sheet.rows.append(row[:width])
-        sheet.origins.append((file, line))
+        sheet.rows.append(tuple(row[:width]))
+        sheet.origins.append(file)
+        sheet.lines.append(line)
     return sheet
 
 
@@ -248,14 +264,16 @@ def joined(sheets: Sequence[Sheet]) -> Sheet:
     if len(sheets) == 1:
         return sheets[0]
     names = {fold(name): name for sheet in sheets for name in sheet.header if name}
-    whole = Sheet([sheet.files[0] for sheet in sheets], list(names.values()), [], [])
+    whole = Sheet([sheet.files[0] for sheet in sheets], list(names.values()), [], [], [])
     for sheet in sheets:
         own = [*map(fold, sheet.header)]
         if twice := [name for name in names if own.count(name) > 1]:
             raise InputError(f"there are two columns {names[twice[0]]}", sheet.place())
         columns = [own.index(name) if name in own else None for name in names]
-        whole.rows.extend(["" if at is None else row[at] for at in columns] for row in sheet.rows)
+        cells = ([""] * len(sheet.rows) if at is None else sheet.column(at) for at in columns)
+        whole.rows.extend(zip(*cells, strict=True))
         whole.origins.extend(sheet.origins)
+        whole.lines.extend(sheet.lines)
     return whole
 
 
@@ -267,11 +285,11 @@ def sheet_of_columns(data: Any) -> Sheet:
             data = data.reset_index()  # a named index is a column too
         header = [harmless(str(name)) for name, _ in data.items()]
         columns = [[*map(_as_cell, column)] for _, column in data.items()]
-        rows = [*map(list, zip(*columns, strict=True))]
+        rows = [*zip(*columns, strict=True)]
     except (AttributeError, TypeError, ValueError):
         raise InputError("trials are a DataFrame, or a mapping of equally long columns") from None
     file = File("trials", "", header)
-    sheet = Sheet([file], header, rows, [(file, row) for row in range(len(rows))])
+    sheet = Sheet([file], header, rows, [file] * len(rows), [*range(len(rows))])
     return sheet.keeping([*map(any, rows)])
 
 

@@ -53,13 +53,14 @@ def _participants(table: Table) -> Iterator[tuple[str, str]]:
     groups = list(table.groups.values())
     lengths = sorted({len(group.sequence) for group in groups})
     each = f"{lengths[0]:,} to " * (len(lengths) > 1) + counted(lengths[-1], "trial")
+    each += " each" if len(groups) > 1 else ""
     responses = np.concatenate([g.responses for g in groups if g.responses is not None])
     given = responses[np.isfinite(responses)]
     said = counted(len(given), "response")
     said += f" from {given.min():.4g} to {given.max():.4g}" if len(given) else ""
     said += f", {len(responses) - len(given):,} missing" if len(given) < len(responses) else ""
     contexts = listed([*dict.fromkeys(_context(table, group) for group in groups)], 3, "or")
-    yield counted(len(groups), "participant"), f"{each} each; {said}; context {contexts}"
+    yield counted(len(groups), "participant"), f"{each}; {said}; context {contexts}"
 
     kinds, more = _kinds(table, groups)
     for name, tally in kinds.items():

@@ -42,6 +42,7 @@ SAVED = {
     "units in the header": LOG.replace("rating", "Rating (0-1)"),
     "a comment of two lines": LOG.replace("rating", "rating,note").replace("NA", 'NA,"a, b\nc"'),
     "signs for outcomes": LOG.replace(",1,", ",+,").replace(",0,", ",−,"),
+    "a name in bold": LOG.replace("a,CS+", "a,**CS+**"),
     "spaces": LOG.replace(",", " , "),
 }
 
@@ -80,6 +81,9 @@ def test_a_data_frame_or_a_mapping_of_columns(write):
         ("trial,us\n1,1\n2,0\n1,0", {}, "A+ A- A-"),
         ("cue,us\n+,1\n-,0", {}, "++ --"),
         ("cue,us\nCS-,1\nCS−,0", {}, "CS-+ CS--"),
+        ("cs,us,scr\n1,1,0.5\n0,0,0.2", {"cues": "cs=0,1"}, "1+ 0-"),
+        ("cs,us,scr\n1,1,0.5\n0,0,0.2", {"cues": "cs"}, "cs+ rest"),
+        ("id,us\n1,1\n1.0,0", {}, "A+ A-"),
         ("cue,us\nY,Y\nN,N", {}, "Y+ N-"),
         ("tone,light,us\nY,N,1\nY,Y,0", {"cues": "tone,light"}, "tone+ tone+light-"),
         ("cue,ucr\nA,1.7\nA,NA\nA,\nA,?", {"outcome": "ucr=*"}, "A+ A- A- A?"),
@@ -127,6 +131,7 @@ def test_several_columns_can_name_a_participant():
         (LOG.replace("a,CS", ",CS"), {}, "no participant"),
         ("mouse,got\na,1\na,0", {"cues": "none"}, "--participant COL or none, and --outcome COL"),
         (LOG, {"compounds": "both"}, "compounds is letters, words or names"),
+        ("cs,us,scr\n1,1,0.5\n0,0,0.2", {}, "say --cues cs=0,1. If it is none, say --cues cs."),
         (LOG, {"where": "cue"}, "where is COL=PATTERN"),
         (LOG, {"where": ["cue=CS+", "cue=CS-"]}, "no line meets every --where"),
         (LOG, {"outcome": "cue=cs+"}, "nothing in cue matches"),
