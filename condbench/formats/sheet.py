@@ -15,6 +15,7 @@ from condbench.design.errors import InputError, Place
 from condbench.design.settings import NUMBER
 from condbench.design.text import counted, fold, harmless
 from condbench.reader.lines import separator, split_cells, words_of
+from condbench.reader.trials import ARROW
 
 T = TypeVar("T")
 
@@ -82,7 +83,7 @@ def is_design(top: Top, has_log_header: bool) -> bool:
     # A design with a mistake in every row is still told from a log, whose lines have no names.
     if has_log_header:
         return False
-    if any(_COUNTED_TRIAL.match(cell) for row in rows for cell in row):
+    if any(_COUNTED_TRIAL.match(cell) for row in rows for cell in row) or _has_arrows(top):
         return True
     names = [row[0] for row in rows]
     if len(set(names)) < len(names) or any(map(str.isdecimal, names)):
@@ -104,7 +105,13 @@ def is_calmr(top: Top) -> bool:
     named = 1 if top.header[0] else 2  # R numbers its rows under an empty heading
     cells = [c for row in top.rows for c in row[named:] if c not in ("", "NA", "TRUE", "FALSE")]
     trials = sum(bool(_CALMR_TRIALS.match(cell)) for cell in cells)
-    return 2 * trials > len(cells) and not any(map(_SIGNED_TRIAL.search, top.header[1:] + cells))
+    is_ours = any(map(_SIGNED_TRIAL.search, top.header[1:] + cells)) or _has_arrows(top)
+    return 2 * trials > len(cells) and not is_ours
+
+
+def _has_arrows(top: Top) -> bool:
+    """A design as papers write it, as in 16 x N→shock. Our own reader says how to write it."""
+    return any(re.search(ARROW, cell) for row in (top.header, *top.rows) for cell in row)
 
 
 # The whole sheet

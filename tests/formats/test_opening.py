@@ -16,6 +16,8 @@ FORMATS = {
         "Rats,CS,US\nExp,5A+,5AB+\nControl,5C+,5AB+",
         "Rats,One,Two\n1,A+,rest\n2,—,A+",
         "cue,t1,t2\rA,1,1\rF,1,0\r",
+        "Group;Phase 1;Phase 2\nBlocking;16N→shock;8LN→shock\nControl;;8LN→shock",
+        "Blocking\t16 x N→shock\t8 x LN→shock\nControl\t\t8 x LN→shock",
         "Exp,5A+,5AB+\nControl,5C+,5AB+",
         "Rats,Training,Result\nExp,5A+,weak CR\nControl,5C+,strong CR",
         "Group,Phase 1,Phase 2\nExp,16 x N→shock,8 x NL→shock\nControl,rest,8 x NL→shock",

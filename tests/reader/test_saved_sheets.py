@@ -41,7 +41,7 @@ def saved(rows, separator, line_end, quoting):
 @pytest.mark.parametrize("sheet", SHEETS)
 def test_a_sheet_saved_again(write, sheet, layout):
     rows, expected = SHEETS[sheet]
-    ways = product(",;\t", ("\n", "\r\n"), (csv.QUOTE_MINIMAL, csv.QUOTE_ALL), (False, True))
+    ways = product(",;\t", ("\n", "\r\n", "\r"), (csv.QUOTE_MINIMAL, csv.QUOTE_ALL), (False, True))
     for separator, line_end, quoting, by_excel in ways:
         start = f"\ufeffsep={separator}{line_end}" if by_excel else ""
         text = start + saved(LAYOUTS[layout](rows), separator, line_end, quoting)
