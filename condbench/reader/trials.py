@@ -23,8 +23,8 @@ _SIGNS = {"+": Outcome.F, "?": Outcome.PROBE} | dict.fromkeys("-−–—", Outc
 _ORDERING = re.compile(r"(?i)(?:(blocks\s*/\s*rand|blocks|rand|mix)\s*/)?")
 _COUNT = re.compile(r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9]*)\s*")
 _BOTH_SIGNS = (
-    r"(?<![^/])\s*+(\d{0,9}+)\s*+([^/]*[^/\s\d]|[^/]*\^\d+)\s*"  # a count and its cues
-    r"(\+\s*/\s*[-−–—]|[-−–—]\s*/\s*\+)\s*(?:/|$)"
+    r"(?<![^/])\s*+(\d{1,9}+)?+\s*+([^/]*[^/\s\d]|[^/]*\^\d+)\s*"  # a count and its cues
+    r"(\+\s*/\s*[-−–—]|[-−–—]\s*/\s*\+)\s*(?(1)(?:/|$)|$)"  # but A-/+/A- is three trials
 )
 _CUES = r"(?:[A-Z'^>\d]|\([^()]+\)|(?<=\d)[a-z]+)++"
 _TRIAL = rf"(?:\d*\s*(?:rest|[a-z]{{1,3}}\+)|[\d,]*\s*{_CUES}{SIGN})"
@@ -184,7 +184,7 @@ def _check_title(title: str, place: Place) -> None:
 
 def _both_signs(found: re.Match[str], place: Place) -> tuple[str, Place, str]:
     """The cause, the place and the mend for `20A+/-`, which would be 20A+ and then a rest."""
-    count, cues = count_of(found[1]), found[2]
+    count, cues = count_of(found[1] or ""), found[2]
     half = max(count // 2, 1)
     mend = (
         f"For half of them reinforced, write rand/{half}{cues}+/{max(count - half, 1)}{cues}-.\n"

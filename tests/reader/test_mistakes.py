@@ -197,6 +197,7 @@ def refusal(text):
         ("G | 5A+/N→shock", "1:10", "another notation"),
         ("G | 21 AB +/-", "1:11", "rand/10AB+/11AB-"),
         ("G | rand/8(tone)−/+/5C-", "1:17", "which trials are reinforced"),
+        ("G | A+/-", "1:6", "which trials are reinforced"),
         ("G | 10cs+", "1:7", "Write (cs) for one, or C S"),
         ("G | 10A>US+ | 5XCS-", "1:9", "The reinforcer is a +"),
         ("Use α=.3 and β=1\nG | A+", "1:5", "would not set alpha"),

@@ -94,6 +94,7 @@ def test_rows(write, kind):
         ("xab+/xac-", "XAB+ XAC-"),
         ("TLN+/C S-", "TLN+ CS-"),
         ("US+/XU-", "US+ UX-"),
+        ("A-/+/A-", "A- F alone A-"),
         ("A+/2-/1+", "A+ rest rest F alone"),
         ("Tln+/TL-", "TLN+ TL-"),
         ("Xab+/X-", "XAB+ X-"),
