@@ -1,42 +1,42 @@
-"""Which panels a screen of some size shows, and how large each is. The stylesheet places them."""
+"""Which panels a screen of some size shows, and how large each is.
 
-from collections.abc import Callable, Sequence
+The table and the units come first, then the least that a plot needs. Rows that are left go to the
+plots and, once those read well, to the extras.
+"""
+
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from condbench.design.columns import Columns
 from condbench.design.errors import InputError
 from condbench.panels import lattice, table, units
 from condbench.panels.chart import plot_panel
 from condbench.panels.column import column_panel
 from condbench.panels.compare import card_capacity, compare_panel
-from condbench.panels.notation import claims_met
-from condbench.panels.pages import errors, page_title, side_panel, text_of
+from condbench.panels.header import header, position, position_width, warning_lines
+from condbench.panels.pages import errors, other_pages, side_panel, text_of, title_of
 from condbench.panels.text import (
     BOLD,
     DIM,
+    Box,
     Line,
+    Part,
     Size,
     beside,
     block,
     clickable,
-    clipped,
-    fit,
     line,
     scrolled,
-    titled,
-    width_of,
     wrap,
 )
-from condbench.results.claims import Verdict
 from condbench.scenes.scene import Scene, Selection
 from condbench.scenes.view import COMPARISONS, Capacity, Page
 
-GAP = 2  # between panels side by side
 # Every panel by its name, in the rows in which it can stand.
 ROWS = (
     ("header", "position"),
     ("remarks",),
+    ("question",),
     ("table", "column", "about"),
     ("account",),
     ("units", "lattice"),
@@ -45,53 +45,76 @@ ROWS = (
     ("page",),
 )
 
-_NARROW, _ROOMY, _WIDE = 72, Size(100, 33), 150  # where the layout changes
-_COLUMN_WIDTH, _PLOT = 44, Size(38, 9)  # the least that read well
-_SPACE = "  "
-_LEAST_NAME = 8  # cells that a name keeps before the next one gives way
-_MOST_WARNING_LINES, _LONGEST_STAGE = 2, 12
-_WITH_WORD, _WITH_STAGE = 60, 78  # screens with room for the word "column", and for the stage
+_FRAMED = Size(100, 32)  # from here on panels have frames
+_NARROW, _WIDE = 58, 150  # where the account goes under the table, and the about page beside it
+_ACCOUNT = Size(44, 5)  # the least that reads well, inside its box
+_PLOT_WIDTH = 38
+_LEAST_PLOT, _FAIR_PLOT, _GOOD_PLOT = 5, 7, 10  # rows inside its box
+_DETAILS = 6  # rows of the working and the claims, inside their boxes
 
 
 class Slot(NamedTuple):
+    """A panel's place in its row. Its size takes in the gap after it."""
+
     size: Size
-    draw: Callable[[Size], list[Line]]
+    draw: Callable[[], list[Line]]
     hidden_lines: int = 0  # of a page that scrolls
 
     def lines(self) -> list[Line]:
-        return block(self.draw(self.size), self.size.height)
+        return block(self.draw(), self.size.height)
+
+
+class _Rows(NamedTuple):
+    """How the bench's height is shared out."""
+
+    question: int
+    top: int  # the table and the account of the column
+    units: int
+    caption: int  # those of the units' rows that are about the selected one
+    details: int  # the working and the claims
+    space: int  # after the top, and after the units
 
 
 def capacity_of(selection: Selection, size: Size) -> Capacity:
     """How many units, plots and cards a screen of this size can show."""
-    least = _PLOT.width if selection.machine.traces else _PLOT.width * 5 // 4
-    plots = min(max((size.width + GAP) // (least + GAP), 2 if size.width >= 56 else 1), 4)
-    page = selection.view.page
-    return Capacity(
-        max(size.height // 6, 4), plots, card_capacity(page, Size(size.width, size.height - 1))
-    )
+    least = _PLOT_WIDTH if selection.machine.traces else _PLOT_WIDTH * 5 // 4
+    plots = min(max((size.width + 2) // (least + 2), 2 if size.width >= 56 else 1), 4)
+    box = _body(selection, size)
+    rows = _most_unit_rows(selection, box) - units.rows_without_units(box)
+    return Capacity(rows, plots, card_capacity(selection.view.page, box))
 
 
 def arranged(selection: Selection, size: Size) -> dict[str, Slot]:
     """The slot of each panel that is in view, by its name in `ROWS`."""
-    width, height = size
     scene = selection if isinstance(selection, Scene) else None
-    verdicts, columns = (scene.verdicts, scene.columns) if scene else ((), None)
-    right = position_width(selection, columns, width)
-    warnings = warning_lines(selection, width) if height > 12 else []
+    right, box = Size(position_width(selection, size.width), 1), _body(selection, size)
+    left = Size(size.width - right.width - 2, 1)
     slots = {
-        "header": Slot(Size(width - right - GAP, 1), partial(header, selection, verdicts)),
-        "position": Slot(Size(right, 1), partial(position, selection, columns)),
-        "remarks": Slot(Size(width, len(warnings)), lambda _: warnings),
+        "header": Slot(
+            Size(size.width - right.width, 1),
+            partial(header, selection, scene.verdicts if scene else (), left),
+        ),
+        "position": Slot(right, partial(position, selection, right)),
+        "remarks": Slot(
+            Size(size.width, size.height - 1 - box.height),
+            partial(warning_lines, selection, size.width),
+        ),
     }
-    rest = Size(width, height - 1 - len(warnings))
     if scene and selection.view.page not in COMPARISONS:
-        slots |= _bench(scene, rest)
+        slots |= _bench(scene, box)
     elif selection.error:
-        slots["page"] = _errors(selection, selection.error, rest, is_stale=scene is not None)
+        slots["page"] = _errors(selection, selection.error, box, is_stale=scene is not None)
     elif scene:
-        slots["page"] = Slot(rest, partial(compare_panel, scene))
+        slots |= _row(box, ("page", box.width, partial(compare_panel, scene)))
     return {name: slot for name, slot in slots.items() if min(slot.size) > 0}
+
+
+def bench(selection: Selection, size: Size) -> list[Line]:
+    """The whole screen, as the app lays it out."""
+    slots, lines = arranged(selection, size), []
+    for row in ROWS:
+        lines += beside(((slots[n].lines(), slots[n].size.width) for n in row if n in slots), 0)
+    return block(lines, size.height)
 
 
 def scroll_limit(selection: Selection, size: Size) -> int:
@@ -100,141 +123,165 @@ def scroll_limit(selection: Selection, size: Size) -> int:
     return page.hidden_lines if page else 0
 
 
-def _page(title: Line, lines: list[Line], top: int, size: Size) -> Slot:
-    shown = [title, *scrolled(lines, size.height - 1, top)]
-    return Slot(size, lambda _: shown, max(len(lines) - size.height + 1, 0))
+# Heights
 
 
-def _errors(selection: Selection, error: InputError, size: Size, is_stale: bool) -> Slot:
-    title = (
-        titled("the saved file has errors", size.width, ("the last good table is above", DIM))
-        if is_stale
-        else titled("this cannot run", size.width)
-    )
-    return _page(title, errors(error, size.width), selection.view.scroll, size)
+def _body(selection: Selection, size: Size) -> Box:
+    """The screen under its header."""
+    warnings = len(warning_lines(selection, size.width)) if size.height > 12 else 0
+    is_framed = size.width >= _FRAMED.width and size.height >= _FRAMED.height
+    return Box(size.width, size.height - 1 - warnings, is_framed)
 
 
-def bench(selection: Selection, size: Size) -> list[Line]:
-    """The whole screen, as the app lays it out."""
-    slots, lines = arranged(selection, size), []
-    for row in ROWS:
-        lines += beside(((slots[n].lines(), slots[n].size.width) for n in row if n in slots), GAP)
-    return block(lines, size.height)
+def _top_rows(selection: Selection, box: Box) -> int:
+    channels = len(selection.table.groups[selection.group].channels)
+    own = min(table.rows_needed(channels, box), box.height // 4 + 2 + box.is_framed)
+    account = _ACCOUNT.height + box.edge_rows + box.is_framed
+    return min(own + account - 2 if box.width < _NARROW else max(own, account), box.height)
 
 
-def _bench(scene: Scene, size: Size) -> dict[str, Slot]:
-    width, left = size
-    is_roomy = width >= _ROOMY.width and left >= _ROOMY.height
-    slots = _top(scene, size, is_roomy)
-    left -= slots["table"].size.height + (slots["account"].size.height if "account" in slots else 0)
-    page = None if scene.error else scene.view.page
-    if is_roomy or page in (Page.PLOTS, Page.WORKING):
-        with_headline = not is_roomy and page == Page.PLOTS
-        slots |= _middle(scene, Size(width, left), is_roomy, with_headline)
-        left -= slots["units"].size.height
-    if scene.error:
-        return slots | {"page": _errors(scene, scene.error, Size(width, left), is_stale=True)}
-    if page != Page.PLOTS:
-        title, lines = page_title(scene, width), text_of(scene, scene.view.page, width)
-        return slots | {"page": _page(title, lines, scene.view.scroll, Size(width, left))}
-    if is_roomy and left >= 2 * _PLOT.height:
-        rows, working = min(left - _PLOT.height - 2, max(left // 3, 8), 11), width * 2 // 3
-        slots["working"] = Slot(Size(working, rows), partial(side_panel, scene, Page.WORKING))
-        slots["claims"] = Slot(
-            Size(width - working - GAP, rows), partial(side_panel, scene, Page.CLAIMS)
+def _most_unit_rows(selection: Selection, box: Box) -> int:
+    """What the top and the smallest plots leave. On a very low screen there are no plots."""
+    left = box.height - _top_rows(selection, box)
+    plots = _GOOD_PLOT if box.is_framed else _LEAST_PLOT - (box.height < 20)
+    beside_plots = left - plots - box.edge_rows
+    return left if beside_plots < 4 or selection.view.every_unit else beside_plots
+
+
+def _shared_out(scene: Scene, box: Box) -> _Rows:
+    top, most = _top_rows(scene, box), _most_unit_rows(scene, box)
+    listed = min(units.rows_without_units(box) + units.rows_needed(scene), most)
+    plots = box.height - top - listed - box.edge_rows
+
+    def spare(rows: int, least_plots: int) -> int:
+        """Takes some rows from the plots, if they can spare them."""
+        nonlocal plots
+        taken = rows if 0 < rows <= plots - least_plots else 0
+        plots -= taken
+        return taken
+
+    fair = _GOOD_PLOT if box.is_framed else _FAIR_PLOT
+    question = len(_question(scene, box))
+    question = spare(question if question <= 2 else 0, fair)
+    caption = spare(units.CAPTION_ROWS + box.is_framed, fair)
+    drawn = lattice.natural_size(scene).height + box.edge_rows
+    listed += caption + spare(drawn - listed - caption, _LEAST_PLOT)
+    space = spare(2 * (not box.is_framed), _FAIR_PLOT + 1) // 2
+    top += spare(0 if box.is_framed else 1, _GOOD_PLOT)
+    details = spare((_DETAILS + box.edge_rows) * box.is_framed, _GOOD_PLOT + 1)
+    if details:  # a tall screen has more of everything
+        top, details = top + spare(2, 2 * _FAIR_PLOT), details + spare(3, 2 * _FAIR_PLOT)
+    return _Rows(question, top, listed, caption, details, space)
+
+
+# Widths
+
+
+def _row(box: Box, *panels: tuple[str, int, Callable[[Box], list[Line]]]) -> dict[str, Slot]:
+    """Panels side by side, each by its name and its width. One of no width is left out."""
+    shown = [panel for panel in panels if panel[1] > 0]
+    return {
+        name: Slot(
+            Size(width + box.gap * (at + 1 < len(shown)), box.height),
+            partial(draw, box._replace(width=width)),
         )
-        left -= rows
-    for at, plot in enumerate(scene.plots if left > 3 else ()):
-        start, stop = ((width + GAP) * edge // len(scene.plots) for edge in (at, at + 1))
-        slots[f"plot-{at}"] = Slot(Size(stop - start - GAP, left), partial(plot_panel, scene, plot))
-    return slots
-
-
-def _top(scene: Scene, size: Size, is_roomy: bool) -> dict[str, Slot]:
-    width, height = size
-    natural, spelt = table.natural_size(scene.columns, scene.labels, scene.table.reinforcer)
-    draw_table, draw_column = partial(table.table_panel, scene), partial(column_panel, scene)
-    if width < _NARROW:
-        rows = min(natural.height, max(height // 3, 5), height)
-        account = min(4, height - rows - 3)
-        return {
-            "table": Slot(Size(width, rows), draw_table),
-            "account": Slot(Size(width, max(account, 0)), draw_column),
-        }
-    rows = min(max(min(natural.height, height // 4 + 2), 8 if is_roomy else 7), height)
-    about = width // 3 if width >= _WIDE and is_roomy else 0
-    shared = width - GAP - (about and about + GAP)
-    most = shared - (max(_COLUMN_WIDTH, shared * 11 // 20) if is_roomy else _COLUMN_WIDTH)
-    own = spelt if spelt <= most else min(natural.width, most)
-    return {
-        "table": Slot(Size(own, rows), draw_table),
-        "column": Slot(Size(shared - own, rows), draw_column),
-        "about": Slot(Size(about, rows), partial(side_panel, scene, Page.ABOUT)),
+        for at, (name, width, draw) in enumerate(shown)
     }
 
 
-def _middle(scene: Scene, size: Size, is_roomy: bool, with_headline: bool) -> dict[str, Slot]:
-    width, height = size
-    natural, least = lattice.natural_size(scene), units.least_width(scene)
-    beside_it = min(max(natural.width, width // 3 if is_roomy else 0), width - least - GAP)
-    beside_it = beside_it if beside_it >= min(natural.width, 18) else 0
-    if not is_roomy and beside_it and width - least - GAP - beside_it < 14:
-        beside_it = width - least - GAP
-    wanted = units.rows_needed(scene) + 1 + 2 * with_headline
-    wanted = max(wanted, natural.height if beside_it else 0)
-    if is_roomy:
-        wanted = max(wanted + 1, min(2 * natural.height + 2, height - 28))
-    most = max(min(height - _PLOT.height, height // 3 + 1), 7 if height > 14 else 4)
-    rows = max(min(wanted, height if scene.view.every_unit else most, height), 0)
-    draw = partial(units.units_panel, scene, with_headline=with_headline)
-    return {
-        "units": Slot(Size(width - (beside_it and beside_it + GAP), rows), draw),
-        "lattice": Slot(Size(beside_it, rows), partial(lattice.lattice_panel, scene)),
-    }
-
-
-def position_width(selection: Selection, columns: Columns | None, width: int) -> int:
-    """The cells that the position takes, which are the same at every column."""
-    number = 2 * len(f"{selection.length:,}") + len(" of ")
-    if width < _WITH_WORD:
-        return min(number, width // 2)
-    names = columns.stage_names[:50] if columns and width >= _WITH_STAGE else ()
-    stage = max((width_of(line(name)) + 1 for name in names), default=0)
-    return len("column ") + number + min(stage, _LONGEST_STAGE)
-
-
-def position(selection: Selection, columns: Columns | None, size: Size) -> list[Line]:
-    where = line((f"{selection.column:,}", BOLD), f" of {selection.length:,}")
-    where = line("column ", where) if size.width >= width_of(where) + len("column ") else where
-    has_room = size.width > width_of(where) + 3
-    if columns and columns.stage_names and has_room:
-        stage = columns.stage(min(max(selection.column, 1), len(columns)))
-        where += line(" ", (columns.stage_name(stage), DIM))
-    return [clickable(clipped(where, size.width), "ask('column')")]
-
-
-def warning_lines(selection: Selection, width: int) -> list[Line]:
-    if not selection.warnings:
-        return []
-    lines = wrap("; ".join(selection.warnings[:50]), width, ("settings  ", DIM))
-    if len(lines) > _MOST_WARNING_LINES:
-        lines[_MOST_WARNING_LINES - 1] = fit(line(*lines[_MOST_WARNING_LINES - 1 :]), width)
-    return [clickable(each, "ask('settings')") for each in lines[:_MOST_WARNING_LINES]]
-
-
-def header(selection: Selection, verdicts: Sequence[Verdict], size: Size) -> list[Line]:
-    """The table, group, machine and claims. The names are cut before the machine is."""
-    groups = selection.table.group_names
-    place = (
-        line((f" {groups.index(selection.group) + 1}/{len(groups):,}", DIM)) if groups[1:] else []
+def _bench(scene: Scene, box: Box) -> dict[str, Slot]:
+    rows, page = _shared_out(scene, box), None if scene.error else scene.view.page
+    slots = {"question": Slot(Size(box.width, rows.question), partial(_question, scene, box))}
+    slots |= _spaced(_top(scene, box.of_height(rows.top), not rows.question), rows.space)
+    left = box.height - rows.question - rows.top - rows.space
+    if page in (Page.PLOTS, Page.WORKING) or (box.is_framed and page in (None, Page.CLAIMS)):
+        slots |= _spaced(_units(scene, box.of_height(rows.units), rows.caption > 0), rows.space)
+        left -= rows.units + rows.space
+    if scene.error:
+        return slots | {"page": _errors(scene, scene.error, box.of_height(left), is_stale=True)}
+    if page != Page.PLOTS:
+        return slots | {"page": _text_page(scene, box.of_height(left))}
+    working = box.width * 3 // 5 if scene.verdicts else box.width
+    slots |= _row(
+        box.of_height(rows.details),
+        ("working", working, partial(side_panel, scene, Page.WORKING)),
+        ("claims", box.width - working - box.gap, partial(side_panel, scene, Page.CLAIMS)),
     )
-    rest = clickable((selection.machine.name, BOLD), "ask('machine')")
-    if verdicts and size.width >= 45:
-        tally = line(("claims ", DIM), claims_met(verdicts))
-        rest += line(_SPACE, clickable(tally, "turn_to('claims')"))
-    table, group = line((selection.table.name, BOLD)), line(selection.group)
-    room = size.width - width_of(rest + place) - 2 * len(_SPACE)
-    table = clipped(table, max(room - width_of(group), min(_LEAST_NAME, room // 2)))
-    group = clipped(group, room - width_of(table))
-    names = clickable(table, "ask('table')"), clickable(group + place, "ask('group')")
-    return [clipped(line(*(line(each, _SPACE) for each in names if room > 1), rest), size.width)]
+    box = box.of_height(left - rows.details)
+    plots = zip(scene.plots, box.widths(len(scene.plots)), strict=True) if box.height > 3 else ()
+    panels = ((width, partial(plot_panel, scene, plot)) for plot, width in plots)
+    return slots | _row(box, *((f"plot-{at}", *panel) for at, panel in enumerate(panels)))
+
+
+def _spaced(slots: dict[str, Slot], rows: int) -> dict[str, Slot]:
+    """With blank rows under them. Only the lower of two that are stacked gets them."""
+    last = ["account"] if "account" in slots else slots
+    grown = {n: Size(slots[n].size.width, slots[n].size.height + rows) for n in last}
+    return slots | {name: slots[name]._replace(size=size) for name, size in grown.items()}
+
+
+def _question(scene: Scene, box: Box) -> list[Line]:
+    lines = wrap((scene.question[: 3 * box.width], BOLD), box.width) if scene.question else []
+    return [clickable(each, "turn_to('about')") for each in lines]
+
+
+def _top(scene: Scene, box: Box, with_question: bool) -> dict[str, Slot]:
+    draw_table = partial(table.table_panel, scene)
+    draw_column = partial(column_panel, scene, with_question=with_question)
+    if box.width < _NARROW:
+        rows = min(box.height, max(box.height - _ACCOUNT.height + 1, 4))
+        above = _row(box.of_height(rows), ("table", box.width, draw_table))
+        return above | _row(box.of_height(box.height - rows), ("account", box.width, draw_column))
+    about = box.width // 3 if box.is_framed and box.width >= _WIDE else 0
+    shared, edges = box.width - box.gap - (about and about + box.gap), box.width - box.inside.width
+    most = shared - min(_ACCOUNT.width + edges, shared * 4 // 7)
+    whole = (width + edges for width in table.natural_widths(scene, scene.columns))
+    own = next((width for width in whole if width <= most), shared * 2 // 5)
+    return _row(
+        box,
+        ("table", own, draw_table),
+        ("column", shared - own, draw_column),
+        ("about", about, partial(side_panel, scene, Page.ABOUT)),
+    )
+
+
+def _units(scene: Scene, box: Box, with_caption: bool) -> dict[str, Slot]:
+    """The lattice is drawn where the units' figures leave room for the whole of it."""
+    edges, needed = box.width - box.inside.width, lattice.natural_size(scene)
+    least, with_labels = (width + edges + box.gap for width in units.natural_widths(scene))
+    own = min(
+        max(box.width - with_labels, needed.width + edges),
+        max(box.width // 4, needed.width + edges),
+    )
+    if own > box.width - least or needed.height > box.inside.height:
+        own = 0
+    return _row(
+        box,
+        (
+            "units",
+            box.width - (own and own + box.gap),
+            partial(units.units_panel, scene, with_caption=with_caption),
+        ),
+        ("lattice", own, partial(lattice.lattice_panel, scene)),
+    )
+
+
+# Pages of text
+
+
+def _text_page(scene: Scene, box: Box) -> Slot:
+    page = scene.view.page
+    title, lines = title_of(scene, page), text_of(scene, page, box.inside)
+    return _scrolling(title, other_pages(scene), lines, scene.view.scroll, box)
+
+
+def _errors(selection: Selection, error: InputError, box: Box, is_stale: bool) -> Slot:
+    title = "the saved file has errors" if is_stale else "this cannot run"
+    aside = line(("the last good table is above" if is_stale else "", DIM))
+    return _scrolling(title, aside, errors(error, box.inside.width), selection.view.scroll, box)
+
+
+def _scrolling(title: Part, aside: Line, lines: list[Line], top: int, box: Box) -> Slot:
+    height = box.inside.height
+    draw = partial(box.around, title, scrolled(lines, height, top), aside)
+    return Slot(Size(box.width, box.height), draw, max(len(lines) - height, 0))

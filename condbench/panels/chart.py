@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -19,15 +19,16 @@ from condbench.panels.text import (
     CURSOR,
     DIM,
     REINFORCER,
+    TITLE,
+    Box,
     Line,
     Size,
     Span,
-    block,
     clickable,
     clipped,
     fit,
+    joined,
     line,
-    titled,
     width_of,
 )
 from condbench.scenes.plots import Plot, Series
@@ -43,7 +44,8 @@ DOT_BITS = (0x40, 0x04, 0x02, 0x01)  # of the left half of a cell, from the bott
 Styler = Callable[[Series], str]
 _LEFT_DOTS = 0x47
 _NO_BLANKS = re.compile("[^ ]+")
-_LEVEL = "lamp"
+_LEVEL = "threshold"
+_ROWS_WITH_LEGEND = 8  # the least that a chart has, if it gives its legend a row
 _rasters: WeakKeyDictionary[Series, dict[tuple["YScale", "XScale"], Array]] = WeakKeyDictionary()
 
 
@@ -206,116 +208,198 @@ def _distinct(x: Array, y: Array) -> tuple[Array, Array]:
     return np.divmod(np.unique(x * rows + y), rows)
 
 
+class Chart(NamedTuple):
+    lines: list[Line]
+    unlabelled: list[Line]  # a legend's entry for each line that has no label at its end
+
+
 class _Label(NamedTuple):
     row: int
     start: int
     spans: Line
 
 
-def plot_panel(scene: Scene, plot: Plot, size: Size, title: Line | None = None) -> list[Line]:
+def plot_panel(
+    scene: Scene, plot: Plot, box: Box, title: Line | None = None, aside: Line | None = None
+) -> list[Line]:
+    """A chart under its title. The legend has a row of its own or, in a low box, the title's."""
+
     def style(series: Series) -> str:
         return DIM if series.is_faint else style_of(scene, series.unit)
 
-    body = chart(plot, scene.column - plot.offset, Size(size.width, size.height - 1), style)
-    return block([title or titled(plot.title, size.width), *body], size.height)
+    width, height = box.inside
+    title = title or clickable((plot.title, TITLE), f"explain('{plot.name}')")
+    aside = aside or line((plot.aside, DIM))
+    has_row = height >= _ROWS_WITH_LEGEND and len(plot.series) + (plot.level is not None) > 1
+    body, unlabelled = chart(plot, scene.column - plot.offset, Size(width, height - has_row), style)
+    if has_row:
+        return box.around(title, [fit(legend(unlabelled, width), width, right=True), *body], aside)
+    room = box.title_width - width_of(title) - 2
+    if unlabelled and width_of(unlabelled[0]) + len(" 1 more") > room:  # the symbol says enough
+        title = [title[0]._replace(text=title[0].text.partition(", ")[0]), *title[1:]]
+    return box.around(
+        title, body, legend(unlabelled, box.title_width - width_of(title) - 2) or aside
+    )
 
 
-def chart(plot: Plot, cursor: int, size: Size, style: Styler) -> list[Line]:
-    """The canvas and its axes. Each line ends in its name and its value."""
-    axis_rows = 1 if size.height < 6 else 2
+def legend(entries: Sequence[Line], width: int) -> Line:
+    """As many entries as fit on a line, and a count of the rest."""
+    for count in range(len(entries), 0, -1):
+        more = [(f"{len(entries) - count} more", DIM)] if count < len(entries) else []
+        if width_of(shown := joined([*entries[:count], *more], "  ")) <= width:
+            return shown
+    return []
+
+
+def chart(plot: Plot, cursor: int, size: Size, style: Styler) -> Chart:
+    """The canvas and its axes. A line ends in its name and its value, if they fit just there."""
+    axis_rows = 2 if size.height >= 7 or (plot.labels and size.height >= 5) else 1
     if size.height - axis_rows < 1:
-        return []
+        return Chart([], [])
     y_scale = y_scale_for(plot.limits, size.height - axis_rows)
-    ticks_at = y_scale.ticks()
-    ticks = {row: f"{value:z.4g}".replace("-", "−") for row, value in ticks_at.items()}
+    ticks = {row: f"{value:z.4g}".replace("-", "−") for row, value in y_scale.ticks().items()}
     gutter = max([len(plot.marks_name), *map(len, ticks.values())]) + 1
-    names = [*(each.name for each in plot.series), "" if plot.level is None else _LEVEL]
-    longest = max(width_of(line(name)) for name in names)
-    widest = max(len(format_number(each)) for each in (*plot.limits, *ticks_at.values(), 0.001))
-    margin = min(longest + 1 + widest, size.width // 3 + 2)
+    names, margin = _names_and_margin(plot, y_scale, size.width)
     if (x_scale := XScale(plot.length, size.width - gutter - margin)).cells < 2:
-        return []
+        return Chart([], [])
 
     def go(x: int) -> str:
         return f"go({plot.offset + x_scale.column(x)})"
 
-    rows = _canvas(plot, cursor, y_scale, x_scale, margin, style)
+    canvas = _Canvas(y_scale, x_scale, margin)
+    # What matters most is drawn last, so that it lies on top, and is labelled first.
+    for series in sorted(plot.series, key=lambda s: (not s.is_faint, BOLD in style(s))):
+        canvas.draw(series, names[series], style(series), cursor)
+    if plot.level is not None:
+        canvas.draw_level(plot.level)
+    unlabelled = canvas.place_labels()
     lines = [
         line(
             (ticks.get(at, "").rjust(gutter - 1) + ("┤" if at in ticks else "│"), DIM),
             clickable(row, go),
         )
-        for at, row in enumerate(rows)
+        for at, row in enumerate(canvas.rows([end for end, _ in plot.stages[:-1] if end]))
     ]
     axis = x_axis(plot, cursor, x_scale, gutter, margin)[:axis_rows]
-    return lines + [line(corner, clickable(rest, go)) for corner, rest in axis]
+    return Chart(lines + [line(corner, clickable(rest, go)) for corner, rest in axis], unlabelled)
 
 
-def _canvas(
-    plot: Plot, cursor: int, y_scale: YScale, x_scale: XScale, margin: int, style: Styler
-) -> Iterator[Line]:
-    shape = (y_scale.rows, x_scale.cells + margin)
-    dots, pens, styles, ends = np.zeros(shape, int), np.zeros(shape, int), [DIM], []
-    for series in sorted(plot.series, key=lambda each: (not each.is_faint, BOLD in style(each))):
-        if (
-            count := len(series.x)
-            if series.is_whole
-            else int(series.x.searchsorted(cursor, "right"))
-        ):
-            cell, is_right = divmod(x_scale.dot(int(series.x[count - 1])), 2)
-            seen = _raster(series, y_scale, x_scale)[:, : cell + 1].copy()
-            seen[:, cell] &= 0xFF if is_right else _LEFT_DOTS
-            under, is_drawn = dots[:, : cell + 1], seen > 0
-            under[is_drawn & (np.bitwise_count(under) > 4)] = 0  # or a dense line would hide it
-            under |= seen
-            styles.append(style(series))
-            pens[:, : cell + 1][is_drawn] = len(styles) - 1
-            ends.append((series.name, float(series.y[count - 1]), cell + 1, styles[-1]))
-    is_taken, here = (dots > 0).tolist(), x_scale.cell(min(max(cursor, 1), plot.length)) + 1
-    if plot.level is not None:
-        height = y_scale.dot(plot.level) % DOTS
-        dots[y_scale.row(plot.level), : x_scale.cells : 2] |= DOT_BITS[height]
-        ends.insert(0, (_LEVEL, plot.level, x_scale.cells, DIM))
-    glyphs = np.full(shape, ord(" "))
-    glyphs[:, [x_scale.cell(end + 0.5) for end, _ in plot.stages[:-1] if end]] = ord(
-        ":" if ascii_only.get() else "┊"
-    )
-    marks = np.array([ord("*" if BOLD in each else "-" if each == DIM else ".") for each in styles])
-    glyphs = np.where(dots, marks[pens] if ascii_only.get() else BRAILLE + dots, glyphs)
-    labels = [*_labels(ends[::-1], is_taken, y_scale, here)]
-    texts = glyphs.astype("<u4").view(f"<U{shape[1]}")[:, 0].tolist()
-    for row, (text, own) in enumerate(zip(texts, pens.tolist(), strict=True)):
-        spans, at = Line(), 0
-        for label in sorted(each for each in labels if each.row == row):
-            spans += _runs(text[at : label.start], own[at:], styles) + label.spans
-            at = label.start + width_of(label.spans)
-        yield spans + _runs(text[at:].rstrip(), own[at:], styles)
+def _names_and_margin(plot: Plot, y_scale: YScale, width: int) -> tuple[dict[Series, str], int]:
+    """What to call each line, in words if all of them fit, and the cells that labels need."""
+    values = (*plot.limits, *y_scale.ticks().values(), 0.01)
+    number, most = 1 + max(len(format_number(each)) for each in values), width // 3 + 2
+
+    def margin(names: dict[Series, str]) -> int:
+        at_ends = [name for series, name in names.items() if name and not series.is_in_legend]
+        at_ends += [] if plot.level is None else [_LEVEL]
+        return max((width_of(line(name)) + number for name in at_ends), default=0)
+
+    names = {series: series.label or series.name for series in plot.series}
+    if margin(names) > most:
+        names = {series: series.name for series in plot.series}
+    return names, min(margin(names), most)
 
 
-def _labels(
-    ends: list[tuple[str, float, int, str]], is_taken: list[list[bool]], y_scale: YScale, here: int
-) -> Iterator[_Label]:
-    """A label for each line: at its end if that is clear, or else in the nearest clear row."""
-    placed: list[tuple[float, _Label]] = []
-    for name, value, end, style in ends:
-        number, own = line((f" {format_number(value)}", style)), y_scale.row(value)
-        nearest = sorted(range(y_scale.rows), key=lambda row: abs(row - own - 0.1))
-        later = max(end, here)
-        for row, start in [(own, end), *((row, later) for row in nearest)]:
-            room = len(is_taken[row]) - start - width_of(number)
-            spans = clipped((name, style), room) + number
-            cells = is_taken[row][start : start + width_of(spans) + 1]
-            if room > 0 and not any(cells):
-                is_taken[row][start : start + len(cells)] = [True] * len(cells)
-                placed.append((value, _Label(row, start, spans)))
-                break
-    # Those that stand one above another do so in the order of their values.
-    for _, stack in groupby(
-        sorted(placed, key=lambda each: (each[1].start, -each[0])), lambda each: each[1].start
-    ):
-        labels = [label for _, label in stack]
-        for row, label in zip(sorted(label.row for label in labels), labels, strict=True):
-            yield label._replace(row=row)
+class _End(NamedTuple):
+    """Where a line stops, and what its label says."""
+
+    name: str
+    style: str
+    value: float | None  # None for a line that only the legend names
+    cell: int  # the first after it
+    sample: str = "━"
+    rank: int = 0  # the highest has the first choice of a place
+
+    @property
+    def number(self) -> str:
+        return "" if self.value is None else f" {format_number(self.value)}"
+
+
+class _Canvas:
+    """Cells of braille dots, each in the style of the last line that was drawn through it."""
+
+    def __init__(self, y_scale: YScale, x_scale: XScale, margin: int) -> None:
+        self._y, self._x = y_scale, x_scale
+        self._dots = np.zeros((y_scale.rows, x_scale.cells + margin), int)
+        self._pens = np.zeros_like(self._dots)  # indices into the styles
+        self._styles = [DIM]
+        self._ends: list[_End] = []
+        self._level: float | None = None
+        self._labels: list[_Label] = []
+
+    def draw(self, series: Series, name: str, style: str, cursor: int) -> None:
+        count = len(series.x) if series.is_whole else int(series.x.searchsorted(cursor, "right"))
+        if not count:
+            return
+        cell, is_right = divmod(self._x.dot(int(series.x[count - 1])), 2)
+        seen = _raster(series, self._y, self._x)[:, : cell + 1].copy()
+        seen[:, cell] &= 0xFF if is_right else _LEFT_DOTS
+        under, is_drawn = self._dots[:, : cell + 1], seen > 0
+        under[is_drawn & (np.bitwise_count(under) > 4)] = 0  # or a dense line would hide it
+        under |= seen
+        self._styles.append(style)
+        self._pens[:, : cell + 1][is_drawn] = len(self._styles) - 1
+        value = None if series.is_in_legend else float(series.y[count - 1])
+        sample, rank = "·" if series.is_points else "━", (BOLD in style) - series.is_faint
+        self._ends += [_End(name, style, value, cell + 1, sample, rank)] if name else []
+
+    def draw_level(self, level: float) -> None:
+        """A dotted line across the canvas, which labels may cover."""
+        self._level = level
+        self._ends.append(_End(_LEVEL, DIM, level, self._x.cells, "┄", -2))
+
+    def place_labels(self) -> list[Line]:
+        """Labels each line at its very end, and returns a legend's entry for each that cannot be.
+
+        Lines that end together at one value share a label.
+        """
+        is_taken, entries = self._dots > 0, list[Line]()
+        together: dict[tuple[int, str], list[_End]] = {}
+        for end in sorted(self._ends, key=lambda end: (-end.rank, -abs(end.value or 0))):
+            key = (end.cell, end.number) if end.number and end.name != _LEVEL else (0, end.name)
+            together.setdefault(key, []).append(end)
+        for ends in together.values():
+            counts = range(len(ends), 0, -1)
+            placed = next((count for count in counts if self._place(ends[:count], is_taken)), 0)
+            if rest := ends[placed:]:
+                samples = joined(((f"{end.sample} {end.name}", end.style) for end in rest), " ")
+                entries.append(line(samples, (rest[0].number, rest[0].style)))
+        return entries
+
+    def _place(self, ends: list[_End], is_taken: Array) -> bool:
+        """Whether there was room for a label at the end of some lines."""
+        first = ends[0]
+        if first.value is None:
+            return False
+        row, start = self._y.row(first.value), first.cell
+        spans = line(
+            joined(((end.name, end.style) for end in ends), ", "), (first.number, first.style)
+        )
+        cells = is_taken[row, start : start + width_of(spans) + 1]
+        if len(cells) < width_of(spans) or cells.any():
+            return False
+        cells[:] = True
+        self._labels.append(_Label(row, start, spans))
+        return True
+
+    def rows(self, stage_ends: list[int]) -> Iterator[Line]:
+        dots, is_ascii = self._dots.copy(), ascii_only.get()
+        if self._level is not None:
+            height = self._y.dot(self._level) % DOTS
+            dots[self._y.row(self._level), : self._x.cells : 2] |= DOT_BITS[height]
+        glyphs = np.full(dots.shape, ord(" "))
+        glyphs[:, [self._x.cell(end + 0.5) for end in stage_ends]] = ord(":" if is_ascii else "┊")
+        marks = np.array(
+            [ord("*" if BOLD in s else "-" if s == DIM else ".") for s in self._styles]
+        )
+        glyphs = np.where(dots, marks[self._pens] if is_ascii else BRAILLE + dots, glyphs)
+        texts = glyphs.astype("<u4").view(f"<U{dots.shape[1]}")[:, 0].tolist()
+        for row, (text, pens) in enumerate(zip(texts, self._pens.tolist(), strict=True)):
+            spans, at = Line(), 0
+            for label in sorted(each for each in self._labels if each.row == row):
+                spans += _runs(text[at : label.start], pens[at:], self._styles) + label.spans
+                at = label.start + width_of(label.spans)
+            yield spans + _runs(text[at:].rstrip(), pens[at:], self._styles)
 
 
 def _runs(text: str, pens: list[int], styles: list[str]) -> Line:

@@ -7,7 +7,7 @@ import numpy as np
 from condbench.design.settings import Array
 from condbench.design.text import listed
 from condbench.machines.machine import ROUNDING
-from condbench.panels.chart import chart
+from condbench.panels.chart import chart, legend
 from condbench.panels.notation import against, precise, tick
 from condbench.panels.text import BAD, BOLD, DIM, UNIT_COLOURS, Line, Size, fit, line, wrap
 from condbench.results.claims import Verdict
@@ -86,7 +86,8 @@ def sweep(name: str, values: Array, verdicts: Sequence[Verdict], size: Size) -> 
         plot = Plot(
             name, "", series, count, limits, (), verdict.holds.astype(int), "holds", labels=ticks
         )
-        lines += chart(plot, count + 1, size, lambda each: _SIDES[each.name])
+        drawn, unlabelled = chart(plot, count + 1, size, lambda each: _SIDES[each.name])
+        lines += drawn + ([line("  ", legend(unlabelled, size.width - 2))] if unlabelled else [])
         held = _stretches(labels, verdict.holds)
         lines += wrap(
             f"holds at {name} {held}" if held else f"holds at no {name} tried", size.width

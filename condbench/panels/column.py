@@ -6,27 +6,25 @@ from collections.abc import Iterator
 from condbench.design.table import Event, Outcome
 from condbench.design.text import counted, listed
 from condbench.machines.machine import ROUNDING
+from condbench.panels.meanings import meaning_panel
 from condbench.panels.notation import (
     against,
     format_number,
     fraction,
-    lamp,
-    lit,
     style_of,
     unit_name,
 )
 from condbench.panels.text import (
     BOLD,
     DIM,
-    REINFORCER,
-    TITLE,
+    Box,
     Line,
-    Size,
-    block,
+    clickable,
     ends,
+    first_that_fits,
     fit,
+    joined,
     line,
-    titled,
     width_of,
     wrap,
 )
@@ -34,55 +32,82 @@ from condbench.panels.working import filled, lit_count, name_of
 from condbench.scenes.scene import Scene
 
 _LABEL = 10
+_EXPECTED = "expected "
 _MOST_TERMS = 8
+_NARROW = 30  # cells in which only the surprise's own sum is given
+_HOW_TO_STEP = (
+    "Press → to step, or i to learn what a figure means.",
+    "Press → to step. i explains each figure.",
+    "Press → to step. i explains.",
+)
 
 
-def column_panel(scene: Scene, size: Size) -> list[Line]:
-    width = size.width
-    lines = [
-        titled(line(("this column", TITLE), _lamps(scene)), width),
-        fit((_happened(scene), BOLD), width),
+def column_panel(scene: Scene, box: Box, with_question: bool = True) -> list[Line]:
+    """What came, as the title; the figures from before it; and the note or the question."""
+    if scene.view.explained:
+        return meaning_panel(scene, scene.view.explained, box)
+    width, height = box.inside
+    figures = [
+        row
+        for label, text in _account(scene, width - _LABEL, height)
+        for row in wrap(text, width, fit((label, DIM), _LABEL))
     ]
-    for label, text in _account(scene, width - _LABEL, size.height):
-        lines += wrap(text, width, fit((label, DIM), _LABEL))
-    room = size.height - len(lines)
-    note = wrap(scene.note[: 2 * width * max(room, 1)], width) if scene.note else []
-    if len(note) > room > 0:
-        last = line(note[room - 1], " ", note[room])
-        note[room - 1] = ends(last, line(("tab: about", DIM)), width)
-    return block(lines + note, size.height)
+    if scene.column > 1:
+        prose = _prose(_remark(scene, with_question), width, height - len(figures))
+    else:
+        opening = (scene.question, BOLD) if with_question and scene.question else scene.note
+        prose = _prose(opening, width, max(height - len(figures) - 1, min(height - 2, 3)))
+        prose.append(first_that_fits(_HOW_TO_STEP, width))
+        figures = figures[: max(height - len(prose), 0)]
+    space: list[Line] = [[]] * (len(figures) + len(prose) < height)
+    return box.around(_happened(scene), figures + space + prose)
 
 
-def _lamps(scene: Scene) -> Line:
-    """The paper's two: the one that the world lights, and the one that the machine does."""
-    event, name, is_inferred = scene.frame.event, scene.table.reinforcer, scene.frame.inferred
-    if not event or event.is_rest:
-        return []
-    came = {
-        Outcome.F: line(f"{name} came ", lit(True, REINFORCER)),
-        Outcome.NOTHING: line(f"no {name} ", lit(False)),
-        Outcome.PROBE: line("test ", ("?", REINFORCER)),
-    }[event.outcome]
-    return line("  ", came, "  inferred " if is_inferred else "  not inferred ", lamp(is_inferred))
+def _remark(scene: Scene, with_question: bool) -> str:
+    """The stage's note or, failing that, what the experiment asks or what the machine does."""
+    about = f"The machine {scene.machine.name}: {scene.machine.about}."
+    return scene.note or (scene.question if with_question else "") or about
+
+
+def _prose(text: str | tuple[str, str], width: int, rows: int) -> list[Line]:
+    """A paragraph in at most some rows. One that is cut says where the rest is."""
+    words, style = (text, "") if isinstance(text, str) else text
+    lines = wrap((words[: 2 * width * rows], style), width) if words and rows > 0 else []
+    if len(lines) > rows > 0:
+        more = clickable(("(in about)", DIM), "turn_to('about')")
+        lines[rows - 1 :] = [ends(line(lines[rows - 1], " ", lines[rows]), more, width)]
+    return lines
 
 
 def _happened(scene: Scene) -> str:
+    """The column, as a sentence."""
     if not (event := scene.frame.event):
-        return "Nothing has happened yet. Press → to step."
+        return "Nothing has happened yet."
     if event.is_rest:
         return "Rest: time passes, and nothing is there."
-    columns, labels = scene.columns, scene.labels
-    reinforcer = labels.get(scene.table.reinforcer, scene.table.reinforcer)
-    names = columns.channels.members(event.cues & ~columns.context or event.cues)
-    names = names or (scene.table.reinforcer,)
+    columns, labels, reinforcer = scene.columns, scene.labels, scene.reinforcer_label
+    own = event.cues & ~columns.context
+    names = columns.channels.members(own or event.cues) or (scene.table.reinforcer,)
     cues = listed([labels.get(name, name) for name in names], most=5)
     cues = cues[0].upper() + cues[1:] if names[0] in labels else cues
     if event.outcome == Outcome.PROBE:
         return f"{cues}, as a test. Nothing is learned." if event.cues else "A test of nothing."
     if not event.cues:
         return f"{cues} alone, with no cue to learn from it."
-    cues += "" if event.cues & ~columns.context else " alone"
-    return f"{cues}, then {reinforcer}." if event.outcome else f"{cues}, and no {reinforcer}."
+    cues += "" if own else " alone"
+    if event.outcome:
+        return f"{cues}, then {reinforcer}."
+    column = scene.frame.column
+    if (
+        own
+        and columns.trial_ends is not None
+        and column < columns.trial_ends[columns.trial(column)]
+        and columns.event(column + 1).cues == event.cues
+    ):
+        is_onset = column == 1 or columns.event(column - 1).cues != event.cues
+        verb = ("come" if is_onset else "stay") + "s" * (len(names) == 1)
+        return f"{cues} {verb} on."
+    return f"{cues}, and no {reinforcer}."
 
 
 def _account(scene: Scene, width: int, height: int) -> Iterator[tuple[str, Line]]:
@@ -92,18 +117,22 @@ def _account(scene: Scene, width: int, height: int) -> Iterator[tuple[str, Line]
     if event.is_rest and machine.working_at_rest and len(machine.sets):
         yield "at rest", line(filled(machine.working_at_rest, scene, brief=True))
     if not event.is_rest:
-        yield from zip(("expected", ""), _expected(scene, event, width), strict=False)
+        first, *rest = _expected(scene, event, width - len(_EXPECTED))
+        yield "before", line(_EXPECTED, first)
+        yield from (("", each) for each in rest)
     if machine.keeps_w and not math.isnan(frame.delta):
         fate = f", {machine.fate}" if machine.fate and event.cues else ""
         error, aside = filled(machine.error + fate, scene, brief=True), machine.aside(frame.terms)
+        if width < _NARROW:
+            error, aside = filled(machine.error, scene, brief=True), ""
         yield "surprise", line(error, f"; {aside}" if aside else "")
     elif frame.learns:
         came, units = frame.terms.get("came", 0), counted(lit_count(scene), "lit unit")
         how = f"{'with' if came else 'without'} {scene.table.reinforcer}"
         why = ", as it was inferred" if came > event.outcome else ""
         yield "counted", line(f"by {units}, {how}{why}")
-    if event.cues and (height > 7 or not machine.keeps_w):
-        yield "inferred", _inference(scene, event)
+    if event.cues and (height > 5 or not machine.keeps_w):
+        yield "lamp", _inference(scene, event)
 
 
 def _expected(scene: Scene, event: Event, width: int) -> list[Line]:
@@ -126,15 +155,19 @@ def _expected(scene: Scene, event: Event, width: int) -> list[Line]:
     )
     terms = {members: w * share for members, w, share in shares if abs(w * share) >= ROUNDING}
     if not terms:
-        return [line(v, ": nothing lit has strength yet")]
+        return [first_that_fits([line(v, ": no strength here yet"), v], width)]
     if abs(sum(terms.values()) - frame.v) > 1e-9:  # the machine's prediction is no plain sum
         return [v]
+    if len(terms) == 1:
+        (members,) = terms
+        name = name_of(scene, members), style_of(scene, channels.members(members))
+        return [first_that_fits([line(v, ", all from ", name), v], width)]
     largest = sorted(terms, key=lambda members: -abs(terms[members]))
     for count in range(min(len(terms), _MOST_TERMS), 0, -1):
         shown = line(_sum(scene, terms, set(largest[:count])), " = ", v)
         if width_of(shown) <= width:
-            break
-    return [shown]
+            return [shown]
+    return [v]
 
 
 def _sum(scene: Scene, terms: dict[int, float], named: set[int]) -> Line:
@@ -145,17 +178,17 @@ def _sum(scene: Scene, terms: dict[int, float], named: set[int]) -> Line:
             parts.append(line(name, f" {format_number(value)}"))
     if rest := [value for members, value in terms.items() if members not in named]:
         parts.append(line(f"{len(rest):,} more {format_number(sum(rest))}"))
-    return line(*(line(" + " if at else "", part) for at, part in enumerate(parts)))
+    return joined(parts, " + ")
 
 
 def _inference(scene: Scene, event: Event) -> Line:
-    """By the lamp as it stood before the column."""
+    """Whether the reinforcer was inferred, by the lamp as it stood before the column."""
     (unit,) = scene.frame.previous.units_of([event.cues])
     threshold = float(scene.frame.previous.machine.threshold)
-    name = scene.columns.channels.name(event.cues)
+    name = unit_name(scene.columns.channels, event.cues)
     if math.isnan(unit.credit):
-        return line(f"no: {name} had no credit yet")
-    verdict, sign = ("yes", "≥") if unit.lamp else ("no", "<")
+        return line(f"{name}'s was off: no credit yet")
+    state, sign = ("on", "≥") if unit.lamp else ("off", "<")
     return line(
-        f"{verdict}: {name}'s credit was {against(unit.credit, threshold)} {sign} {threshold:g}"
+        f"{name}'s was {state}: credit {against(unit.credit, threshold)} {sign} {threshold:g}"
     )

@@ -1,120 +1,135 @@
 """One unit's credit in every group, or under every machine."""
 
+import numpy as np
+
+from condbench.machines.machine import reaches
+from condbench.panels import table
 from condbench.panels.chart import plot_panel
 from condbench.panels.notation import against, claims_met, lamp, style_of, unit_name
-from condbench.panels.table import natural_size, strip
 from condbench.panels.text import (
     BAD,
     BOLD,
     CURSOR,
     DIM,
+    Box,
     Line,
     Size,
     beside,
-    block,
     clickable,
     clipped,
+    ends,
+    first_that_fits,
     line,
-    titled,
     width_of,
     wrap,
 )
+from condbench.scenes.plots import in_words
 from condbench.scenes.scene import Card, Scene
 from condbench.scenes.view import Page
 
-_GROUP_WIDTH, _MACHINE_CARD = 24, Size(38, 10)  # the least that read well
-_GAP = 2
+_GROUP_WIDTH, _MACHINE_CARD = 24, Size(38, 9)  # the least that read well, inside their boxes
+_MOST_ACROSS = 4  # machines
+_ROWS_WITH_V = 28  # under the tables, from which each group's v is plotted too
 
 
-def card_capacity(page: Page, size: Size) -> int:
-    across, down = _grid(page, size)
+def card_capacity(page: Page, box: Box) -> int:
+    across, down = _grid(page, box)
     return across * down
 
 
-def compare_panel(scene: Scene, size: Size) -> list[Line]:
-    if scene.view.page == Page.GROUPS:
-        return _groups(scene, size)
-    across = min(_grid(Page.MACHINES, size)[0], len(scene.cards))
-    down = -(-len(scene.cards) // across)
-    card = Size((size.width + _GAP) // across - _GAP, (size.height - 1) // down)
-    name = unit_name(scene.columns.channels, scene.unit), style_of(scene, scene.unit_names)
-    title = line(
-        ("machines", BOLD),
-        ": the credit of ",
-        name,
-        " in each group" if scene.table.group_names[1:] else "",
-    )
-    lines = [titled(title, size.width, _part(scene, "m"))]
-    for at in range(0, len(scene.cards), across):
-        lines += beside(
-            (_machine(scene, each, card), card.width) for each in scene.cards[at : at + across]
-        )
-    return block(lines, size.height)
+def compare_panel(scene: Scene, box: Box) -> list[Line]:
+    return _groups(scene, box) if scene.view.page == Page.GROUPS else _machines(scene, box)
 
 
-def _grid(page: Page, size: Size) -> tuple[int, int]:
+def _grid(page: Page, box: Box) -> tuple[int, int]:
+    """How many cards fit across, and how many down."""
     least = _GROUP_WIDTH if page == Page.GROUPS else _MACHINE_CARD.width
-    across = max((size.width + _GAP) // (least + _GAP), 1)
-    return (
-        (across, 1)
-        if page == Page.GROUPS
-        else (min(across, 4), max((size.height - 1) // _MACHINE_CARD.height, 1))
+    across = max((box.width + box.gap) // (least + box.width - box.inside.width + box.gap), 1)
+    if page == Page.GROUPS:
+        return across, 1
+    down = (box.height - 1) // (_MACHINE_CARD.height + box.edge_rows)
+    return min(across, _MOST_ACROSS), max(down, 1)
+
+
+def _subject(scene: Scene, width: int) -> Line:
+    """What is compared, in as many words as fit."""
+    channels = scene.columns.channels
+    name = unit_name(channels, scene.unit), style_of(scene, scene.unit_names)
+    own = scene.unit & ~scene.columns.context or scene.unit
+    cues = in_words(scene.labels, channels.members(own)) or channels.name(own)
+    mean = f", mean of {scene.columns.order_count:,}" if scene.columns.order_count > 1 else ""
+    credit = line(("credit of ", BOLD), name, mean)
+    each = " in each group" if scene.table.group_names[1:] else ""
+    return first_that_fits(
+        [line(credit, f": how far {cues} is learned{each}"), line(credit, each), credit], width
     )
 
 
-def _part(scene: Scene, key: str) -> Line:
+def _which(scene: Scene, key: str) -> Line:
+    """Which of the cards are in view, unless all are."""
     first, last = scene.cards[0].number + 1, scene.cards[-1].number + 1
-    return (
-        line((f"{first}–{last} of {scene.card_count:,}; {key} for more", DIM))
-        if len(scene.cards) < scene.card_count
-        else []
-    )
+    text = f"{first}–{last} of {scene.card_count:,}; {key} for more"
+    return line((text, DIM)) if len(scene.cards) < scene.card_count else []
 
 
-def _title(card: Card, right: Line, width: int, action: str) -> Line:
-    name = clipped(
-        (card.name, f"{BOLD} {CURSOR}" if card.is_chosen else BOLD), width - width_of(right) - 3
-    )
-    return clickable(titled(name, width, right), f"{action}({card.number})")
+def _title(card: Card, width: int, action: str) -> Line:
+    name = clipped((card.name, f"{BOLD} {CURSOR}" if card.is_chosen else BOLD), width)
+    return clickable(name, f"{action}({card.number})")
 
 
-def _refused(card: Card, title: Line, size: Size) -> list[Line]:
+def _refused(card: Card, title: Line, box: Box) -> list[Line]:
     cause = card.refusal.problems[0].cause if card.refusal else ""
-    return block([title, *wrap((cause, BAD), size.width)], size.height)
+    return box.around(title, wrap((cause, BAD), box.inside.width))
 
 
-def _machine(scene: Scene, card: Card, size: Size) -> list[Line]:
+def _machines(scene: Scene, box: Box) -> list[Line]:
+    across, which = min(_grid(Page.MACHINES, box)[0], len(scene.cards)), _which(scene, "m")
+    rows = [scene.cards[at : at + across] for at in range(0, len(scene.cards), across)]
+    lines = [ends(_subject(scene, box.width - width_of(which) - 1), which, box.width)]
+    for done, cards in enumerate(rows):
+        height, widths = (box.height - len(lines)) // (len(rows) - done), box.widths(len(cards))
+        boxes = [box._replace(width=width, height=height) for width in widths]
+        panels = (_machine(scene, card, own) for card, own in zip(cards, boxes, strict=True))
+        lines += beside(zip(panels, widths, strict=True), box.gap)
+    return lines
+
+
+def _machine(scene: Scene, card: Card, box: Box) -> list[Line]:
     verdict = line(("claims ", DIM), claims_met(card.verdicts)) if card.verdicts else []
-    title = _title(card, verdict, size.width, "use_machine")
-    return plot_panel(scene, card.plot, size, title) if card.plot else _refused(card, title, size)
+    title = _title(card, box.title_width - width_of(verdict) - 1, "use_machine")
+    if not card.plot:
+        return _refused(card, title, box)
+    return plot_panel(scene, card.plot, box, title, verdict)
 
 
-def _groups(scene: Scene, size: Size) -> list[Line]:
+def _groups(scene: Scene, box: Box) -> list[Line]:
     """Each group's table and, if there is room, its v; under them the credit in them all."""
-    width = (size.width + _GAP) // len(scene.cards) - _GAP
-    tables = (
-        natural_size(c.columns, scene.labels, scene.table.reinforcer)
-        for c in scene.cards
-        if c.columns
+    channels = max(
+        (len(card.columns.channels.own) for card in scene.cards if card.columns), default=0
     )
-    rows = min(max(each.height for each, _ in tables), size.height // 3)
-    v_rows = (size.height - rows - 1) * 2 // 5 if size.height - rows > 24 else 0
-    lines = beside((_group(scene, card, Size(width, rows), v_rows), width) for card in scene.cards)
-    (plot,) = scene.plots
-    title = titled(f"{plot.title} in each group", size.width, _part(scene, "g"))
-    return block(
-        lines + plot_panel(scene, plot, Size(size.width, size.height - len(lines)), title),
-        size.height,
+    rows = min(table.rows_needed(channels, box) + (not box.is_framed), box.height // 3 + 1)
+    v_rows = (box.height - rows) * 2 // 5 if box.height - rows >= _ROWS_WITH_V else 0
+    widths = box.widths(len(scene.cards))
+    cards = (
+        (_group(scene, card, box._replace(width=width, height=rows), v_rows), width)
+        for card, width in zip(scene.cards, widths, strict=True)
+    )
+    lines, which = beside(cards, box.gap), _which(scene, "g")
+    title = _subject(scene, box.title_width - width_of(which) - 1)
+    return lines + plot_panel(
+        scene, scene.plots[0], box.of_height(box.height - len(lines)), title, which
     )
 
 
-def _group(scene: Scene, card: Card, size: Size, v_rows: int) -> list[Line]:
-    threshold = float(scene.frame.machine.threshold)
-    credit = (
-        line(against(card.unit.credit, threshold), " ", lamp(card.unit.lamp)) if card.unit else []
-    )
-    title = _title(card, credit, size.width, "use_group")
+def _group(scene: Scene, card: Card, box: Box, v_rows: int) -> list[Line]:
     if not (card.columns and card.plot):
-        return _refused(card, title, Size(size.width, size.height + 1))
-    lines = [title, *block(strip(scene, card.columns, size, []), size.height)]
-    return lines + plot_panel(scene, card.plot, Size(size.width, v_rows))
+        title = _title(card, box.title_width, "use_group")
+        return _refused(card, title, box.of_height(box.height + v_rows))
+    is_on = bool(reaches(np.array(card.credit), np.array(card.threshold)))
+    figure = line(against(card.credit, card.threshold), " ", lamp(is_on))
+    title = _title(card, box.title_width - width_of(figure) - 1, "use_group")
+    credit = first_that_fits(
+        [line(("credit ", DIM), figure), figure], box.title_width - width_of(title) - 1
+    )
+    lines = box.around(title, table.strip(scene, card.columns, box.inside, []), credit)
+    return lines + (plot_panel(scene, card.plot, box.of_height(v_rows)) if v_rows else [])

@@ -6,47 +6,62 @@ from itertools import groupby
 from condbench.design.channels import bits
 from condbench.panels.notation import against, is_lit, lamp, lit, style_of
 from condbench.panels.text import (
-    BOLD,
     CURSOR,
     DIM,
+    Box,
     Line,
     Size,
     block,
     clickable,
     clipped,
     fit,
+    joined,
     line,
-    titled,
     width_of,
 )
+from condbench.scenes.plots import in_words
 from condbench.scenes.scene import Scene
 
 _MOST_WITH_EDGES = 3  # channels
+_LEAST_WIDTH = 16
 _MOST_IN_RANKS = 64  # units
 # Where each unit of three channels stands in its rank, so that few edges cross.
 _SLOTS = {1: 0, 2: 1, 4: 2, 3: 0, 5: 1, 6: 2, 7: 1}
 
 
 def natural_size(scene: Scene) -> Size:
-    units, has_edges = scene.lattice.units, len(scene.columns.channels.own) <= _MOST_WITH_EDGES
+    """The least room that the drawing needs, inside its box."""
+    units, channels = scene.lattice.units, scene.columns.channels
     ranks = units[-1].bit_count() if units else 1
-    if not has_edges:
-        return Size(30, 1 + min(ranks, 8))
-    node = max(width_of(line(scene.columns.channels.name(unit))) for unit in units[-3:] or [0]) + 2
-    return Size(max(len(scene.columns.channels.own) * (min(node, 12) + 1) + 1, 19), 2 * ranks)
+    if len(channels.own) > _MOST_WITH_EDGES:
+        return Size(26, min(ranks, 5))
+    beside_others = [unit for unit in units if unit.bit_count() < len(channels.own)]
+    node = max([0, *(width_of(line(channels.name(unit))) for unit in beside_others)]) + 2
+    return Size(max(len(channels.own) * (min(node, 12) + 2) - 2, _LEAST_WIDTH), 2 * ranks - 1)
 
 
-def lattice_panel(scene: Scene, size: Size) -> list[Line]:
-    key = line("■", (" lit ", DIM), lamp(True), (f" infers {scene.table.reinforcer}", DIM))
-    if width_of(key) + len("lattice ─ ") > size.width:
-        key = line("■", ("lit ", DIM), lamp(True), ("lamp", DIM))
-    inner, units = Size(size.width, size.height - 1), scene.lattice.units
+def lattice_panel(scene: Scene, box: Box) -> list[Line]:
+    """The drawing and, in the rows that it leaves, what its marks mean."""
+    (width, height), units = box.inside, scene.lattice.units
+    key = _key(scene, width)[: max(height - natural_size(scene).height, 0)]
+    size = Size(width, height - len(key))
     has_edges = len(scene.columns.channels.own) <= _MOST_WITH_EDGES
-    body = _with_edges(scene, inner) if units and has_edges else None
+    body, count = _with_edges(scene, size) if units and has_edges else None, ""
     if units and not body:
-        body = _in_ranks(scene, inner) or _neighbourhood(scene, inner)
-        key = line((f"{len(units):,} units", DIM))
-    return block([titled("lattice", size.width, key), *(body or [])], size.height)
+        body, count = _in_ranks(scene, size) or _neighbourhood(scene, size), f"{len(units):,} units"
+    above: list[Line] = [[]] * ((size.height - len(body or [])) // 2)
+    return box.around("lattice", block(above + (body or []), size.height) + key, (count, DIM))
+
+
+def _key(scene: Scene, width: int) -> list[Line]:
+    present = line(lit(True), (" lit: present", DIM))
+    infers = line(lamp(True), (f" infers {scene.reinforcer_label}", DIM))
+    if width_of(both := line(lit(True), (" lit   ", DIM), infers)) <= width:
+        return [line(" " * ((width - width_of(both)) // 2), both)]
+    words = in_words(scene.labels, scene.unit_names) if len(scene.unit_names) > 1 else ""
+    example = line((f"{scene.columns.channels.name(scene.unit)} is {words}", DIM))
+    has_example = words and width_of(example) <= width
+    return [present, clipped(infers, width), *([example] if has_example else [])]
 
 
 def _nodes(scene: Scene, units: Sequence[int], most: int) -> list[Line]:
@@ -71,11 +86,11 @@ def _ranks(units: Sequence[int]) -> list[list[int]]:
 
 def _with_edges(scene: Scene, size: Size) -> list[Line] | None:
     ranks, count = _ranks(scene.lattice.units), len(scene.columns.channels.own)
-    with_credit = size.height >= 3 * len(ranks) + 1
+    with_credit = size.height >= 4 * len(ranks) + 1
     gaps = size.height - len(ranks) * (1 + with_credit)
     between = min(gaps // max(len(ranks) - 1, 1), 3)
     between -= between == 2  # edges cross in a middle row
-    pitch = min(size.width // count, 14) // 2 * 2
+    pitch = min((size.width + 2) // count, 12) // 2 * 2
     if (between < 1 and len(ranks) > 1) or pitch < 4:
         return None
     left = (size.width - pitch * (count - 1)) // 2
@@ -86,7 +101,7 @@ def _with_edges(scene: Scene, size: Size) -> list[Line] | None:
     lines: list[Line] = []
     for rank, below in zip(ranks, [*ranks[1:], []], strict=True):
         rank.sort(key=middle)
-        nodes = _nodes(scene, rank, pitch if len(rank) > 1 else size.width)
+        nodes = _nodes(scene, rank, pitch - 1 if len(rank) > 1 else size.width)
         lines.append(_placed([*map(middle, rank)], nodes))
         if with_credit:
             threshold = float(scene.frame.machine.threshold)
@@ -125,23 +140,14 @@ def _edge_row(edges: list[tuple[int, int]], down: float, width: int) -> Line:
 
 
 def _in_ranks(scene: Scene, size: Size) -> list[Line] | None:
-    """Every unit, with ↑ before those over the selected one and ↓ before those under it."""
-    units, chosen, lines = scene.lattice.units, scene.unit, []
+    """Every unit, with no edges, or None if they do not fit."""
+    units = scene.lattice.units
     if len(units) > _MOST_IN_RANKS or units[-1].bit_count() > size.height:
         return None
-    for rank in _ranks(units):
-        marks = (
-            "" if u == chosen else "↑" if u & chosen == chosen else "↓" if u & chosen == u else ""
-            for u in rank
-        )
-        nodes = (
-            line(fit((mark, BOLD), 1), node)
-            for mark, node in zip(marks, _nodes(scene, rank, size.width), strict=True)
-        )
-        if width_of(row := line(*nodes)) > size.width:
-            return None
-        lines.append(line(" " * ((size.width - width_of(row)) // 2), row))
-    return lines
+    rows = [joined(_nodes(scene, rank, size.width), "  ") for rank in _ranks(units)]
+    if max(map(width_of, rows)) > size.width:
+        return None
+    return [line(" " * ((size.width - width_of(row)) // 2), row) for row in rows]
 
 
 def _neighbourhood(scene: Scene, size: Size) -> list[Line]:
@@ -166,7 +172,7 @@ def _flowed(scene: Scene, label: str, units: list[int], size: Size) -> list[Line
     lines = [fit((label, DIM), 5)]
     nodes = _nodes(scene, units[: size.width * size.height // 4], max(size.width - 11, 4))
     for at, node in enumerate(nodes):
-        more = f" +{len(units) - at}"
+        more = f" {len(units) - at} more"
         if width_of(lines[-1] + node) + 1 + len(more) * (at + 1 < len(units)) > size.width:
             if len(lines) == size.height:
                 return [*lines[:-1], line(lines[-1], (more, DIM))]

@@ -9,8 +9,8 @@ from condbench.engine.lattice import lattice_of
 from condbench.panels import bench, lattice, table, units
 from condbench.panels.chart import plot_panel
 from condbench.panels.column import column_panel
-from condbench.panels.pages import side_panel, text_of
-from condbench.panels.text import Line, Size
+from condbench.panels.pages import text_of, title_of
+from condbench.panels.text import Box, Line, Size, scrolled
 from condbench.reader.names import find_channels, find_group
 from condbench.results.claims import with_context
 from condbench.scenes.builder import SceneBuilder
@@ -40,29 +40,26 @@ def panel_named(name: str, builder: SceneBuilder, view: View, size: Size) -> lis
         selection = builder.select(view)
         scene = builder.build(selection, bench.capacity_of(selection, size))
     else:
-        capacity = Capacity(size.height - 2, name in ("v", "w"), 0)
+        capacity = Capacity(size.height - 4, name in ("v", "w"), 0)
         scene = builder.build(builder.select(replace(view, page=Page.PLOTS, plot=name)), capacity)
 
-    def rows(count: int) -> Size:
-        return Size(size.width, min(count, size.height))
+    def rows(count: int) -> Box:
+        return Box(size.width, min(count, size.height))
 
     match name:
         case "table":
-            natural, _ = table.natural_size(scene.columns, scene.labels, scene.table.reinforcer)
-            return table.table_panel(scene, rows(natural.height))
+            channels = len(scene.columns.channels.own)
+            return table.table_panel(scene, rows(table.rows_needed(channels, Box(*size))))
         case "column":
             return column_panel(scene, rows(_COLUMN_ROWS))
         case "units":
-            return units.units_panel(scene, rows(units.rows_needed(scene) + 3))
+            return units.units_panel(scene, rows(units.rows_needed(scene) + 2 + units.CAPTION_ROWS))
         case "lattice":
-            return lattice.lattice_panel(scene, rows(2 * lattice.natural_size(scene).height + 1))
+            return lattice.lattice_panel(scene, rows(2 * lattice.natural_size(scene).height + 3))
         case "working" | "claims":
-            return side_panel(
-                scene,
-                Page(name),
-                rows(len(text_of(scene, Page(name), size.width)) + 1),
-                is_whole=True,
-            )
+            text = text_of(scene, Page(name), size)
+            box = rows(len(text) + 1)
+            return box.around(title_of(scene, Page(name)), scrolled(text, box.inside.height, 0))
         case "v" | "w":
             return plot_panel(scene, scene.plots[0], rows(_PLOT_ROWS))
     return bench.bench(scene, size)

@@ -1,7 +1,5 @@
 """The pages of text: the working, the claims, what the table is about, and errors."""
 
-from typing import cast
-
 from condbench.design.errors import MOST_SHOWN, InputError
 from condbench.design.text import counted, listed
 from condbench.panels.claims import claims, claims_in_brief
@@ -11,16 +9,17 @@ from condbench.panels.text import (
     BOLD,
     DIM,
     TITLE,
+    Box,
     Line,
     Size,
     clickable,
+    joined,
     line,
     scrolled,
-    titled,
     wrap,
 )
 from condbench.panels.working import working
-from condbench.scenes.scene import Scene, Selection
+from condbench.scenes.scene import Scene
 from condbench.scenes.view import TABS, Page
 
 _WHEN = "A claim is read at the end of its group or stage, wherever the cursor is."
@@ -32,42 +31,33 @@ _SYMBOLS = (
 _WIDEST = 100  # that prose is read at
 
 
-def text_of(scene: Scene, page: Page, width: int) -> list[Line]:
+def text_of(scene: Scene, page: Page, size: Size) -> list[Line]:
     """All the lines of a page."""
+    width = size.width
     if page == Page.WORKING:
         return working(scene, width)
     if page == Page.CLAIMS:
-        return claims(scene.verdicts, width) + (wrap((_WHEN, DIM), width) if scene.verdicts else [])
+        when = [[], *wrap((_WHEN, DIM), width)] if scene.verdicts else []
+        return claims(scene.verdicts, width) + when
     return _about(scene, min(width, _WIDEST))
 
 
-def page_lines(selection: Selection, width: int) -> list[Line]:
-    if selection.error:
-        return errors(selection.error, width)
-    return text_of(cast(Scene, selection), selection.view.page, width)
+def other_pages(scene: Scene) -> Line:
+    """The pages that tab turns to."""
+    pages = (each.value for each in TABS if each != scene.view.page)
+    return joined([("tab:", DIM), *(clickable((n, DIM), f"turn_to('{n}')") for n in pages)], " ")
 
 
-def page_title(scene: Scene, width: int) -> Line:
-    """The open page's title, with the other pages at its right."""
-    tabs = (
-        clickable((each.value, DIM), f"turn_to('{each.value}')")
-        for each in TABS
-        if each != scene.view.page
-    )
-    others = line("tab:", *(line(" ", tab) for tab in tabs))
-    return titled(_title(scene, scene.view.page), width, others)
-
-
-def side_panel(scene: Scene, page: Page, size: Size, is_whole: bool = False) -> list[Line]:
+def side_panel(scene: Scene, page: Page, box: Box) -> list[Line]:
     """A page beside the others, where the screen has room. Its title opens the whole of it."""
-    title = clickable(titled(_title(scene, page), size.width), f"turn_to('{page.value}')")
-    is_brief = page == Page.CLAIMS and not is_whole
-    text = (
-        claims_in_brief(scene.verdicts, size.width)
-        if is_brief
-        else text_of(scene, page, size.width)
-    )
-    return [title, *scrolled(text, size.height - 1, 0)]
+    width, height = box.inside
+    text = text_of(scene, page, box.inside)
+    if page == Page.CLAIMS and len(text) > height:
+        text = claims_in_brief(scene.verdicts, width)
+    if page == Page.ABOUT:  # the question is over it, and the notes beside it
+        text = _paragraphs([*map(line, scene.table.description[1:]), _on_machine(scene)], width)
+    title = clickable(title_of(scene, page), f"turn_to('{page.value}')")
+    return box.around(title, scrolled(text, height, 0))
 
 
 def errors(error: InputError, width: int) -> list[Line]:
@@ -83,7 +73,7 @@ def errors(error: InputError, width: int) -> list[Line]:
     return lines + ([line(f"and {counted(more, 'more mistake')}")] if more > 0 else [])
 
 
-def _title(scene: Scene, page: Page) -> Line:
+def title_of(scene: Scene, page: Page) -> Line:
     title = line((page.value, TITLE))
     if page == Page.WORKING and scene.unit:
         name = unit_name(scene.columns.channels, scene.unit)
@@ -94,7 +84,7 @@ def _title(scene: Scene, page: Page) -> Line:
 def _about(scene: Scene, width: int) -> list[Line]:
     columns, table = scene.columns, scene.table
     paragraphs = [line(text) for text in (*table.description, *table.warnings)]
-    paragraphs.append(line((f"{scene.machine.name}: ", BOLD), f"{scene.machine.about}."))
+    paragraphs.append(_on_machine(scene))
     for note in table.notes:
         for stage in note.stages.get(scene.group, ())[:1]:
             paragraphs.append(line((f"{columns.stage_label(stage)}: ", BOLD), note.text))
@@ -105,4 +95,12 @@ def _about(scene: Scene, width: int) -> list[Line]:
             (_SYMBOLS, DIM),
         )
     )
+    return _paragraphs(paragraphs, width)
+
+
+def _on_machine(scene: Scene) -> Line:
+    return line("The machine ", (scene.machine.name, BOLD), f": {scene.machine.about}.")
+
+
+def _paragraphs(paragraphs: list[Line], width: int) -> list[Line]:
     return [row for text in paragraphs for row in ([], *wrap(text, width))][1:]

@@ -13,6 +13,7 @@ from condbench.panels.text import (
     DIM,
     REINFORCER,
     TITLE,
+    Box,
     Line,
     Size,
     clickable,
@@ -35,21 +36,25 @@ class _Block(NamedTuple):
     width: int
 
 
-def natural_size(columns: Columns, labels: Mapping[str, str], reinforcer: str) -> tuple[Size, int]:
-    """The size that shows every column, and the width that also spells out every stage."""
-    margin = _margin_width(columns, labels, reinforcer)
+def rows_needed(channels: int, box: Box) -> int:
+    """The height that shows the stages, every channel, the reinforcer and the cursor."""
+    return channels + 3 + 2 * box.is_framed
+
+
+def natural_widths(scene: Scene, columns: Columns) -> list[int]:
+    """The widths that show every column: with every stage spelt out, with the last, with none."""
+    margin = _margin_width(columns, scene.labels, scene.table.reinforcer) - 1
     blocks = _blocks(columns, range(1, min(len(columns), 500) + 1))
-    tight = (
-        margin
-        + sum(block.width + 1 for block in blocks)
-        + max(_name_width(columns, blocks[-1]) - blocks[-1].width, 0)
-    )
-    spelt = margin + sum(max(block.width, _name_width(columns, block)) + 1 for block in blocks)
-    return Size(tight - 1, len(columns.channels.own) + 3), spelt - 1
+    tight = [block.width + 1 for block in blocks]
+    spelt = [max(block.width, _name_width(columns, block)) + 1 for block in blocks]
+    return [margin + sum(widths) for widths in (spelt, tight[:-1] + spelt[-1:], tight)]
 
 
-def table_panel(scene: Scene, size: Size) -> list[Line]:
-    return strip(scene, scene.columns, size, line((_TITLE, TITLE)))
+def table_panel(scene: Scene, box: Box) -> list[Line]:
+    """Without a frame, the title shares a line with the stages' names."""
+    if box.is_framed:
+        return box.around(_TITLE, strip(scene, scene.columns, box.inside, []))
+    return strip(scene, scene.columns, Size(box.width, box.height), line((_TITLE, TITLE)))
 
 
 def strip(scene: Scene, columns: Columns, size: Size, title: Line) -> list[Line]:
@@ -78,49 +83,48 @@ def strip(scene: Scene, columns: Columns, size: Size, title: Line) -> list[Line]
         nearest = sorted(range(len(cells)), key=lambda at: abs(at - here))
         active = (place for at in nearest if (event := events[at]) for place in bits(event.cues))
         places = sorted([*dict.fromkeys([*active, *places[:room]])][:room])  # type: ignore[assignment]
-    lines = [
-        _stage_line(
-            columns,
-            blocks,
-            fit(title, margin) if width_of(title) < margin else [],
-            margin,
-            size.width,
-        )
-    ]
+    corner = fit(title if width_of(title) < margin else [], margin)
+    lines = [fit(corner + _stage_line(columns, blocks, size.width - margin), size.width)]
     for at in places:
         marks = "".join(["·1"[event.cues >> at & 1] if event else " " for event in events])
         lines.append(row(own[at], marks, style_of(scene, (own[at],))))
     marks = "".join(["·1?"[event.outcome] if event else " " for event in events])
     lines.append(row(reinforcer, marks, REINFORCER, REINFORCER))
-    cursor = [
-        "‹" if cells[0] > 1 else " ",
-        *" " * (len(cells) - 2),
-        "›" if max(cells) < len(columns) else " ",
-    ]
-    cursor[here] = "▲" if column else cursor[here]
-    hidden = f"+{len(own) - len(places)}" if len(places) < len(own) else ""
-    lines.append(
-        line(fit((hidden, DIM), margin), clickable(("".join(cursor[: len(cells)]), BOLD), go))
-    )
+    hidden = f"{len(own) - len(places)} more" if len(places) < len(own) else ""
+    cursor = _cursor_line(columns, blocks, cells, here)
+    lines.append(line(fit((hidden, DIM), margin), clickable(cursor, go)))
     return lines[-size.height :] if size.height > 0 else []
 
 
-def _stage_line(
-    columns: Columns, blocks: list[_Block], title: Line, margin: int, width: int
-) -> Line:
-    spans = fit(title, margin)
+def _cursor_line(columns: Columns, blocks: list[_Block], cells: list[int], here: int) -> Line:
+    """The cursor, its stage's name if that is cut above, and a mark at an end that has more."""
+    marks = [" "] * len(cells)
+    marks[0] = "‹" if cells[0] > 1 else " "
+    marks[-1] = "›" if max(cells) < len(columns) else marks[-1]
+    if here < 0:
+        return line(("".join(marks), BOLD))
+    left, right = line(("".join(marks[:here]), BOLD)), line(("".join(marks[here + 1 :]), BOLD))
+    block = next(block for block in blocks if cells[here] in block.columns)
+    name = line((columns.stage_name(block.stage), DIM))
+    if width_of(name) > block.width:
+        if (spare := width_of(right) - width_of(name) - 1) > 0:
+            right = line(" ", name, fit((marks[-1], BOLD), spare, right=True))
+        elif (spare := width_of(left) - width_of(name) - 1) > 0:
+            left = line(fit((marks[0], BOLD), spare), name, " ")
+    return line(left, ("▲", BOLD), right)
+
+
+def _stage_line(columns: Columns, blocks: list[_Block], width: int) -> Line:
+    """Each stage's name over its block. The last may run on."""
+    spans = Line()
     for block in blocks if len(columns.ends) > 1 else ():
         room = width - width_of(spans) if block is blocks[-1] else block.width
-        name = clipped(
-            columns.stage_name(block.stage), room if room > 2 or not columns.stage_names else 0
-        )
+        is_worth_it = room > 2 or not columns.stage_names
+        name = clipped(columns.stage_name(block.stage), room if is_worth_it else 0)
         rule = "─" * (block.width - width_of(name) - 1)
-        spans += line(
-            fit(line(name, (f" {rule}" if rule else "", DIM)), max(block.width, width_of(name))),
-            " ",
-        )
-    rule = "─" * (width - width_of(spans))
-    return fit(line(spans, (rule, DIM)), width)
+        ruled = line(name, (f" {rule}" if rule else "", DIM))
+        spans += line(fit(ruled, max(block.width, width_of(name))), " ")
+    return spans
 
 
 def _margin_width(columns: Columns, labels: Mapping[str, str], reinforcer: str) -> int:
@@ -129,7 +133,8 @@ def _margin_width(columns: Columns, labels: Mapping[str, str], reinforcer: str) 
 
     names = [*columns.channels.own, reinforcer]
     label = widest([labels.get(name, "") for name in names], _LONGEST_LABEL)
-    return max(widest(names, _LONGEST_NAME) + 1 + (label and label + 1), len(_TITLE) + 1)
+    corner = f"{len(names)} more" if len(names) > 4 else _TITLE
+    return max(widest(names, _LONGEST_NAME) + 1 + (label and label + 1), len(corner) + 1)
 
 
 def _name_width(columns: Columns, block: _Block) -> int:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.cells import cached_cell_len, set_cell_size
 
 from condbench.design.text import harmless
-from condbench.panels.glyphs import ascii_only, to_ascii
+from condbench.panels.glyphs import as_shown, ascii_only, to_ascii
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -34,6 +35,53 @@ UNIT_COLOURS = ("blue", "magenta", "cyan")
 class Size(NamedTuple):
     width: int
     height: int
+
+
+class Box(NamedTuple):
+    """The room that a panel has: under a rule that holds its title, or inside a frame."""
+
+    width: int
+    height: int
+    is_framed: bool = False
+
+    @property
+    def edge_rows(self) -> int:
+        return 2 if self.is_framed else 1
+
+    @property
+    def gap(self) -> int:
+        """The cells between two such panels side by side."""
+        return 1 if self.is_framed else 2
+
+    @property
+    def inside(self) -> Size:
+        return Size(max(self.width - 4 * self.is_framed, 1), max(self.height - self.edge_rows, 0))
+
+    @property
+    def title_width(self) -> int:
+        return self.width - 6 if self.is_framed else self.width
+
+    def of_height(self, height: int) -> "Box":
+        return self._replace(height=max(height, 0))
+
+    def widths(self, count: int) -> list[int]:
+        """Those of some panels that fill this box's width, side by side."""
+        edges = [(self.width + self.gap) * at // max(count, 1) for at in range(count + 1)]
+        return [stop - start - self.gap for start, stop in pairwise(edges)]
+
+    def around(self, title: Part, body: Sequence[Line], aside: Part = "") -> list[Line]:
+        """A whole panel. The `aside` stands at the right of its title, if there is room."""
+        width, height = self.inside
+        if not self.is_framed:
+            return [titled(title, self.width, aside), *block(body, height)]
+        top = titled(title, self.title_width, aside)
+        joint = "─" if plain(top).endswith(as_shown("──")) else " "
+        left, right = line(("│ ", DIM)), line((" │", DIM))
+        return [
+            line(("╭─ ", DIM), top, (f"{joint}─╮", DIM)),
+            *(left + fit(row, width) + right for row in block(body, height)),
+            line((f"╰{'─' * (self.width - 2)}╯", DIM)),
+        ]
 
 
 def line(*parts: Part) -> Line:
@@ -86,6 +134,16 @@ def clipped(part: Part, width: int) -> Line:
     """The part in at most `width` cells."""
     spans = line(part)
     return spans if width_of(spans) <= width else fit(spans, max(width, 0))
+
+
+def first_that_fits(choices: Sequence[Part], width: int) -> Line:
+    """The first of some wordings that fits in `width` cells, or else the last, cut."""
+    lines = map(line, choices)
+    return next((each for each in lines if width_of(each) <= width), clipped(choices[-1], width))
+
+
+def joined(parts: Iterable[Part], joint: str) -> Line:
+    return line(*(line(joint if at else "", part) for at, part in enumerate(parts)))
 
 
 def restyled(spans: Line, style: str) -> Line:

@@ -1,10 +1,13 @@
 """The units, with their counts, rarities, probabilities and lamps."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import dropwhile
 
 from condbench.design.settings import General
+from condbench.design.text import cell_width, listed
 from condbench.engine.frame import Unit
+from condbench.panels.glyphs import as_shown
 from condbench.panels.notation import (
     against,
     format_number,
@@ -18,28 +21,33 @@ from condbench.panels.notation import (
 )
 from condbench.panels.text import (
     BOLD,
+    CURSOR,
     DIM,
     GOOD,
     TITLE,
+    Box,
     Line,
     Part,
-    Size,
     block,
     clickable,
-    ends,
+    first_that_fits,
     fit,
     line,
     restyled,
-    titled,
     width_of,
 )
-from condbench.panels.working import headline
+from condbench.panels.working import credit_line
+from condbench.scenes.plots import in_words
 from condbench.scenes.scene import Scene
 from condbench.scenes.view import window
 
-# What gives way as the screen narrows, first to last.
-_EXPENDABLE = ("w", "credit", "rarity", "p", "count", "p_hat")
-_BAR_SCALE, _LEAST_BAR, _MOST_BAR = (-0.5, 1.0), 16, 46
+CAPTION_ROWS = 2
+
+_LEFT = ("unit", "label", "bar")  # the columns that are no figures
+_MEASURED = 40  # units whose names decide the panel's width
+_MOST_PADDING = 5
+_NO_UNITS = "No channel is ever active, so there are no units."
+_BAR_SCALE, _LEAST_BAR, _MOST_BAR = (-0.5, 1.0), 20, 46
 
 
 def headings(reinforcer: str) -> dict[str, str]:
@@ -60,94 +68,168 @@ def cells_of(unit: Unit, w: float, threshold: float) -> dict[str, str]:
     }
 
 
+def rows_without_units(box: Box) -> int:
+    """The rows of the box and the headings. Without a frame, the words share the title's row."""
+    return box.edge_rows + 1 + box.is_framed
+
+
 def rows_needed(scene: Scene) -> int:
     return 2 * len(scene.listed) + 1 if scene.view.every_unit else max(len(scene.listed), 1)
 
 
-def least_width(scene: Scene) -> int:
-    return sum(_widths(scene, scene.listed[-4:], None).values())
+def natural_widths(scene: Scene) -> tuple[int, int]:
+    """The width that shows every figure, and the one that also has the units' labels."""
+    widths = _natural_widths(scene, scene.listed[:_MEASURED], with_words=True)
+    return sum(widths.values()) - widths["label"], sum(widths.values())
 
 
-def units_panel(scene: Scene, size: Size, with_headline: bool = True) -> list[Line]:
+def units_panel(scene: Scene, box: Box, with_caption: bool = True) -> list[Line]:
     """A row for each unit in view; on request, a row for its set with the reinforcer too."""
-    frame, with_f = scene.frame, scene.view.every_unit
-    foot = headline(scene, size.width) if with_headline and scene.unit else []
-    foot = foot[: 2 if size.height > min(rows_needed(scene) + 2, 5) else size.height > 2]
-    rows, at = size.height - 1 - len(foot), scene.listed.index(scene.unit) if scene.unit else 0
-    page = window(len(scene.listed), (rows - 1) // 2 if with_f else rows, at)
+    foot = _caption(scene, box.inside.width) if with_caption and scene.unit else []
+    rows = box.height - rows_without_units(box) - len(foot) - (bool(foot) and box.is_framed)
+    at = scene.listed.index(scene.unit) if scene.unit else 0
+    page = window(len(scene.listed), (rows - 1) // 2 if scene.view.every_unit else rows, at)
     units = scene.listed[page.start : page.stop]
-    widths = _widths(scene, units, size.width)
-    bar = min(size.width - sum(widths.values()) - 2, _MOST_BAR)
+    widths = _widths(scene, units, box.inside.width)
 
-    def row(cells: dict[str, Part]) -> Line:
-        return line(
-            *(fit(cells.get(key, ""), width, key != "unit") for key, width in widths.items())
-        )
+    words, symbols = _headings(scene, widths, len(scene.listed) - len(units))
+    body = [words, symbols] if box.is_framed else [symbols]
+    body += [*_rows(scene, units, widths)] or [line((_NO_UNITS, DIM))]
+    body = block(body, box.inside.height - len(foot)) + foot
+    if box.is_framed:
+        return box.around(_title(scene, box.title_width), body)
+    words = list(dropwhile(lambda span: span.text.isspace(), words))
+    title = _title(scene, box.width - width_of(words) - 1)
+    return box.around(title, body, words)
 
-    threshold = float(frame.machine.threshold)
-    lines = [_heading(scene, widths, len(units), size.width, _scale(threshold, bar))]
-    own = {name: frame.trace(name, units).tolist() for name in ("w", *_stores(scene))}
+
+def _title(scene: Scene, width: int) -> Line:
+    order = ", first order" if scene.columns.order_count > 1 else ""
+    whens = (f" after column {scene.frame.column:,}{order}", order or ", after it", "")
+    name = clickable(("units", TITLE), "explain('unit')")
+    return first_that_fits([line(name, when) for when in whens], max(width, len("units")))
+
+
+def _caption(scene: Scene, width: int) -> list[Line]:
+    """What the selected unit stands for, and how its credit comes about."""
+    channels, context = scene.columns.channels, scene.context_names
+    labels = {name: "the context" for name in context if len(context) == 1} | dict(scene.labels)
+    name = unit_name(channels, scene.unit), style_of(scene, scene.unit_names)
+    parts = listed([labels.get(each, each) for each in scene.unit_names], most=4)
+    own = channels.members(scene.unit & ~scene.columns.context) or scene.unit_names
+    cues, verb = (
+        listed([labels.get(each, each) for each in own], most=4),
+        "are" if own[1:] else "is",
+    )
+    credit = f"credit is how far {cues} {verb} learned:"
+    wordings = [
+        line(name, f" is {parts}. Its {credit}"),
+        line(name, f"'s {credit}"),
+        line(name, "'s credit:"),
+    ]
+    is_plain = parts == channels.name(scene.unit)
+    return [first_that_fits(wordings[is_plain:], width), restyled(credit_line(scene, width), DIM)]
+
+
+def _columns(scene: Scene) -> dict[str, tuple[str, str]]:
+    """Each figure's heading, and a plain word to stand over it."""
+    machine, reinforcer = scene.machine, scene.table.reinforcer
+    came = scene.reinforcer_label if len(scene.reinforcer_label) <= 5 else reinforcer[:5]
+    words = {"p": f"had {came}", "w": "stored", "p_hat": "expects", "credit": "learned"}
+    usual = [(key, (text, words.get(key, ""))) for key, text in headings(reinforcer).items()]
+    own = []
+    for name in filter(machine.is_by_learner, machine.traces):
+        symbol, _, meaning = machine.traces[name].partition(", ")
+        own.append((name, (symbol, meaning.partition(" ")[0])))
+    return dict([*usual[: 3 + machine.keeps_w], *own, *usual[4:]])
+
+
+def _natural_widths(scene: Scene, units: Sequence[int], with_words: bool) -> dict[str, int]:
+    """Each column's width. It depends on the table and not the cursor, so figures hold still."""
+    channels = scene.columns.channels
+    more = [scene.table.reinforcer] if scene.view.every_unit else []
+    names = max([5, *(cell_width(as_shown(unit_name(channels, unit, *more))) for unit in units)])
+    labels = max([0, *(cell_width(_label(scene, unit)) for unit in units)])
+    is_weighted = scene.table.settings[scene.group].value(General.recency) != 1
+    digits = len(str(len(scene.columns))) + 3 * is_weighted
+    figures = {"count": digits, "p": 2 * digits + 6, "lamp": 1}
+    widths = {"unit": 3 + min(names, 24), "label": labels and labels + 2}
+    for key, (symbol, word) in _columns(scene).items():
+        texts = symbol, word if with_words else ""
+        widths[key] = 1 + max(figures.get(key, 6), *(cell_width(as_shown(text)) for text in texts))
+    return widths
+
+
+def _widths(scene: Scene, units: Sequence[int], room: int) -> dict[str, int]:
+    """The columns that fit, spread over the room."""
+    widths = _natural_widths(scene, units, with_words=True)
+    if sum(widths.values()) > room:
+        widths["label"] = 0
+    if sum(widths.values()) > room:
+        widths = _natural_widths(scene, units, with_words=False) | {"label": 0}
+        widths["unit"] = min(widths["unit"], 3 + max(room // 3, 8))
+    own = [key for key in widths if key in scene.machine.traces]
+    for key in ("w", *reversed(own), "credit", "rarity", "p", "count", "p_hat"):
+        if sum(widths.values()) > room:
+            widths[key] = 0
+    widths = {key: width for key, width in widths.items() if width}
+    figures, spare = [key for key in widths if key not in _LEFT], room - sum(widths.values())
+    bar = min(spare - len(figures), _MOST_BAR) if spare - len(figures) >= _LEAST_BAR else 0
+    padding = max(min((spare - bar) // len(figures), _MOST_PADDING), 0)
+    return widths | {key: widths[key] + padding for key in figures} | ({"bar": bar} if bar else {})
+
+
+def _row(cells: Mapping[str, Part], widths: Mapping[str, int]) -> Line:
+    return line(
+        *(fit(cells.get(key, ""), width, key not in _LEFT) for key, width in widths.items())
+    )
+
+
+def _headings(scene: Scene, widths: Mapping[str, int], hidden: int) -> tuple[Line, Line]:
+    """The plain words, and under them the headings. A click on either explains its figure."""
+    words: dict[str, Part] = {}
+    symbols: dict[str, Part] = {}
+    for key, (symbol, word) in _columns(scene).items():
+        action, style = f"explain({key!r})", CURSOR if key == scene.view.explained else ""
+        symbols[key] = clickable((symbol, style), action)
+        words[key] = clickable((word, DIM), action)
+    if any(width_of(line(words[key])) >= widths[key] for key in words if key in widths):
+        words = {}
+    more = [(f"{hidden:,} more", DIM), (f"{hidden}…", DIM)] if hidden else [""]
+    symbols["unit"] = first_that_fits(more, widths["unit"])
+    symbols["bar"] = line(
+        "  ", _scale(float(scene.frame.machine.threshold), widths.get("bar", 0) - 2)
+    )
+    return _row(words, widths), _row(symbols, widths)
+
+
+def _rows(scene: Scene, units: Sequence[int], widths: Mapping[str, int]) -> Iterator[Line]:
+    frame, threshold = scene.frame, float(scene.frame.machine.threshold)
+    names = ["w", *(name for name in scene.machine.traces if name in widths)]
+    own = {name: frame.trace(name, units).tolist() for name in names}
     *figures, whole = frame.units_of([*units, 0])
     for at, (members, unit) in enumerate(zip(units, figures, strict=True)):
         cells: dict[str, Part] = {
             name: "" if math.isnan(each[at]) else format_number(each[at])
             for name, each in own.items()
         }
-        cells |= cells_of(unit, own["w"][at], threshold)
-        spans = row(cells | _name_and_lamp(scene, members, unit))
+        cells |= cells_of(unit, own["w"][at], threshold) | _name_and_lamp(scene, members, unit)
+        cells["label"] = f"  {_label(scene, members)}" if "label" in widths else ""
+        cells["bar"] = (
+            line("  ", _bar(unit, threshold, widths["bar"] - 2)) if "bar" in widths else ""
+        )
+        spans = _row(cells, widths)
         if unit.rarity == math.inf and members != scene.unit:
             spans = restyled(spans, DIM)
-        lines.append(clickable(line(spans, "  ", _bar(unit, threshold, bar)), f"select({members})"))
-        lines += [row(_with_f(scene, members, unit))] if with_f else []
-    lines += [row(_with_f(scene, 0, whole))] if with_f else []
-    if not units:
-        lines.append(line(("No channel is ever active, so there are no units.", DIM)))
-    return (block(lines, size.height - len(foot)) + foot)[-size.height :]
+        yield clickable(spans, f"select({members})")
+        if scene.view.every_unit:
+            yield _row(_with_f(scene, members, unit), widths)
+    if scene.view.every_unit:
+        yield _row(_with_f(scene, 0, whole), widths)
 
 
-def _stores(scene: Scene) -> list[str]:
-    return [name for name in scene.machine.traces if scene.machine.is_by_learner(name)]
-
-
-def _widths(scene: Scene, units: Sequence[int], room: int | None) -> dict[str, int]:
-    """They depend on the table and not on the column, so the figures hold still."""
-    channels = scene.columns.channels
-    more = [scene.table.reinforcer] if scene.view.every_unit else []
-    names = max([6, *(width_of(line(unit_name(channels, unit, *more))) for unit in units)])
-    is_weighted = scene.table.settings[scene.group].value(General.recency) != 1
-    digits = len(str(len(scene.columns))) + 3 * is_weighted
-    widths = {
-        "unit": 3 + min(names, max((room or 60) // 3, 8)),
-        "count": max(digits + 1, 6),
-        "rarity": 7,
-    }
-    widths |= {
-        "p": max(2 * digits + 7, 6 + len(scene.table.reinforcer)),
-        "w": 7 * scene.machine.keeps_w,
-    }
-    last = {"p_hat": 7, "credit": 7, "lamp": 5}
-    stores = dict.fromkeys(_stores(scene), 7)
-    if room and sum(sum(each.values()) for each in (widths, stores, last)) <= room:
-        widths |= stores
-    widths |= last
-    for key in _EXPENDABLE if room else ():
-        if sum(widths.values()) > (room or 0):
-            widths[key] = 0
-    return {key: width for key, width in widths.items() if width}
-
-
-def _heading(scene: Scene, widths: dict[str, int], shown: int, width: int, scale: Line) -> Line:
-    labels = {name: label.split(",")[0] for name, label in scene.machine.traces.items()}
-    titles, count = labels | headings(scene.table.reinforcer), len(scene.lattice.units)
-    first, *rest = widths
-    more = f" +{count - shown}" if len(str(count)) + len("units +") <= widths[first] else " +"
-    title = line(("units", TITLE), (more if shown < count else "", DIM))
-    names = line(*(fit((titles[key], DIM), widths[key], right=True) for key in rest))
-    lead = len(names[0].text) - len(names[0].text.lstrip()) - 1 if names else 0
-    names[:1] = line(" ") if lead > 0 else names[:1]
-    spans = line(titled(title, widths[first] + max(lead, 0)), names, "  " if scale else "", scale)
-    rule = "─" * (width - width_of(spans) - 1)
-    return ends(spans, line((rule, DIM)), width) if len(rule) > 1 else fit(spans, width)
+def _label(scene: Scene, members: int) -> str:
+    return in_words(scene.labels, scene.columns.channels.members(members))
 
 
 def _name_and_lamp(scene: Scene, members: int, unit: Unit) -> dict[str, Part]:
@@ -174,7 +256,7 @@ def _cell(credit: float, width: int) -> int:
 
 
 def _scale(threshold: float, width: int) -> Line:
-    if width < _LEAST_BAR:
+    if width <= 0:
         return []
     cells = [" "] * width
     for value, label in ((threshold, f"┊{threshold:g}"), (0, "0"), (_BAR_SCALE[1], "1")):
@@ -185,7 +267,7 @@ def _scale(threshold: float, width: int) -> Line:
 
 def _bar(unit: Unit, threshold: float, width: int) -> Line:
     """The credit, from 0. It reaches the threshold's tick just when the lamp is on."""
-    if width < _LEAST_BAR or math.isnan(unit.credit):
+    if math.isnan(unit.credit):
         return []
     zero, end, tick = (_cell(value, width) for value in (0, unit.credit, threshold))
     end = max(end, tick) if unit.lamp else min(end, tick - 1)

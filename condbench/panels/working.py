@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from condbench.design.channels import bits
-from condbench.design.text import cell_width, counted
+from condbench.design.text import counted
 from condbench.engine.frame import Unit
 from condbench.machines import is_local
 from condbench.machines.column import Learners, learner_name
@@ -22,7 +22,7 @@ from condbench.panels.notation import (
     term,
     unit_name,
 )
-from condbench.panels.text import DIM, Line, fit, wrap
+from condbench.panels.text import DIM, Line, first_that_fits, fit, wrap
 from condbench.scenes.scene import Scene
 
 _LABEL = 10
@@ -30,12 +30,10 @@ _MOST_TERMS = 8
 _NOUNS = {Learners.CHANNELS: "active channel", Learners.PATTERNS: "pattern"}
 
 
-def headline(scene: Scene, width: int) -> list[Line]:
-    """The two lines that are always in view: what the unit learned, and its lamp."""
-    credit = f"credit {_credit(scene)}"
-    if cell_width(credit) > width and credit.count(" = ") > 1:  # the figures say it alone
-        credit = f"credit {credit.partition(' = ')[2]}"
-    return [fit(next(_updates(scene), ""), width), fit((credit, DIM), width)]
+def credit_line(scene: Scene, width: int) -> Line:
+    """The selected unit's credit and lamp, with as much of the arithmetic as fits."""
+    steps = _credit(scene).split(" = ")
+    return first_that_fits([" = ".join(steps[at:]) for at in range(len(steps))], width)
 
 
 def working(scene: Scene, width: int) -> list[Line]:

@@ -2,18 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 
 from condbench.design.columns import length
 from condbench.design.errors import InputError
 from condbench.design.settings import General, plainly
-from condbench.design.table import Source, Table
+from condbench.design.table import ResolvedSetting, Source, Table
 from condbench.engine import progress
 from condbench.engine.lattice import Lattice, lattice_of
 from condbench.engine.traces import Traces, traces_by_group
 from condbench.formats.checks import lacking
 from condbench.machines import MACHINES, machine_of
+from condbench.machines.column import Learners
 from condbench.machines.machine import Machine
 from condbench.results.claims import Verdict, verdicts, with_context
 from condbench.scenes import plots
@@ -32,7 +33,7 @@ class SceneBuilder:
         self.lengths = {name: length(table, group) for name, group in table.groups.items()}
         self._runs, self._verdicts = cache(self._run_groups), cache(self._judge_claims)
         self.traces, self._warnings = cache(self._usable_traces), cache(self._warnings_on)
-        self._first_unit = cache(self._usual_unit)
+        self._first_unit, self._learners_first = cache(self._usual_unit), cache(_learners_first)
         self._followed = lru_cache(_KEPT_PLOTS)(plots.followed_units)
         self._plot = lru_cache(_KEPT_PLOTS)(plots.plot_of)
         self._in_a_trial = lru_cache(_KEPT_PLOTS)(plots.in_a_trial)
@@ -75,7 +76,7 @@ class SceneBuilder:
             frame=frame,
             unit=unit,
             listed=listed,
-            labels=self._labels(traces),
+            labels=plots.labels_of(traces),
             note=self._note(traces, frame.column),
             verdicts=self._verdicts(selection.machine.name),
             plots=self._plots(traces, view, unit, capacity.plots if view.page == Page.PLOTS else 0),
@@ -92,8 +93,9 @@ class SceneBuilder:
         channels = lattice.columns.channels
         unit = channels.set_of(wanted) if set(wanted) <= set(channels.own) else 0
         unit = unit if unit in lattice else self._first_unit(lattice)
-        is_short = selection.view.every_unit or len(lattice.units) <= capacity.units
-        return unit, lattice.listed if is_short else lattice.holding_context(unit)
+        if selection.view.every_unit or len(lattice.units) <= capacity.units:
+            return unit, lattice.listed
+        return unit, self._learners_first(lattice, selection.machine.learners)
 
     def _run_groups(self, machine: str) -> dict[str, Traces | InputError]:
         try:
@@ -126,37 +128,35 @@ class SceneBuilder:
         return next(filter(lattice.columns.base, lattice.listed), next(iter(lattice.listed), 0))
 
     def _warnings_on(self, machine: str) -> list[str]:
-        overrides = (
-            e
-            for e in self.table.entries
-            if e.source > Source.FILE and e.name != General.machine.name
-        )
-        changed = {self.table.key_of(entry): _briefly(entry.value) for entry in overrides}
-        warnings = [f"{key} = {value}" for key, value in changed.items()]
-        return warnings + [
-            f"{machine} has no {e.name}" for e in lacking(self.table, self.machines[machine])
-        ]
+        changed = (f"{self.table.key_of(e)} = {_briefly(e.value)}" for e in self._changed_settings)
+        unused = lacking(self.table, self.machines[machine])
+        return [*changed, *(f"{machine} has no {entry.name}" for entry in unused)]
 
-    def _labels(self, traces: Traces) -> dict[str, str]:
-        settings = traces.settings
-        return {str(name): settings.value(General.label, name) for name in settings.scopes("label")}
+    @cached_property
+    def _changed_settings(self) -> list[ResolvedSetting]:
+        """Those laid over the file's, but for the machine and the running mean, which show."""
+        shown = General.machine.name, General.running_mean.name
+        latest = {self.table.key_of(e): e for e in self.table.entries if e.source > Source.FILE}
+        return [entry for entry in latest.values() if entry.name not in shown]
 
     def _note(self, traces: Traces, column: int) -> str:
-        """The stage's note or else the description. A note holds only for its file's settings."""
+        """The stage's notes, which hold only for their machine and their file's settings."""
         table, machine = self.table, traces.machine
         stage = traces.columns.stage(max(column, 1))
-        notes = [note.text for note in table.notes if stage in note.stages.get(traces.name, ())]
-        for entry in table.entries if notes else ():
-            if (
-                entry.source == Source.FILE
-                and entry.name == "machine"
-                and entry.value != machine.name
-            ):
-                return f"The notes are about {entry.value}. Here {machine.name}: {machine.about}."
-            if entry.source > Source.FILE and entry.name in machine.settings:
-                return "The notes are about the file's own settings, and are on the about page."
-        more = ["The about page has remarks on it."] if table.warnings else []
-        return " ".join(notes or [*table.description[:1], *more])
+        written = (
+            e.value for e in table.entries if e.source == Source.FILE and e.name == "machine"
+        )
+        usual = next(written, machine.name)
+        notes = [
+            note.text
+            for note in table.notes
+            if stage in note.stages.get(traces.name, ()) and usual == machine.name
+        ]
+        if notes and any(entry.name in machine.settings for entry in self._changed_settings):
+            return "The notes are about the file's own settings, and are on the about page."
+        return " ".join(
+            notes or ["The about page has remarks on this file."] * bool(table.warnings)
+        )
 
     def _peers(self, group: str, machine: str) -> list[Traces]:
         """The usable runs of the page of groups that holds this one."""
@@ -186,7 +186,15 @@ class SceneBuilder:
             trace = each.trace("credit", each.columns.channels.set_of(unit))
             is_faint = each.name != group and sum(not other.unit for other in series) % 2 == 1
             own_unit = unit if each.name == group else ()
-            series.append(series_of(each.name, trace, unit=own_unit, is_faint=is_faint))
+            series.append(
+                series_of(
+                    each.name.removesuffix(" group"),
+                    trace,
+                    unit=own_unit,
+                    is_faint=is_faint,
+                    label=each.name,
+                )
+            )
         own = next(each for each in peers if each.name == group)
         title = f"credit of ◊[{own.columns.channels.name(own.columns.channels.set_of(unit))}]"
         plot = plots.with_threshold(plots.run_plot(own, "credit", title, series, 0), own)
@@ -200,11 +208,14 @@ class SceneBuilder:
             if isinstance(traces, InputError):
                 cards.append(replace(card, refusal=traces))
                 continue
-            frame = traces.frame(min(scene.column, len(traces.columns)))
-            (unit,) = frame.units_of([traces.columns.channels.set_of(scene.unit_names)])
-            cards.append(
-                replace(card, plot=self._shared(traces, "v", ()), columns=traces.columns, unit=unit)
+            card = replace(
+                card,
+                plot=self._shared(traces, "v", ()),
+                columns=traces.columns,
+                credit=_credit(traces, scene.unit_names, min(scene.column, len(traces.columns))),
+                threshold=float(traces.settings.value(traces.machine.threshold)),
             )
+            cards.append(card)
         overlay = self._overlay(scene.group, scene.machine.name, scene.unit_names)
         return replace(scene, cards=cards, card_count=len(names), plots=[overlay])
 
@@ -222,6 +233,21 @@ class SceneBuilder:
                 plot = self._overlay(scene.group, machine, scene.unit_names)
                 cards.append(replace(card, plot=plot, verdicts=self._verdicts(machine)))
         return replace(scene, cards=cards, card_count=len(self.machines))
+
+
+def _learners_first(lattice: Lattice, kept: Learners) -> list[int]:
+    """The units: those that hold the machine's strengths first, then those with the context."""
+    learners, context = set(lattice.learners(kept, False)), lattice.columns.context
+    is_by_unit = kept.is_by_unit
+    return sorted(lattice.listed, key=lambda u: (u not in learners, is_by_unit and not u & context))
+
+
+def _credit(traces: Traces, unit: Names, column: int) -> float:
+    """A unit's credit after a column, as the plots have it: the mean of the orders."""
+    members = traces.columns.channels.set_of(unit)
+    if column and traces.columns.order_count > 1:
+        return float(traces.trace("credit", members)[column - 1])
+    return traces.frame(column).units_of([members])[0].credit
 
 
 def _briefly(value: object) -> str:

@@ -4,11 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+import numpy as np
+
+from condbench.design.columns import Columns
 from condbench.design.settings import Array
 from condbench.engine.lattice import lattice_of
 from condbench.scenes import plots
 from condbench.scenes.scene import Selection
-from condbench.scenes.view import TABS, Capacity, Page, View
+from condbench.scenes.view import COMPARISONS, TABS, Capacity, Page, View
 
 T = TypeVar("T")
 
@@ -22,10 +25,24 @@ def step(selection: Selection, direction: int) -> View:
 
 
 def page(selection: Selection, direction: int) -> View:
-    """The view a page on. Where trials have several moments, a page is a trial."""
-    if (ends := lattice_of(selection.table, selection.group).columns.trial_ends) is not None:
-        return _to_an_end(selection, ends, direction)
-    return go(selection, selection.column + direction * max(selection.length // 20, 10))
+    """The view a page on or, where trials have several moments, at the next trial's cue."""
+    columns = lattice_of(selection.table, selection.group).columns
+    if columns.trial_ends is None:
+        return go(selection, selection.column + direction * max(selection.length // 20, 10))
+    now = columns.trial(selection.column)
+    for trial in (now, now + direction):
+        if 0 <= trial < len(columns.trial_ends):
+            onset = _onset(columns, columns.trial_ends, trial)
+            if (onset - selection.column) * direction > 0:
+                return go(selection, onset)
+    return end(selection, direction)
+
+
+def _onset(columns: Columns, ends: Array, trial: int) -> int:
+    """A trial's first column with a cue, or else its first."""
+    start = int(ends[trial - 1]) if trial else 0
+    has_cue = np.array([bool(event.cues & ~columns.context) for event in columns.events])
+    return start + int(has_cue[columns.order[start : ends[trial]]].argmax()) + 1
 
 
 def end(selection: Selection, direction: int) -> View:
@@ -33,18 +50,11 @@ def end(selection: Selection, direction: int) -> View:
 
 
 def stage(selection: Selection, direction: int) -> View:
-    return _to_an_end(
-        selection, lattice_of(selection.table, selection.group).columns.ends, direction
-    )
-
-
-def _to_an_end(selection: Selection, ends: Array, direction: int) -> View:
-    found = int(ends.searchsorted(selection.column, "right" if direction > 0 else "left")) - (
-        direction < 0
-    )
-    if found < 0:
-        return go(selection, min(selection.column, 1))
-    return go(selection, int(ends[found]) if found < len(ends) else selection.length)
+    """The view at the next end of a stage, or at the one before."""
+    ends, column = lattice_of(selection.table, selection.group).columns.ends, selection.column
+    if direction > 0:
+        return go(selection, int(ends[ends > column].min(initial=selection.length)))
+    return go(selection, int(ends[ends < column].max(initial=min(column, 1))))
 
 
 def group(selection: Selection, direction: int) -> View:
@@ -67,7 +77,37 @@ def compare(selection: Selection, direction: int) -> View:
 
 
 def back(selection: Selection, direction: int) -> View:
+    """The view with its explanation closed or, if there is none, back at the plots."""
+    if selection.view.explained:
+        return replace(selection.view, explained=None)
     return replace(selection.view, page=Page.PLOTS, every_unit=False, plot=None)
+
+
+def explain(selection: Selection, direction: int) -> View:
+    """The view that says what the next figure means or, after the last, none."""
+    machine, now = selection.machine, selection.view.explained
+    stored = ["w"] * machine.keeps_w + [*filter(machine.is_by_learner, machine.traces)]
+    figures = [
+        None,
+        "unit",
+        "count",
+        "rarity",
+        "p",
+        *stored,
+        "p_hat",
+        "credit",
+        "lamp",
+        "v",
+        "delta",
+    ]
+    return explain_figure(selection, cycled(figures, now if now in figures else None, direction))
+
+
+def explain_figure(selection: Selection, figure: str | None) -> View:
+    """The view that says what a figure means or, if it does so already, says it no longer."""
+    view = selection.view
+    page = Page.PLOTS if view.page in COMPARISONS else view.page
+    return replace(view, page=page, explained=None if figure == view.explained else figure)
 
 
 def every_unit(selection: Selection, direction: int) -> View:
@@ -90,5 +130,6 @@ def cycled(items: Sequence[T], item: T, direction: int) -> T:
 
 
 MOVES: dict[str, Callable[[Selection, int], View]] = {
-    move.__name__: move for move in (step, page, end, stage, group, tab, compare, back, every_unit)
+    move.__name__: move
+    for move in (step, page, end, stage, group, tab, compare, back, every_unit, explain)
 }

@@ -1,7 +1,7 @@
 """The series that the plots show, in the terminal and in figures alike."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 from operator import or_
 from typing import Any
@@ -10,14 +10,16 @@ import numpy as np
 
 from condbench.design.columns import Columns
 from condbench.design.settings import Array, General
+from condbench.design.table import Outcome
 from condbench.engine.traces import Traces
 from condbench.machines.machine import Machine
 
 Names = tuple[str, ...]  # a set of channels, as any group can read it
 
 _STRETCHES = 2_000  # of a long line; more than any screen or printed panel can tell apart
-IN_A_TRIAL = {"v-trial": ("v", "v"), "delta-trial": ("delta", "δ")}  # the trace, and its symbol
+IN_A_TRIAL = {"v-trial": "v", "delta-trial": "delta"}  # the trace that each plots
 _IDLE_SHOWN = 3  # columns after a trial, in a plot of its moments
+_MOST_STAGES = 12  # that a plot marks
 MOST_LINES = 6  # in a plot, past which their labels crowd one another
 
 
@@ -35,6 +37,8 @@ class Series:
     is_faint: bool = False  # there to be compared with
     is_points: bool = False
     is_whole: bool = False  # shown past the cursor too
+    label: str = ""  # its name in the table's own words, where there is room for them
+    is_in_legend: bool = False  # named there, as its last value says nothing
 
 
 def series_of(
@@ -78,16 +82,38 @@ class Plot:
     marks_name: str = ""
     level: float | None = None  # the lamp's threshold
     offset: int = 0  # how many of the group's columns come before its first
-    labels: Sequence[tuple[int, str]] = field(default=())  # along x, if not the columns' numbers
+    labels: Sequence[tuple[int, str]] = ()  # along x, if not the columns' numbers
+    aside: str = ""  # what the title leaves unsaid
+
+
+def labels_of(traces: Traces) -> dict[str, str]:
+    """What the table calls its channels and its reinforcer."""
+    settings = traces.settings
+    return {str(name): settings.value(General.label, name) for name in settings.scopes("label")}
+
+
+def in_words(labels: Mapping[str, str], names: Names, joint: str = "+") -> str:
+    """Channels by their labels, as in "box+light", or "" if none of them has a label."""
+    is_labelled = any(name in labels for name in names)
+    return joint.join(labels.get(name, name) for name in names) if is_labelled else ""
+
+
+def trial_in_words(labels: Mapping[str, str], columns: Columns, cues: int) -> str:
+    """A column's channels by their labels, without a context that is always there."""
+    if columns.context.bit_count() != 1:
+        return in_words(labels, columns.channels.members(cues))
+    words = in_words(labels, columns.channels.members(cues & ~columns.context or cues))
+    return f"{words} alone" if words and cues == columns.context else words
 
 
 def run_plot(traces: Traces, name: str, title: str, series: Sequence[Series], least: float) -> Plot:
     """A plot with the run's stages, on an axis that holds 0, `least` and every point."""
     columns = traces.columns
-    stages = [(end, columns.stage_label(at)) for at, end in enumerate(columns.ends[:13].tolist())]
+    ends = columns.ends.tolist() if 1 < len(columns.ends) <= _MOST_STAGES else []
+    stages = [(end, columns.stage_label(at)) for at, end in enumerate(ends)]
     title += f", mean of {columns.order_count:,}" if columns.order_count > 1 else ""
     limits = spanning([(0, least), *(each.limits for each in series)])
-    return Plot(name, title, series, len(columns), limits, stages if 1 < len(stages) < 13 else ())
+    return Plot(name, title, series, len(columns), limits, stages)
 
 
 def spanning(limits: Iterable[tuple[float, float]]) -> tuple[float, float]:
@@ -127,10 +153,18 @@ def followed_units(traces: Traces, name: str, unit: int) -> tuple[Names, ...]:
         return (columns.channels.members(unit),)
     if len(sets) > MOST_LINES - 2 and (name == "credit" or traces.machine.learners.is_by_unit):
         sets = traces.lattice.holding_context(unit)
-    if len(sets) > MOST_LINES:  # the selected one first, and then its parts
-        sets = [*filter(set(sets).__contains__, traces.lattice.listed)] or sets
-        sets = sorted(sets, key=lambda each: (each != unit, bool(each & ~unit)))[:MOST_LINES]
-    return tuple(map(columns.channels.members, sets))
+    if len(sets) > MOST_LINES:
+        own, strength = (unit, unit & ~columns.context), _greatest_strengths(traces)
+        sets = sorted(sets, key=lambda s: (s not in own, -strength.get(s, 0), bool(s & ~unit)))
+    return tuple(map(columns.channels.members, sets[:MOST_LINES]))
+
+
+@lru_cache(4)
+def _greatest_strengths(traces: Traces) -> dict[int, float]:
+    """Each learner's w at its furthest from 0, of those at the ends of the last few stages."""
+    frames = map(traces.frame, traces.columns.ends[-_MOST_STAGES:].tolist())
+    sizes = np.abs([np.nan_to_num(frame.trace("w", traces.learners)) for frame in frames])
+    return dict(zip(traces.learners, sizes.max(axis=0).tolist(), strict=True))
 
 
 def plot_of(traces: Traces, name: str, wanted: Sequence[Names], spread: bool = False) -> Plot:
@@ -144,7 +178,11 @@ def plot_of(traces: Traces, name: str, wanted: Sequence[Names], spread: bool = F
     if name == "delta":
         sd = traces.spread(name) if spread else None
         return run_plot(
-            traces, name, "δ, surprise", [series_of("δ", traces.trace(name), spread=sd)], 1
+            traces,
+            name,
+            _title_of(traces, name),
+            [series_of("δ", traces.trace(name), spread=sd)],
+            1,
         )
     if name == "stores":
         return _stores(traces, wanted[0])
@@ -160,50 +198,94 @@ def plot_of(traces: Traces, name: str, wanted: Sequence[Names], spread: bool = F
             trace,
             spread=traces.spread(name, members) if spread else None,
             unit=channels.members(members),
+            is_faint=_is_background(traces.columns, members),
+            label=_learner_in_words(traces, members),
         )
         for members, trace in zip(sets, traces.traces(name, sets), strict=True)
     ]
     titles = {
-        "w": "w, own strength" if machine.keeps_w else "w, here the credit",
-        "credit": "credit",
+        "w": "w, strength stored" if machine.keeps_w else "credit, in place of w",
+        "credit": "credit, how far learned",
     }
     plot = run_plot(traces, name, (titles | dict(machine.traces))[name], series, 0)
+    count = len(traces.lattice.units if name == "credit" else traces.learners)
+    plot = replace(plot, aside=f"{len(series)} of {count:,}" if len(series) < count else "")
     return with_threshold(plot, traces) if name == "credit" or not machine.keeps_w else plot
 
 
+def _is_background(columns: Columns, members: int) -> bool:
+    """Whether a set is just the context, in a group that has cues too."""
+    return members == columns.context and len(columns.channels.own) > 1
+
+
+def _learner_in_words(traces: Traces, members: int) -> str:
+    names = traces.columns.channels.members(members)
+    words = in_words(labels_of(traces), names)
+    is_unique_cue = traces.learner_name(members).startswith("[")
+    return f"[{words}]" if words and is_unique_cue else words
+
+
+def _title_of(traces: Traces, trace: str) -> str:
+    reinforcer = labels_of(traces).get(traces.table.reinforcer, traces.table.reinforcer)
+    return f"v, {reinforcer} expected" if trace == "v" else "δ, surprise"
+
+
 def in_a_trial(traces: Traces, name: str, trial: int) -> Plot:
-    """A plot over the moments of one trial of the first order, with the first trial behind."""
-    columns, (trace, symbol) = traces.columns, IN_A_TRIAL[name]
+    """A plot of the whole of one trial of the first order, with the first trial behind it.
+
+    It starts a moment early, so that what happens at a cue's onset stands clear of the axis.
+    """
+    columns, trace = traces.columns, IN_A_TRIAL[name]
     assert columns.trial_ends is not None
     values, ends = traces.first_order.trace(trace), columns.trial_ends
     unshown = max(traces.settings.value(General.idle) - _IDLE_SHOWN, 0)
 
-    def moments(at: int) -> tuple[int, int]:
+    def moments(at: int) -> slice:
         start, stop = int(ends[at - 1]) if at else 0, int(ends[at])
-        return start, stop - unshown if stop - start > unshown else stop
+        return slice(start, stop - unshown if stop - start > unshown else stop)
 
-    (start, stop), (_, first) = moments(trial), moments(0)
-    cues = reduce(or_, (columns.events[at].cues for at in np.unique(columns.order[start:stop])))
-    series = [series_of(symbol, values[start:stop], unit=columns.channels.members(cues))]
+    def series(name: str, span: slice, **how: Any) -> Series:
+        before = values[span.start - 1] if span.start else 0.0  # nothing is expected at the start
+        return series_of(name, np.append(before, values[span]), is_whole=True, **how)
+
+    own, first = moments(trial), moments(0)
+    cues = reduce(or_, (columns.events[at].cues for at in np.unique(columns.order[own])))
+    lines = [series("", own, unit=columns.channels.members(cues))]
     if trial:
-        series.append(series_of("first", values[:first], is_faint=True, is_whole=True))
-    cut = f", to moment {stop - start:,}" if stop < ends[trial] else ""
+        lines.append(series("trial 1", first, is_faint=True, is_in_legend=True))
+    marks = outcomes_of(columns, slice(max(own.start - 1, 0), own.stop))
     return Plot(
         name,
-        f"{symbol} within trial {trial + 1:,} of {len(ends):,}{cut}",
-        series,
-        max(stop - start, first, 2),
-        _limits(traces, trace),
-        marks=outcomes_of(columns, slice(start, stop)),
+        f"{_title_of(traces, trace)}: trial {trial + 1:,}",
+        lines,
+        max(own.stop - own.start, first.stop) + 1,
+        _limits(traces, trace, columns.stage(own.start + 1)),
+        marks=marks if own.start else np.append(Outcome.NOTHING, marks),
         marks_name=traces.table.reinforcer,
-        offset=start,
+        offset=own.start - 1,
+        labels=[(at - own.start + 1, text) for at, text in _happenings(traces, own)],
     )
 
 
-@lru_cache(4)
-def _limits(traces: Traces, trace: str) -> tuple[float, float]:
-    """The range of a trace over all trials, so that the axis holds still."""
-    values = traces.first_order.trace(trace)
+def _happenings(traces: Traces, span: slice) -> Iterator[tuple[int, str]]:
+    """The columns of a trial at which a cue comes on or the reinforcer comes, each in words."""
+    columns, labels, reinforcer = traces.columns, labels_of(traces), traces.table.reinforcer
+    changes = np.flatnonzero(np.diff(columns.order[span].astype(int), prepend=-1)) + span.start + 1
+    was_on = 0
+    for column in changes.tolist():
+        event = columns.event(column)
+        if onset := event.cues & ~was_on & ~columns.context:
+            names = columns.channels.members(onset)
+            yield column, f"{in_words(labels, names) or columns.channels.name(onset)} on"
+        if event.outcome == Outcome.F:
+            yield column, labels.get(reinforcer, reinforcer)
+        was_on = event.cues
+
+
+@lru_cache(8)
+def _limits(traces: Traces, trace: str, stage: int) -> tuple[float, float]:
+    """The range of a trace up to the end of a stage, so that the axis holds still within it."""
+    values = traces.first_order.trace(trace)[: traces.columns.ends[stage]]
     return float(np.nanmin(values, initial=0)), float(np.nanmax(values, initial=1))
 
 
@@ -229,7 +311,15 @@ def _v(traces: Traces, spread: bool) -> Plot:
     chosen = [kinds == places[cues] for cues in own]
 
     series = [
-        series_of(columns.channels.name(cues), v, at, sd, unit=columns.channels.members(cues))
+        series_of(
+            columns.channels.name(cues),
+            v,
+            at,
+            sd,
+            unit=columns.channels.members(cues),
+            is_faint=_is_background(columns, cues),
+            label=trial_in_words(labels_of(traces), columns, cues),
+        )
         for cues, at in zip(own, chosen, strict=True)
     ]
     if len(own) < len(sets):
@@ -237,13 +327,15 @@ def _v(traces: Traces, spread: bool) -> Plot:
     if is_averaged:
         counts = np.isfinite(v := traces.trace("v")).cumsum()
         series.append(series_of("mean", np.nancumsum(v) / np.where(counts, counts, np.nan)))
-    title = "v, total predicted"
+    title = _title_of(traces, "v")
     if (responses := columns.responses) is not None and np.isfinite(responses).any():
         low, high = traces.table.response_range
         if low < 0 or high > 1:
             responses = (responses - low) / (high - low or 1)
             title = f"v, with responses {low:.3g} to {high:.3g} as 0 to 1"
-        series.append(series_of("response", responses, is_faint=True, is_points=True))
+        series.append(
+            series_of("response", responses, is_faint=True, is_points=True, is_in_legend=True)
+        )
     plot = run_plot(traces, "v", title, series, 1)
     return replace(plot, marks=outcomes_of(columns), marks_name=traces.table.reinforcer)
 

@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import nan
 
 from condbench.design.columns import Columns
 from condbench.design.errors import InputError
 from condbench.design.table import Table
-from condbench.engine.frame import Frame, Unit
+from condbench.engine.frame import Frame
 from condbench.engine.lattice import Lattice
 from condbench.machines.machine import Machine
 from condbench.results.claims import Verdict
@@ -24,7 +25,8 @@ class Card:
     is_chosen: bool
     plot: Plot | None = None
     columns: Columns | None = None  # of a group
-    unit: Unit | None = None
+    credit: float = nan  # of the selected unit in a group, as the mean of its orders
+    threshold: float = nan
     verdicts: Sequence[Verdict] = ()  # under a machine
     refusal: InputError | None = None
 
@@ -62,6 +64,15 @@ class Scene(Selection):
     @property
     def columns(self) -> Columns:
         return self.lattice.columns
+
+    @property
+    def question(self) -> str:
+        """What the experiment asks: the first paragraph of its description."""
+        return "".join(self.table.description[:1])
+
+    @property
+    def reinforcer_label(self) -> str:
+        return self.labels.get(self.table.reinforcer, self.table.reinforcer)
 
     @cached_property
     def context_names(self) -> Names:

@@ -17,6 +17,7 @@ class Page(Enum):
 
 
 TABS = (Page.PLOTS, Page.WORKING, Page.CLAIMS, Page.ABOUT)
+SCROLLING_PAGES = (Page.CLAIMS, Page.ABOUT)
 COMPARISONS = (Page.GROUPS, Page.MACHINES)
 VIEWS = tuple(page.value for page in Page)
 PANELS = ("table", "column", "units", "lattice", "working", "v", "w", "claims", "bench")
@@ -32,6 +33,7 @@ class View:
     plot: str | None = None  # one to show besides v and w, or in a small screen in place of w
     page: Page = Page.PLOTS
     scroll: int = 0  # of a page of text
+    explained: str | None = None  # the figure whose meaning is shown
 
 
 class Capacity(NamedTuple):
