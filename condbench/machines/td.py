@@ -36,7 +36,7 @@ class Td(ChannelMachine):
     state = dict.fromkeys(("w", "z", "last"), (LEARNER, horizon))
     terms = {"reward": (), "ahead": (), "was": (), "z": BY_LEARNER, "gain": BY_LEARNER}
     working = ("{learner}'s onset gains α·δ·z = {alpha:g} × {delta} × {z} = {gain}",)
-    expectation = "of F still to come, w·x"
+    expectation = "w·x, the F still to come"
     error = "{reward:g} + {discount:g} × {ahead} − last {was} = {delta}"
     sees_time, largest = True, 1e9
 

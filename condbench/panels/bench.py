@@ -14,7 +14,7 @@ from condbench.panels.chart import plot_panel
 from condbench.panels.column import column_panel
 from condbench.panels.compare import card_capacity, compare_panel
 from condbench.panels.header import header, position, position_width, warning_lines
-from condbench.panels.pages import errors, other_pages, side_panel, text_of, title_of
+from condbench.panels.pages import beside_others, errors, other_pages, side_panel, text_of, title_of
 from condbench.panels.text import (
     BOLD,
     DIM,
@@ -29,6 +29,7 @@ from condbench.panels.text import (
     scrolled,
     wrap,
 )
+from condbench.panels.working import usual_rows
 from condbench.scenes.scene import Scene, Selection
 from condbench.scenes.view import COMPARISONS, Capacity, Page
 
@@ -48,9 +49,9 @@ ROWS = (
 _FRAMED = Size(100, 32)  # from here on panels have frames
 _NARROW, _WIDE = 58, 150  # where the account goes under the table, and the about page beside it
 _ACCOUNT = Size(44, 5)  # the least that reads well, inside its box
+_FEW_UNIT_ROWS = 7
 _PLOT_WIDTH = 38
-_LEAST_PLOT, _FAIR_PLOT, _GOOD_PLOT = 5, 7, 10  # rows inside its box
-_DETAILS = 6  # rows of the working and the claims, inside their boxes
+_LEAST_PLOT, _FAIR_PLOT, _GOOD_PLOT = 4, 7, 10  # rows inside its box
 
 
 class Slot(NamedTuple):
@@ -72,7 +73,7 @@ class _Rows(NamedTuple):
     units: int
     caption: int  # those of the units' rows that are about the selected one
     details: int  # the working and the claims
-    space: int  # after the top, and after the units
+    spaces: tuple[int, int]  # after the top, and after the units
 
 
 def capacity_of(selection: Selection, size: Size) -> Capacity:
@@ -143,14 +144,16 @@ def _top_rows(selection: Selection, box: Box) -> int:
 def _most_unit_rows(selection: Selection, box: Box) -> int:
     """What the top and the smallest plots leave. On a very low screen there are no plots."""
     left = box.height - _top_rows(selection, box)
-    plots = _GOOD_PLOT if box.is_framed else _LEAST_PLOT - (box.height < 20)
+    plots = _FAIR_PLOT + 1 if box.is_framed else _LEAST_PLOT
     beside_plots = left - plots - box.edge_rows
     return left if beside_plots < 4 or selection.view.every_unit else beside_plots
 
 
 def _shared_out(scene: Scene, box: Box) -> _Rows:
     top, most = _top_rows(scene, box), _most_unit_rows(scene, box)
-    listed = min(units.rows_without_units(box) + units.rows_needed(scene), most)
+    listed = units.rows_without_units(box) + units.rows_needed(scene)
+    if listed > most:  # some units are left out anyway, so the plots need not be their smallest
+        listed = most if scene.view.every_unit else max(most - 3, min(most, _FEW_UNIT_ROWS))
     plots = box.height - top - listed - box.edge_rows
 
     def spare(rows: int, least_plots: int) -> int:
@@ -160,18 +163,24 @@ def _shared_out(scene: Scene, box: Box) -> _Rows:
         plots -= taken
         return taken
 
-    fair = _GOOD_PLOT if box.is_framed else _FAIR_PLOT
     question = len(_question(scene, box))
-    question = spare(question if question <= 2 else 0, fair)
-    caption = spare(units.CAPTION_ROWS + box.is_framed, fair)
+    question = spare(question if question <= 2 else 0, _GOOD_PLOT)
+    caption = spare(units.CAPTION_ROWS + box.is_framed, _GOOD_PLOT if box.is_framed else _FAIR_PLOT)
     drawn = lattice.natural_size(scene).height + box.edge_rows
-    listed += caption + spare(drawn - listed - caption, _LEAST_PLOT)
-    space = spare(2 * (not box.is_framed), _FAIR_PLOT + 1) // 2
-    top += spare(0 if box.is_framed else 1, _GOOD_PLOT)
-    details = spare((_DETAILS + box.edge_rows) * box.is_framed, _GOOD_PLOT + 1)
-    if details:  # a tall screen has more of everything
-        top, details = top + spare(2, 2 * _FAIR_PLOT), details + spare(3, 2 * _FAIR_PLOT)
-    return _Rows(question, top, listed, caption, details, space)
+    listed += caption + spare(drawn - listed - caption, _LEAST_PLOT + 1)
+    if not box.is_framed:
+        spaces = spare(1, _FAIR_PLOT), spare(1, _FAIR_PLOT + 1)
+        return _Rows(question, top + spare(1, _GOOD_PLOT), listed, caption, 0, spaces)
+    details = spare(usual_rows(scene) + box.edge_rows, _GOOD_PLOT + 1)
+
+    def more_for(page: Page, width: int, rows: int) -> int:
+        """The rows that would show the whole of a page of text, if they can be spared."""
+        text = beside_others(scene, page, Size(width - 4, box.height)) if width > 4 and rows else []
+        return spare(len(text) + box.edge_rows - rows, _GOOD_PLOT + 3)
+
+    details += more_for(Page.CLAIMS, box.width - _working_width(scene, box) - box.gap, details)
+    top += more_for(Page.ABOUT, _about_width(box), top)
+    return _Rows(question, top, listed, caption, details, (0, 0))
 
 
 # Widths
@@ -192,16 +201,16 @@ def _row(box: Box, *panels: tuple[str, int, Callable[[Box], list[Line]]]) -> dic
 def _bench(scene: Scene, box: Box) -> dict[str, Slot]:
     rows, page = _shared_out(scene, box), None if scene.error else scene.view.page
     slots = {"question": Slot(Size(box.width, rows.question), partial(_question, scene, box))}
-    slots |= _spaced(_top(scene, box.of_height(rows.top), not rows.question), rows.space)
-    left = box.height - rows.question - rows.top - rows.space
+    slots |= _spaced(_top(scene, box.of_height(rows.top), not rows.question), rows.spaces[0])
+    left = box.height - rows.question - rows.top - rows.spaces[0]
     if page in (Page.PLOTS, Page.WORKING) or (box.is_framed and page in (None, Page.CLAIMS)):
-        slots |= _spaced(_units(scene, box.of_height(rows.units), rows.caption > 0), rows.space)
-        left -= rows.units + rows.space
+        slots |= _spaced(_units(scene, box.of_height(rows.units), rows.caption > 0), rows.spaces[1])
+        left -= rows.units + rows.spaces[1]
     if scene.error:
         return slots | {"page": _errors(scene, scene.error, box.of_height(left), is_stale=True)}
     if page != Page.PLOTS:
         return slots | {"page": _text_page(scene, box.of_height(left))}
-    working = box.width * 3 // 5 if scene.verdicts else box.width
+    working = _working_width(scene, box)
     slots |= _row(
         box.of_height(rows.details),
         ("working", working, partial(side_panel, scene, Page.WORKING)),
@@ -232,17 +241,27 @@ def _top(scene: Scene, box: Box, with_question: bool) -> dict[str, Slot]:
         rows = min(box.height, max(box.height - _ACCOUNT.height + 1, 4))
         above = _row(box.of_height(rows), ("table", box.width, draw_table))
         return above | _row(box.of_height(box.height - rows), ("account", box.width, draw_column))
-    about = box.width // 3 if box.is_framed and box.width >= _WIDE else 0
+    about = _about_width(box)
     shared, edges = box.width - box.gap - (about and about + box.gap), box.width - box.inside.width
     most = shared - min(_ACCOUNT.width + edges, shared * 4 // 7)
     whole = (width + edges for width in table.natural_widths(scene, scene.columns))
-    own = next((width for width in whole if width <= most), shared * 2 // 5)
+    own = next(
+        (width for width in whole if width <= most), min(shared * 2 // 5, max(shared - 50, 23))
+    )
     return _row(
         box,
         ("table", own, draw_table),
         ("column", shared - own, draw_column),
         ("about", about, partial(side_panel, scene, Page.ABOUT)),
     )
+
+
+def _working_width(scene: Scene, box: Box) -> int:
+    return box.width * 3 // 5 if scene.verdicts else box.width
+
+
+def _about_width(box: Box) -> int:
+    return box.width // 3 if box.is_framed and box.width >= _WIDE else 0
 
 
 def _units(scene: Scene, box: Box, with_caption: bool) -> dict[str, Slot]:

@@ -40,12 +40,12 @@ _MOST_APART = 6  # rows between ticks
 _OVERHANG = _MIDDLE / DOTS  # how far a value may lie beyond the middle of the last row
 _SHARES = "·▁▂▃▄▅▆▇█"  # of the columns in one cell at which the reinforcer comes
 _marks: WeakKeyDictionary[Plot, dict["XScale", str]] = WeakKeyDictionary()
-DOT_BITS = (0x40, 0x04, 0x02, 0x01)  # of the left half of a cell, from the bottom
+_DOT_BITS = (0x40, 0x04, 0x02, 0x01), (0x80, 0x20, 0x10, 0x08)  # left and right, from the bottom
 Styler = Callable[[Series], str]
 _LEFT_DOTS = 0x47
 _NO_BLANKS = re.compile("[^ ]+")
 _LEVEL = "threshold"
-_ROWS_WITH_LEGEND = 8  # the least that a chart has, if it gives its legend a row
+_ROWS_WITH_LEGEND = 9  # the least that a chart has, if it gives its legend a row
 _rasters: WeakKeyDictionary[Series, dict[tuple["YScale", "XScale"], Array]] = WeakKeyDictionary()
 
 
@@ -126,7 +126,9 @@ def x_axis(
         marks = _marks_of(plot, x_scale)[: here + 1] if cursor > 0 else "─"
         axis = line((marks[:-1] if has_cursor else marks, REINFORCER))
         axis += line((marks[-1], f"{CURSOR} {REINFORCER}")) if has_cursor else []
-    axis += line(("─" * (x_scale.cells - here - 1), DIM))
+        if cursor > 0 and all(series.is_whole for series in plot.series):
+            axis += line((_marks_of(plot, x_scale)[here + 1 :], REINFORCER))
+    axis += line(("─" * (x_scale.cells - width_of(axis)), DIM))
     corner = line(fit((plot.marks_name, REINFORCER), gutter - 1, right=True), ("└", DIM))
     return [(corner, axis), (fit("", gutter), _names(plot, x_scale, margin))]
 
@@ -235,7 +237,9 @@ def plot_panel(
     if has_row:
         return box.around(title, [fit(legend(unlabelled, width), width, right=True), *body], aside)
     room = box.title_width - width_of(title) - 2
-    if unlabelled and width_of(unlabelled[0]) + len(" 1 more") > room:  # the symbol says enough
+    if (
+        unlabelled and width_of(unlabelled[0]) + len("  1 more") * len(unlabelled[1:2]) > room
+    ):  # the symbol says enough
         title = [title[0]._replace(text=title[0].text.partition(", ")[0]), *title[1:]]
     return box.around(
         title, body, legend(unlabelled, box.title_width - width_of(title) - 2) or aside
@@ -244,7 +248,7 @@ def plot_panel(
 
 def legend(entries: Sequence[Line], width: int) -> Line:
     """As many entries as fit on a line, and a count of the rest."""
-    for count in range(len(entries), 0, -1):
+    for count in range(len(entries), -1, -1):
         more = [(f"{len(entries) - count} more", DIM)] if count < len(entries) else []
         if width_of(shown := joined([*entries[:count], *more], "  ")) <= width:
             return shown
@@ -290,14 +294,19 @@ def _names_and_margin(plot: Plot, y_scale: YScale, width: int) -> tuple[dict[Ser
     number, most = 1 + max(len(format_number(each)) for each in values), width // 3 + 2
 
     def margin(names: dict[Series, str]) -> int:
-        at_ends = [name for series, name in names.items() if name and not series.is_in_legend]
+        at_ends = [name for series, name in names.items() if not series.is_in_legend]
         at_ends += [] if plot.level is None else [_LEVEL]
         return max((width_of(line(name)) + number for name in at_ends), default=0)
 
     names = {series: series.label or series.name for series in plot.series}
     if margin(names) > most:
         names = {series: series.name for series in plot.series}
-    return names, min(margin(names), most)
+    together: dict[str, list[str]] = {}  # lines that end at one value share a label
+    for series in plot.series:
+        if len(series.x) and series.x[-1] == plot.length and not series.is_in_legend:
+            together.setdefault(format_number(series.y[-1]), []).append(names[series])
+    shared = [width_of(joined(each, ", ")) + number for each in together.values()]
+    return names, max([min(margin(names), most), *(each for each in shared if each <= most)])
 
 
 class _End(NamedTuple):
@@ -333,7 +342,12 @@ class _Canvas:
             return
         cell, is_right = divmod(self._x.dot(int(series.x[count - 1])), 2)
         seen = _raster(series, self._y, self._x)[:, : cell + 1].copy()
-        seen[:, cell] &= 0xFF if is_right else _LEFT_DOTS
+        if count < len(series.x):  # the way on to the next point must not show
+            allowed = np.full(self._y.rows, _LEFT_DOTS * is_right)
+            low, high = sorted(map(self._y.dot, series.y[[max(count - 2, 0), count - 1]]))
+            for dot in range(low, high + 1):
+                allowed[-1 - dot // DOTS] |= _DOT_BITS[is_right][dot % DOTS]
+            seen[:, cell] &= allowed
         under, is_drawn = self._dots[:, : cell + 1], seen > 0
         under[is_drawn & (np.bitwise_count(under) > 4)] = 0  # or a dense line would hide it
         under |= seen
@@ -341,7 +355,7 @@ class _Canvas:
         self._pens[:, : cell + 1][is_drawn] = len(self._styles) - 1
         value = None if series.is_in_legend else float(series.y[count - 1])
         sample, rank = "·" if series.is_points else "━", (BOLD in style) - series.is_faint
-        self._ends += [_End(name, style, value, cell + 1, sample, rank)] if name else []
+        self._ends.append(_End(name, style, value, cell + 1, sample, rank))
 
     def draw_level(self, level: float) -> None:
         """A dotted line across the canvas, which labels may cover."""
@@ -361,9 +375,7 @@ class _Canvas:
         for ends in together.values():
             counts = range(len(ends), 0, -1)
             placed = next((count for count in counts if self._place(ends[:count], is_taken)), 0)
-            if rest := ends[placed:]:
-                samples = joined(((f"{end.sample} {end.name}", end.style) for end in rest), " ")
-                entries.append(line(samples, (rest[0].number, rest[0].style)))
+            entries += (line((f"{e.sample} {e.name}{e.number}", e.style)) for e in ends[placed:])
         return entries
 
     def _place(self, ends: list[_End], is_taken: Array) -> bool:
@@ -386,7 +398,7 @@ class _Canvas:
         dots, is_ascii = self._dots.copy(), ascii_only.get()
         if self._level is not None:
             height = self._y.dot(self._level) % DOTS
-            dots[self._y.row(self._level), : self._x.cells : 2] |= DOT_BITS[height]
+            dots[self._y.row(self._level), : self._x.cells : 2] |= _DOT_BITS[0][height]
         glyphs = np.full(dots.shape, ord(" "))
         glyphs[:, [self._x.cell(end + 0.5) for end in stage_ends]] = ord(":" if is_ascii else "┊")
         marks = np.array(

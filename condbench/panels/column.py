@@ -128,7 +128,7 @@ def _account(scene: Scene, width: int, height: int) -> Iterator[tuple[str, Line]
         yield "surprise", line(error, f"; {aside}" if aside else "")
     elif frame.learns:
         came, units = frame.terms.get("came", 0), counted(lit_count(scene), "lit unit")
-        how = f"{'with' if came else 'without'} {scene.table.reinforcer}"
+        how = f"{'with' if came else 'without'} {scene.reinforcer_label}"
         why = ", as it was inferred" if came > event.outcome else ""
         yield "counted", line(f"by {units}, {how}{why}")
     if event.cues and (height > 5 or not machine.keeps_w):
@@ -143,12 +143,12 @@ def _expected(scene: Scene, event: Event, width: int) -> list[Line]:
             return [line(f"nothing: {unit_name(channels, event.cues)} has no count yet")]
         (unit,) = frame.previous.units_of([event.cues])
         p = f"p({scene.table.reinforcer}/{channels.name(event.cues)})"
-        return [line(f"{p} = {fraction(unit.count_f, unit.count)} = ", v)]
+        return [line(v, f" = {p} = {fraction(unit.count_f, unit.count)}")]
     if machine.expectation and (frame.learns or not machine.sees_time):
         first, plus, rest = filled(machine.expectation, scene, brief=True).partition(" + ")
-        if width_of(whole := line(first, plus, rest, " = ", v)) <= width or not plus:
+        if width_of(whole := line(v, " = ", first, plus, rest)) <= width or not plus:
             return [whole]
-        return [line(first, " +"), line(rest, " = ", v)]
+        return [line(v, " = ", first), line("+ ", rest)]
     reach = frame.previous.reach(event.cues)
     shares = zip(
         reach, frame.previous.trace("w", list(reach)).tolist(), reach.values(), strict=True
@@ -164,7 +164,7 @@ def _expected(scene: Scene, event: Event, width: int) -> list[Line]:
         return [first_that_fits([line(v, ", all from ", name), v], width)]
     largest = sorted(terms, key=lambda members: -abs(terms[members]))
     for count in range(min(len(terms), _MOST_TERMS), 0, -1):
-        shown = line(_sum(scene, terms, set(largest[:count])), " = ", v)
+        shown = line(v, " = ", _sum(scene, terms, set(largest[:count])))
         if width_of(shown) <= width:
             return [shown]
     return [v]

@@ -23,7 +23,8 @@ from condbench.scenes.plots import in_words
 from condbench.scenes.scene import Scene
 
 _MOST_WITH_EDGES = 3  # channels
-_LEAST_WIDTH = 16
+_LEAST_WIDTH = 14
+_WIDTH_WITH_SQUARES = 20
 _MOST_IN_RANKS = 64  # units
 # Where each unit of three channels stands in its rank, so that few edges cross.
 _SLOTS = {1: 0, 2: 1, 4: 2, 3: 0, 5: 1, 6: 2, 7: 1}
@@ -36,7 +37,7 @@ def natural_size(scene: Scene) -> Size:
     if len(channels.own) > _MOST_WITH_EDGES:
         return Size(26, min(ranks, 5))
     beside_others = [unit for unit in units if unit.bit_count() < len(channels.own)]
-    node = max([0, *(width_of(line(channels.name(unit))) for unit in beside_others)]) + 2
+    node = max([0, *(width_of(line(channels.name(unit))) for unit in beside_others)]) + 1
     return Size(max(len(channels.own) * (min(node, 12) + 2) - 2, _LEAST_WIDTH), 2 * ranks - 1)
 
 
@@ -54,29 +55,28 @@ def lattice_panel(scene: Scene, box: Box) -> list[Line]:
 
 
 def _key(scene: Scene, width: int) -> list[Line]:
-    present = line(lit(True), (" lit: present", DIM))
+    present = line(lit(True), (" lit, present", DIM))
     infers = line(lamp(True), (f" infers {scene.reinforcer_label}", DIM))
     if width_of(both := line(lit(True), (" lit   ", DIM), infers)) <= width:
         return [line(" " * ((width - width_of(both)) // 2), both)]
     words = in_words(scene.labels, scene.unit_names) if len(scene.unit_names) > 1 else ""
-    example = line((f"{scene.columns.channels.name(scene.unit)} is {words}", DIM))
+    example = line((f"{scene.columns.channels.name(scene.unit)}: {words}", DIM))
     has_example = words and width_of(example) <= width
     return [present, clipped(infers, width), *([example] if has_example else [])]
 
 
-def _nodes(scene: Scene, units: Sequence[int], most: int) -> list[Line]:
+def _nodes(scene: Scene, units: Sequence[int], most: int, with_squares: bool = True) -> list[Line]:
+    """Each unit with its lamp. Where there is no room for ■ and □, one that is not lit is dim."""
     channels, nodes = scene.columns.channels, []
     for members, unit in zip(units, scene.frame.units_of(units), strict=True):
         style = style_of(scene, channels.members(members))
+        square = line(lit(is_lit(scene, members))) if with_squares else []
+        style = style if square or is_lit(scene, members) or members == scene.unit else DIM
         name = clipped(
             (channels.name(members), f"{CURSOR} {style}" if members == scene.unit else style),
-            most - 2,
+            most - 1 - len(square),
         )
-        nodes.append(
-            clickable(
-                line(lit(is_lit(scene, members)), name, lamp(unit.lamp)), f"select({members})"
-            )
-        )
+        nodes.append(clickable(line(square, name, lamp(unit.lamp)), f"select({members})"))
     return nodes
 
 
@@ -90,7 +90,8 @@ def _with_edges(scene: Scene, size: Size) -> list[Line] | None:
     gaps = size.height - len(ranks) * (1 + with_credit)
     between = min(gaps // max(len(ranks) - 1, 1), 3)
     between -= between == 2  # edges cross in a middle row
-    pitch = min((size.width + 2) // count, 12) // 2 * 2
+    pitch = min((size.width + 2) // count, 12)
+    pitch -= pitch % 2 * (pitch > 6)  # so that edges cross in the middle of a cell
     if (between < 1 and len(ranks) > 1) or pitch < 4:
         return None
     left = (size.width - pitch * (count - 1)) // 2
@@ -101,7 +102,12 @@ def _with_edges(scene: Scene, size: Size) -> list[Line] | None:
     lines: list[Line] = []
     for rank, below in zip(ranks, [*ranks[1:], []], strict=True):
         rank.sort(key=middle)
-        nodes = _nodes(scene, rank, pitch - 1 if len(rank) > 1 else size.width)
+        nodes = _nodes(
+            scene,
+            rank,
+            pitch - 1 if len(rank) > 1 else size.width,
+            size.width >= _WIDTH_WITH_SQUARES,
+        )
         lines.append(_placed([*map(middle, rank)], nodes))
         if with_credit:
             threshold = float(scene.frame.machine.threshold)

@@ -48,16 +48,21 @@ def other_pages(scene: Scene) -> Line:
     return joined([("tab:", DIM), *(clickable((n, DIM), f"turn_to('{n}')") for n in pages)], " ")
 
 
+def beside_others(scene: Scene, page: Page, size: Size) -> list[Line]:
+    """A page's lines, less what the rest of a large screen shows or what there is no room for."""
+    if page == Page.ABOUT:
+        rest = [*map(line, scene.table.description[1:]), _on_machine(scene)]
+        return _paragraphs(rest, size.width)
+    if page == Page.CLAIMS:
+        whole = claims(scene.verdicts, size.width)
+        return whole if len(whole) <= size.height else claims_in_brief(scene.verdicts, size.width)
+    return text_of(scene, page, size)
+
+
 def side_panel(scene: Scene, page: Page, box: Box) -> list[Line]:
     """A page beside the others, where the screen has room. Its title opens the whole of it."""
-    width, height = box.inside
-    text = text_of(scene, page, box.inside)
-    if page == Page.CLAIMS and len(text) > height:
-        text = claims_in_brief(scene.verdicts, width)
-    if page == Page.ABOUT:  # the question is over it, and the notes beside it
-        text = _paragraphs([*map(line, scene.table.description[1:]), _on_machine(scene)], width)
     title = clickable(title_of(scene, page), f"turn_to('{page.value}')")
-    return box.around(title, scrolled(text, height, 0))
+    return box.around(title, scrolled(beside_others(scene, page, box.inside), box.inside.height, 0))
 
 
 def errors(error: InputError, width: int) -> list[Line]:

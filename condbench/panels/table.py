@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from condbench.design.channels import bits
 from condbench.design.columns import Columns
+from condbench.panels.glyphs import as_shown
 from condbench.panels.notation import style_of
 from condbench.panels.text import (
     BOLD,
@@ -20,6 +21,7 @@ from condbench.panels.text import (
     clipped,
     fit,
     line,
+    plain,
     width_of,
 )
 from condbench.scenes.scene import Scene
@@ -84,29 +86,31 @@ def strip(scene: Scene, columns: Columns, size: Size, title: Line) -> list[Line]
         active = (place for at in nearest if (event := events[at]) for place in bits(event.cues))
         places = sorted([*dict.fromkeys([*active, *places[:room]])][:room])  # type: ignore[assignment]
     corner = fit(title if width_of(title) < margin else [], margin)
-    lines = [fit(corner + _stage_line(columns, blocks, size.width - margin), size.width)]
+    stages = _stage_line(columns, blocks, size.width - margin)
+    lines = [fit(corner + stages, size.width)]
     for at in places:
         marks = "".join(["·1"[event.cues >> at & 1] if event else " " for event in events])
         lines.append(row(own[at], marks, style_of(scene, (own[at],))))
     marks = "".join(["·1?"[event.outcome] if event else " " for event in events])
     lines.append(row(reinforcer, marks, REINFORCER, REINFORCER))
     hidden = f"{len(own) - len(places)} more" if len(places) < len(own) else ""
-    cursor = _cursor_line(columns, blocks, cells, here)
+    stage = columns.stage_name(columns.stage(column)) if columns.stage_names else ""
+    cursor = _cursor_line(
+        cells, len(columns), here, "" if as_shown(stage) in plain(stages) else stage
+    )
     lines.append(line(fit((hidden, DIM), margin), clickable(cursor, go)))
     return lines[-size.height :] if size.height > 0 else []
 
 
-def _cursor_line(columns: Columns, blocks: list[_Block], cells: list[int], here: int) -> Line:
-    """The cursor, its stage's name if that is cut above, and a mark at an end that has more."""
+def _cursor_line(cells: list[int], length: int, here: int, stage: str) -> Line:
+    """The cursor, the name of its stage, and a mark at an end that has more."""
     marks = [" "] * len(cells)
     marks[0] = "‹" if cells[0] > 1 else " "
-    marks[-1] = "›" if max(cells) < len(columns) else marks[-1]
+    marks[-1] = "›" if max(cells) < length else marks[-1]
     if here < 0:
         return line(("".join(marks), BOLD))
     left, right = line(("".join(marks[:here]), BOLD)), line(("".join(marks[here + 1 :]), BOLD))
-    block = next(block for block in blocks if cells[here] in block.columns)
-    name = line((columns.stage_name(block.stage), DIM))
-    if width_of(name) > block.width:
+    if name := line((stage, DIM)):
         if (spare := width_of(right) - width_of(name) - 1) > 0:
             right = line(" ", name, fit((marks[-1], BOLD), spare, right=True))
         elif (spare := width_of(left) - width_of(name) - 1) > 0:

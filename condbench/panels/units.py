@@ -135,7 +135,7 @@ def _columns(scene: Scene) -> dict[str, tuple[str, str]]:
     """Each figure's heading, and a plain word to stand over it."""
     machine, reinforcer = scene.machine, scene.table.reinforcer
     came = scene.reinforcer_label if len(scene.reinforcer_label) <= 5 else reinforcer[:5]
-    words = {"p": f"had {came}", "w": "stored", "p_hat": "expects", "credit": "learned"}
+    words = {"p": f"had {came}", "w": "own", "p_hat": "expects", "credit": "learned"}
     usual = [(key, (text, words.get(key, ""))) for key, text in headings(reinforcer).items()]
     own = []
     for name in filter(machine.is_by_learner, machine.traces):
@@ -155,7 +155,7 @@ def _natural_widths(scene: Scene, units: Sequence[int], with_words: bool) -> dic
     figures = {"count": digits, "p": 2 * digits + 6, "lamp": 1}
     widths = {"unit": 3 + min(names, 24), "label": labels and labels + 2}
     for key, (symbol, word) in _columns(scene).items():
-        texts = symbol, word if with_words else ""
+        texts = symbol, f" {word}" if with_words else ""
         widths[key] = 1 + max(figures.get(key, 6), *(cell_width(as_shown(text)) for text in texts))
     return widths
 

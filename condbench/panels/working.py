@@ -36,6 +36,14 @@ def credit_line(scene: Scene, width: int) -> Line:
     return first_that_fits([" = ".join(steps[at:]) for at in range(len(steps))], width)
 
 
+def usual_rows(scene: Scene) -> int:
+    """The rows that the working takes at a column that teaches, with one for a line that wraps."""
+    machine, channels = scene.machine, min(scene.unit.bit_count(), _MOST_TERMS)
+    learners = channels if machine.learners == Learners.CHANNELS else 1
+    updates = max(len(machine.working) * learners, 1)
+    return updates + 4 + machine.keeps_w + channels * machine.weighs_subunits
+
+
 def working(scene: Scene, width: int) -> list[Line]:
     lines, last = [], ""
     for label, text in _steps(scene) if scene.unit else ():

@@ -192,7 +192,6 @@ class SceneBuilder:
                     trace,
                     unit=own_unit,
                     is_faint=is_faint,
-                    label=each.name,
                 )
             )
         own = next(each for each in peers if each.name == group)

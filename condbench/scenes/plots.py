@@ -151,11 +151,13 @@ def followed_units(traces: Traces, name: str, unit: int) -> tuple[Names, ...]:
         return ()
     if name == "stores":
         return (columns.channels.members(unit),)
-    if len(sets) > MOST_LINES - 2 and (name == "credit" or traces.machine.learners.is_by_unit):
+    if name == "credit" or traces.machine.learners.is_by_unit:
         sets = traces.lattice.holding_context(unit)
     if len(sets) > MOST_LINES:
         own, strength = (unit, unit & ~columns.context), _greatest_strengths(traces)
-        sets = sorted(sets, key=lambda s: (s not in own, -strength.get(s, 0), bool(s & ~unit)))
+        least = max(strength.values()) / 100  # a weaker line could not be told from the axis
+        sets = [each for each in sets if each in own or strength.get(each, least) >= least]
+        sets.sort(key=lambda each: (each not in own, -strength.get(each, 0), bool(each & ~unit)))
     return tuple(map(columns.channels.members, sets[:MOST_LINES]))
 
 
@@ -204,12 +206,12 @@ def plot_of(traces: Traces, name: str, wanted: Sequence[Names], spread: bool = F
         for members, trace in zip(sets, traces.traces(name, sets), strict=True)
     ]
     titles = {
-        "w": "w, strength stored" if machine.keeps_w else "credit, in place of w",
+        "w": "w, own strength" if machine.keeps_w else "credit, in place of w",
         "credit": "credit, how far learned",
     }
     plot = run_plot(traces, name, (titles | dict(machine.traces))[name], series, 0)
     count = len(traces.lattice.units if name == "credit" else traces.learners)
-    plot = replace(plot, aside=f"{len(series)} of {count:,}" if len(series) < count else "")
+    plot = replace(plot, aside=f"{len(series)} of {count:,} shown" if len(series) < count else "")
     return with_threshold(plot, traces) if name == "credit" or not machine.keeps_w else plot
 
 
@@ -246,17 +248,19 @@ def in_a_trial(traces: Traces, name: str, trial: int) -> Plot:
 
     def series(name: str, span: slice, **how: Any) -> Series:
         before = values[span.start - 1] if span.start else 0.0  # nothing is expected at the start
-        return series_of(name, np.append(before, values[span]), is_whole=True, **how)
+        return series_of(
+            name, np.append(before, values[span]), is_whole=True, is_in_legend=True, **how
+        )
 
     own, first = moments(trial), moments(0)
     cues = reduce(or_, (columns.events[at].cues for at in np.unique(columns.order[own])))
-    lines = [series("", own, unit=columns.channels.members(cues))]
+    lines = [series(f"trial {trial + 1:,}", own, unit=columns.channels.members(cues))]
     if trial:
-        lines.append(series("trial 1", first, is_faint=True, is_in_legend=True))
+        lines.append(series("first", first, is_faint=True))
     marks = outcomes_of(columns, slice(max(own.start - 1, 0), own.stop))
     return Plot(
         name,
-        f"{_title_of(traces, trace)}: trial {trial + 1:,}",
+        _title_of(traces, trace),
         lines,
         max(own.stop - own.start, first.stop) + 1,
         _limits(traces, trace, columns.stage(own.start + 1)),

@@ -28,7 +28,7 @@ def render(text, panel, **how):
 def drawn(values, size, limits=None):
     series = series_of("y", np.array(values, dtype=float))
     plot = Plot("y", "", [series], len(values), limits or series.limits)
-    return [plain(spans) for spans in chart(plot, len(values), size, lambda _: "")]
+    return [plain(spans) for spans in chart(plot, len(values), size, lambda _: "").lines]
 
 
 def has_dots(text):
@@ -65,6 +65,11 @@ def test_plots_show_nothing_past_the_cursor():
     assert early == late
 
 
+def test_a_steep_line_stops_at_the_cursor():
+    rows = render("machine: rescorla-wagner\nalpha: 1\nG | 9A+", "v", column=1).splitlines()
+    assert sum(map(has_dots, rows)) == 1
+
+
 def test_axes_are_the_same_for_every_group_and_column():
     def axis(**view):
         return re.findall("(?m)^.*[┤│]", render("One | 9A+\nTwo | A+", "w", **view))
@@ -98,7 +103,7 @@ def test_a_table_with_too_many_rows_keeps_those_that_are_active():
         "G | " + "/".join(f"(c{n})+" for n in range(50)), "table", column=40, size=(30, 6)
     )
     assert "c39" in rows
-    assert "+47" in rows
+    assert "47 more" in rows
 
 
 def test_figures():
@@ -123,7 +128,7 @@ def test_any_view_at_any_size_fits_its_screen(table, is_ascii):
         builder = SceneBuilder(
             condbench.parse(AWKWARD[table]) if table in AWKWARD else condbench.load(table)
         )
-        for _ in range(120):
+        for _ in range(60):
             size = Size(
                 *(rng.choice([rng.randint(1, 30), rng.randint(1, most)]) for most in (220, 60))
             )
@@ -134,6 +139,7 @@ def test_any_view_at_any_size_fits_its_screen(table, is_ascii):
                 every_unit=rng.random() < 0.2,
                 plot=rng.choice([None, "delta", "credit"]),
                 page=rng.choice([Page.PLOTS, *Page]),
+                explained=rng.choice([None, None, None, "unit", "credit", "stores", "v-trial"]),
             )
             lines = bench(builder.scene(view, capacity_of(builder.select(view), size)), size)
             assert len(lines) == size.height

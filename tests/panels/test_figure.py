@@ -13,7 +13,7 @@ def words_in(path):
 
 def test_a_panel_a_group_with_labelled_axes_and_named_stages(cli):
     assert cli("plot", "kamin", "-o", "f.svg").status == 0
-    wanted = {"Blocking group", "Reversed", "first", "second", "column", "v, total predicted", "XB"}
+    wanted = {"Blocking group", "Reversed", "first", "second", "column", "v, shock expected", "XB"}
     assert words_in("f.svg") >= wanted
 
 
