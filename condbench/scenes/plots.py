@@ -196,12 +196,12 @@ def plot_of(traces: Traces, name: str, wanted: Sequence[Names], spread: bool = F
     sets = [members for members in map(channels.set_of, wanted) if has(members)]
     series = [
         series_of(
-            traces.learner_name(members),
+            channels.name(members) if name == "credit" else traces.learner_name(members),
             trace,
             spread=traces.spread(name, members) if spread else None,
             unit=channels.members(members),
             is_faint=_is_background(traces.columns, members),
-            label=_learner_in_words(traces, members),
+            label=_in_words(traces, members, is_learner=name != "credit"),
         )
         for members, trace in zip(sets, traces.traces(name, sets), strict=True)
     ]
@@ -220,10 +220,10 @@ def _is_background(columns: Columns, members: int) -> bool:
     return members == columns.context and len(columns.channels.own) > 1
 
 
-def _learner_in_words(traces: Traces, members: int) -> str:
+def _in_words(traces: Traces, members: int, is_learner: bool) -> str:
     names = traces.columns.channels.members(members)
     words = in_words(labels_of(traces), names)
-    is_unique_cue = traces.learner_name(members).startswith("[")
+    is_unique_cue = is_learner and traces.learner_name(members).startswith("[")
     return f"[{words}]" if words and is_unique_cue else words
 
 
