@@ -120,7 +120,7 @@ async def test_the_tour_goes_as_it_says():
         await bench.type("okamin<enter><ctrl+n>contrast<enter>")
         assert re.search(r"Blocking group .*0\.69.*Reversed .*0\.69", await bench.type("<end>c"))
         assert re.search(r"0\.09 ○.*0\.22 ●.*0\.22 ●", await bench.type("m"))
-        assert "0.3 × 0.35 / 7" in await bench.type("cc:9<enter>")
+        assert "0.35, shared by 7" in await bench.type("cc:9<enter>")
         assert "1 − 0.00 = 1.00" in await bench.type("g")
         await bench.type("opavlov<enter><ctrl+n>surprise<enter>")
         for _ in ("extinction", "test"):

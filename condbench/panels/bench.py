@@ -165,7 +165,8 @@ def _shared_out(scene: Scene, box: Box) -> _Rows:
 
     question = len(_question(scene, box))
     question = spare(question if question <= 2 else 0, _GOOD_PLOT)
-    caption = spare(units.CAPTION_ROWS + box.is_framed, _GOOD_PLOT if box.is_framed else _FAIR_PLOT)
+    caption = spare(2 + box.is_framed, _GOOD_PLOT if box.is_framed else _FAIR_PLOT)
+    caption += spare(bool(caption), _GOOD_PLOT)
     drawn = lattice.natural_size(scene).height + box.edge_rows
     listed += caption + spare(drawn - listed - caption, _LEAST_PLOT + 1)
     if not box.is_framed:
@@ -204,7 +205,7 @@ def _bench(scene: Scene, box: Box) -> dict[str, Slot]:
     slots |= _spaced(_top(scene, box.of_height(rows.top), not rows.question), rows.spaces[0])
     left = box.height - rows.question - rows.top - rows.spaces[0]
     if page in (Page.PLOTS, Page.WORKING) or (box.is_framed and page in (None, Page.CLAIMS)):
-        slots |= _spaced(_units(scene, box.of_height(rows.units), rows.caption > 0), rows.spaces[1])
+        slots |= _spaced(_units(scene, box.of_height(rows.units), rows.caption), rows.spaces[1])
         left -= rows.units + rows.spaces[1]
     if scene.error:
         return slots | {"page": _errors(scene, scene.error, box.of_height(left), is_stale=True)}
@@ -264,7 +265,7 @@ def _about_width(box: Box) -> int:
     return box.width // 3 if box.is_framed and box.width >= _WIDE else 0
 
 
-def _units(scene: Scene, box: Box, with_caption: bool) -> dict[str, Slot]:
+def _units(scene: Scene, box: Box, caption: int) -> dict[str, Slot]:
     """The lattice is drawn where the units' figures leave room for the whole of it."""
     edges, needed = box.width - box.inside.width, lattice.natural_size(scene)
     least, with_labels = (width + edges + box.gap for width in units.natural_widths(scene))
@@ -279,7 +280,7 @@ def _units(scene: Scene, box: Box, with_caption: bool) -> dict[str, Slot]:
         (
             "units",
             box.width - (own and own + box.gap),
-            partial(units.units_panel, scene, with_caption=with_caption),
+            partial(units.units_panel, scene, caption_rows=max(caption - box.is_framed, 0)),
         ),
         ("lattice", own, partial(lattice.lattice_panel, scene)),
     )

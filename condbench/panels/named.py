@@ -40,7 +40,7 @@ def panel_named(name: str, builder: SceneBuilder, view: View, size: Size) -> lis
         selection = builder.select(view)
         scene = builder.build(selection, bench.capacity_of(selection, size))
     else:
-        capacity = Capacity(size.height - 4, name in ("v", "w"), 0)
+        capacity = Capacity(size.height - 2 - units.CAPTION_ROWS, name in ("v", "w"), 0)
         scene = builder.build(builder.select(replace(view, page=Page.PLOTS, plot=name)), capacity)
 
     def rows(count: int) -> Box:

@@ -36,12 +36,12 @@ from condbench.panels.text import (
     restyled,
     width_of,
 )
-from condbench.panels.working import credit_line
+from condbench.panels.working import credit_line, update_line
 from condbench.scenes.plots import in_words
 from condbench.scenes.scene import Scene
 from condbench.scenes.view import window
 
-CAPTION_ROWS = 2
+CAPTION_ROWS = 3  # at most; the last may be left out
 
 _LEFT = ("unit", "label", "bar")  # the columns that are no figures
 _MEASURED = 40  # units whose names decide the panel's width
@@ -83,9 +83,9 @@ def natural_widths(scene: Scene) -> tuple[int, int]:
     return sum(widths.values()) - widths["label"], sum(widths.values())
 
 
-def units_panel(scene: Scene, box: Box, with_caption: bool = True) -> list[Line]:
+def units_panel(scene: Scene, box: Box, caption_rows: int = CAPTION_ROWS) -> list[Line]:
     """A row for each unit in view; on request, a row for its set with the reinforcer too."""
-    foot = _caption(scene, box.inside.width) if with_caption and scene.unit else []
+    foot = _caption(scene, box.inside.width)[:caption_rows] if caption_rows and scene.unit else []
     rows = box.height - rows_without_units(box) - len(foot) - (bool(foot) and box.is_framed)
     at = scene.listed.index(scene.unit) if scene.unit else 0
     page = window(len(scene.listed), (rows - 1) // 2 if scene.view.every_unit else rows, at)
@@ -111,7 +111,7 @@ def _title(scene: Scene, width: int) -> Line:
 
 
 def _caption(scene: Scene, width: int) -> list[Line]:
-    """What the selected unit stands for, and how its credit comes about."""
+    """What the selected unit stands for, how its credit comes about, and what it has learned."""
     channels, context = scene.columns.channels, scene.context_names
     labels = {name: "the context" for name in context if len(context) == 1} | dict(scene.labels)
     name = unit_name(channels, scene.unit), style_of(scene, scene.unit_names)
@@ -127,8 +127,9 @@ def _caption(scene: Scene, width: int) -> list[Line]:
         line(name, f"'s {credit}"),
         line(name, "'s credit:"),
     ]
+    sums = credit_line(scene, width), update_line(scene, width)
     is_plain = parts == channels.name(scene.unit)
-    return [first_that_fits(wordings[is_plain:], width), restyled(credit_line(scene, width), DIM)]
+    return [first_that_fits(wordings[is_plain:], width), *(restyled(each, DIM) for each in sums)]
 
 
 def _columns(scene: Scene) -> dict[str, tuple[str, str]]:

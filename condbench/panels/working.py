@@ -36,6 +36,11 @@ def credit_line(scene: Scene, width: int) -> Line:
     return first_that_fits([" = ".join(steps[at:]) for at in range(len(steps))], width)
 
 
+def update_line(scene: Scene, width: int) -> Line:
+    """What this column did to the selected unit."""
+    return fit(next(_updates(scene), ""), width)
+
+
 def usual_rows(scene: Scene) -> int:
     """The rows that the working takes at a column that teaches, with one for a line that wraps."""
     machine, channels = scene.machine, min(scene.unit.bit_count(), _MOST_TERMS)

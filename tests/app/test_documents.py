@@ -120,7 +120,7 @@ async def test_a_save_keeps_the_group_machine_column_and_selection(write):
     async with Bench(write(TWO)) as bench:
         await bench.type("gm]jl")
         write(TWO.replace("One", "Zero | A+\nOne").replace("6XAB", "9XAB"))
-        text = await bench.until("Two 3/3  pearce-hall")
+        text = await bench.until("Two 3/3   machine pearce-hall")
     assert "column 7 of 15" in text
     assert "›■ ◊[XB]" in text
 
@@ -158,6 +158,7 @@ async def test_a_change_that_no_longer_fits_is_dropped_and_the_rest_kept(write):
 @piloted
 async def test_the_bench_follows_saves_of_a_rule_and_shows_an_error_at_its_line(write):
     async with Bench(write("G | 3A+"), machine=write(RULE, "mine.py")) as bench:
+        await bench.type("<tab>")
         assert "p̂ goes 0.00 → 0.25" in await bench.type("sspeed=0.25<enter><escape>")
         write(RULE.replace("self.speed *", "2 * self.speed *"), "mine.py")
         await bench.until("p̂ goes 0.00 → 0.50")

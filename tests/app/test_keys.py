@@ -49,7 +49,7 @@ async def test_the_app_shows_just_what_render_gives(size):
 async def test_the_column_stays_through_a_shorter_group_and_another_machine(write):
     async with Bench(write(TWO)) as bench:
         assert "column 8 of 8" in await bench.type("g<end>g")
-        assert "Two 2/2  pearce-hall" in await bench.type("Gm")
+        assert "Two 2/2   machine pearce-hall" in await bench.type("Gm")
         assert "column 12 of 12" in bench.text
 
 
@@ -69,8 +69,8 @@ async def test_pages_and_plots():
         assert "p̂[XC] by store" in await bench.type("p")
         assert "working for ◊[XC]" in await bench.type("<tab>")
         assert "C after test > C after extinction" in await bench.type("<tab>")
-        assert "Pavlov (1927)" in await bench.type("<tab>")
-        assert "Pavlov (1927)" not in await bench.type("j")
+        assert "about ─" in (about := await bench.type("<shift+tab><shift+tab><shift+tab>"))
+        assert await bench.type("j") != about
         assert "w, own strength" in await bench.type("<escape>")
         assert "◊[XCF]" in await bench.type("u")
 
@@ -80,19 +80,19 @@ async def test_clicks():
     async with Bench() as bench:
         assert "column 9 of" in await bench.click("········ 1", after=9)
         assert "›■ ◊[XA]" in await bench.click("◊[XA]")
-        assert "›■ ◊[B]" in await bench.click("■B○")
+        assert "›■ ◊[B]" in await bench.click(" B○", after=1)
         assert "column 1 of" in await bench.click("0┤", after=2)
         assert "choose a group" in await bench.click("Blocking group")
         assert "Reversed 3/3" in await bench.click("the compound first")
         await bench.click("surprise")
-        assert "Reversed 3/3  depth" in await bench.click("depth")
+        assert "Reversed 3/3   machine depth" in await bench.click("depth")
         assert "it must be less by at least 0.05" in await bench.click("claims")
 
 
 @piloted
 async def test_the_wheel_moves_what_is_under_it():
     async with Bench() as bench:
-        for panel, shows in (("table", "column 2 of"), ("units", "›□ ◊[XAB]")):
+        for panel, shows in (("table", "column 2 of"), ("units", "›□ ◊[AB]")):
             widget = bench.app.screen.query_one(f"#{panel}")
             x, y = widget.region.offset
             bench.app.post_message(events.MouseScrollDown(None, x, y, 0, 0, 0, False, False, False))
@@ -133,7 +133,7 @@ async def test_the_pickers_list_the_papers_machines_first():
     async with Bench() as bench:
         rows = (await bench.type("<ctrl+n>")).split("choose a machine")[1].splitlines()[1:5]
         assert [row.split()[0] for row in rows] == ["counting", "contrast", "surprise", "depth"]
-        assert "1/3  kalman" in await bench.type("kal<enter>")
+        assert "1/3   machine kalman" in await bench.type("kal<enter>")
         assert "Control group 2/3" in await bench.type("<ctrl+g><down><enter>")
 
 
@@ -219,8 +219,8 @@ async def test_random_keys_and_clicks_at_random_sizes(write, table):
 @piloted
 async def test_a_page_is_a_whole_trial_where_trials_have_moments():
     async with Bench("dopamine") as bench:
-        assert "column 40 of" in await bench.type("<pagedown><pagedown>")
-        assert "δ within trial 1 of" in await bench.type("<pageup>")
+        assert "column 41 of" in await bench.type("<pagedown><pagedown>")
+        assert "trial 2" in await bench.type("<pageup>")
 
 
 @piloted

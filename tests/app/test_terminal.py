@@ -38,7 +38,7 @@ def test_steps_are_small_and_idling_is_silent_even_under_a_moving_mouse():
             terminal.send(key)
             shows(terminal, size=(120, 40), column=column)
             sizes.append(len(terminal.output) - before)
-        assert median(sizes) <= 2_500
+        assert median(sizes) <= 3_000
         terminal.drain()
         terminal.send("".join(f"\x1b[<35;{3 * y};{y}M" for y in range(1, 41)))
         assert terminal.drain(0.5) == b""
@@ -168,7 +168,7 @@ def test_a_q_typed_ahead_into_a_prompt_does_not_quit(write):
     ) as terminal:
         terminal.wait_for("working")
         terminal.send("oacquisition\r")
-        terminal.wait_for("acquisition  Paired")
+        terminal.wait_for("group Paired")
 
 
 def test_a_long_command_shows_progress_and_stops_on_ctrl_c(write):

@@ -14,7 +14,6 @@ from condbench.panels.chart import plot_panel
 from condbench.panels.column import column_panel
 from condbench.panels.text import Box, as_text
 from condbench.panels.units import units_panel
-from condbench.panels.working import working
 from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.view import Capacity, View
 
@@ -52,8 +51,8 @@ def check_account(text, frame):
         assert value(error[1]) - value(error[2]) == approx(value(error[3]), abs=0.0101)
 
 
-def check_units(text, update, frame, threshold, selected):
-    *rows, _, credit_line = text.splitlines()[2:]
+def check_units(text, frame, threshold, selected):
+    *rows, _, credit_line, update = text.splitlines()[2:]
     assert credit_line.endswith("lamp on" if frame.units[selected].lamp else "lamp off")
     for row in filter(None, rows):
         name, p_hat, credit, lamp = re.search(r"◊\[(\S+)\].* (\S+) +(\S+) +([●○])", row).groups()
@@ -81,10 +80,9 @@ def check(table, machine, columns_of):
         for column in columns_of(length):
             scene = builder.scene(View(machine, group, column), Capacity(4, 0, 0))
             frame, selected = scene.frame, scene.columns.channels.name(scene.unit)
-            update = as_text(working(scene, 200)[:1]).removeprefix("update").strip()
             check_account(as_text(column_panel(scene, Box(150, 9))), frame)
-            units = as_text(units_panel(scene, Box(90, 8)))
-            check_units(units, update, frame, frame.machine.threshold, selected)
+            units = as_text(units_panel(scene, Box(90, 9)))
+            check_units(units, frame, frame.machine.threshold, selected)
 
 
 def check_labels(scene, plot, box):
