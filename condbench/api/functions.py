@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from condbench.api.run import Run
 from condbench.design.errors import InputError, Place
 from condbench.design.table import Table
-from condbench.design.text import column_number
+from condbench.design.text import column_number, listed, quoted
 from condbench.engine.traces import run_groups
 from condbench.formats import paths
 from condbench.formats.checks import check_runnable
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from textual.app import App
 
     from condbench.fitting.fit import Fitted
+    from condbench.scenes.view import View
 
 TableOrName = Table | str | os.PathLike[str]
 
@@ -172,11 +173,14 @@ def render(
     group: str | None = None,
     column: int | str = 1,
     unit: str | None = None,
+    view: str = "plots",
     size: tuple[int, int] = (80, 24),
+    ascii: bool = False,
     **settings: object,
 ) -> str:
     """One panel as text, the same in any environment. `size` is that of the terminal."""
-    from condbench.panels.named import panel_named, view_of
+    from condbench.panels.glyphs import ascii_only
+    from condbench.panels.named import panel_named
     from condbench.panels.text import Size, as_text
     from condbench.scenes.builder import SceneBuilder
 
@@ -185,8 +189,9 @@ def render(
         raise InputError("a size is a width and a height, as in (80, 24), each under 1000")
     if (table := _table_to_run(table, machine, settings)).swept:
         raise InputError("a panel takes one value for a setting")
-    view = view_of(table, group, _column(column), unit)
-    return as_text(Context().run(panel_named, panel, SceneBuilder(table), view, Size(*size)))
+    chosen, context = _view(table, group, column, unit, view), Context()
+    context.run(ascii_only.set, ascii)
+    return as_text(context.run(panel_named, panel, SceneBuilder(table), chosen, Size(*size)))
 
 
 def bench(
@@ -196,18 +201,25 @@ def bench(
     group: str | None = None,
     column: int | str = 1,
     unit: str | None = None,
+    view: str = "plots",
     **settings: object,
 ) -> "App[None]":
     """The Textual app, to `run` or to test."""
     from condbench.app.app import BenchApp
     from condbench.app.document import Document
-    from condbench.panels.named import view_of
 
     document = Document(_source(table), Options.of_keywords(machine, settings))
-    return BenchApp(document, view_of(document.builder.table, group, _column(column), unit))
+    return BenchApp(document, _view(document.builder.table, group, column, unit, view))
 
 
-def _column(column: int | str) -> int:
+def _view(
+    table: Table, group: str | None, column: int | str, unit: str | None, page: str
+) -> "View":
+    from condbench.panels.named import view_of
+    from condbench.scenes.view import VIEWS, Page
+
     if (number := column_number(str(column))) is None:
         raise InputError(f'a column is a whole number from 0, or "end", not {column}')
-    return number
+    if page not in VIEWS:
+        raise InputError(f"no view {quoted(str(page))}; the views are {listed(VIEWS)}")
+    return replace(view_of(table, group, number, unit), page=Page(page))

@@ -85,6 +85,14 @@ def _path(name: str) -> Path | None:
     return None if name == paths.STANDARD_INPUT else paths.locate(name)
 
 
+def _paths(names: Iterable[str]) -> list[Path | None]:
+    """The shells of Windows leave a pattern such as *.csv to the program."""
+    from glob import glob
+
+    matches = ([name] if os.path.lexists(name) else sorted(glob(name)) or [name] for name in names)  # noqa: PTH207
+    return [_path(name) for each in matches for name in each]
+
+
 def _table_to_run(name: str, options: Options) -> Table:
     table = open_table(_path(name), options)
     streams.warn(check_runnable(table))
@@ -116,6 +124,8 @@ def show(args: Namespace) -> None:
     from condbench.scenes.builder import SceneBuilder
     from condbench.scenes.view import Page
 
+    if args.format == "svg":
+        ascii_only.set(args.ascii)  # a picture does not depend on what the terminal can show
     table = _table_to_run(args.table, _options(args))
     view = replace(view_of(table, args.group, args.column, args.unit), page=Page(args.view))
     size = Size(*(args.size or shutil.get_terminal_size()))
@@ -151,6 +161,7 @@ def plot(args: Namespace) -> None:
     from condbench.panels.figure import figure_file
     from condbench.panels.named import view_of
 
+    ascii_only.set(False)
     table, path = _table_to_run(args.table, _options(args)), Path(args.output)
     view = view_of(table, args.group, 1, args.unit)
     groups = [view.group] if args.group and view.group else table.group_names
@@ -275,7 +286,7 @@ def fit(args: Namespace) -> None:
 
     machines = machines_to_fit(args.machines)
     options = replace(_options(args), fitted_machines=machines)
-    table = open_logs([*map(_path, args.tables)], options)
+    table = open_logs(_paths(args.tables), options)
     design = design_report(table, streams.width(), with_description=True)
     (streams.show if args.format == "table" else streams.show_aside)(design)
     fitted = fit_as_asked(table, machines, args.free, args.pooled)

@@ -1,5 +1,6 @@
 """Results to standard output; errors and progress to standard error."""
 
+import errno
 import os
 import shutil
 import sys
@@ -73,7 +74,7 @@ def write(pieces: Iterable[str]) -> None:
         sys.stdout.flush()
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit would flush again
-        if not isinstance(error, BrokenPipeError):
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second
             raise
 
 

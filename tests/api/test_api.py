@@ -37,6 +37,7 @@ def test_a_run_and_an_error_survive_pickling():
         lambda: condbench.render("kamin", "strip"),
         lambda: condbench.render("kamin", size=(0, 5)),
         lambda: condbench.render("kamin", column=-1),
+        lambda: condbench.render("kamin", view="strip"),
         lambda: condbench.run("kamin", int),
         lambda: condbench.tidy([]),
         lambda: condbench.parse(b"G | A+"),

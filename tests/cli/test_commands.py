@@ -194,7 +194,9 @@ def test_show_as_a_picture(cli, write):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_help(cli, command):
-    assert cli(command, "--help").out.startswith(f"usage: condbench {command}")
+    out = cli(command, "--help").out
+    assert out.startswith(f"usage: condbench {command}")
+    assert out.isascii()  # so that any stream can carry it
 
 
 def launch(*arguments, **env):
@@ -255,6 +257,19 @@ def test_a_stream_that_is_not_utf8_gets_ascii():
     out, _ = launch("show", "kamin", PYTHONIOENCODING="latin-1").communicate()
     assert out.isascii()
     assert b"<>[XB]" in out
+
+
+def test_a_picture_is_the_same_on_any_stream(cli):
+    command = ("show", "kamin", "--format", "svg", "--size", "80x24")
+    out, _ = launch(*command, PYTHONIOENCODING="cp1252").communicate()
+    assert out.decode() == cli(*command).out
+    assert "◊" in out.decode()
+
+
+def test_render_takes_the_options_of_show(cli):
+    shown = cli("show", "kamin", "--view", "claims", "--ascii").out
+    assert shown == condbench.render("kamin", view="claims", ascii=True)
+    assert shown.isascii()
 
 
 def test_the_api_and_json_load_no_drawing_library():

@@ -388,6 +388,7 @@ def test_each_of_several_files_is_a_participant(cli):
     frame.query("participant == 'p2'").iloc[:, ::-1].to_csv("other.csv", sep=";", index=False)
     options = ("--machine", "rescorla-wagner", "--format", "csv")
     assert cli("fit", "p1.csv", "other.csv", *options).out == fit(cli, "clean").out
+    assert cli("fit", "p*.csv", "other.csv", *options).out == fit(cli, "clean").out
     assert condbench.fit(["p1.csv", "other.csv"], "rescorla-wagner")["participant"] == ["p1", "p2"]
 
 
