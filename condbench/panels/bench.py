@@ -176,7 +176,9 @@ def _shared_out(scene: Scene, box: Box) -> _Rows:
 
     def more_for(page: Page, width: int, rows: int) -> int:
         """The rows that would show the whole of a page of text, if they can be spared."""
-        text = beside_others(scene, page, Size(width - 4, box.height)) if width > 4 and rows else []
+        if width <= 0 or not rows:
+            return 0
+        text = beside_others(scene, page, box._replace(width=width).inside)
         return spare(len(text) + box.edge_rows - rows, _GOOD_PLOT + 3)
 
     details += more_for(Page.CLAIMS, box.width - _working_width(scene, box) - box.gap, details)

@@ -4,8 +4,8 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from io import BytesIO
-from itertools import cycle
-from typing import TYPE_CHECKING
+from itertools import cycle, pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -17,35 +17,43 @@ from condbench.engine import progress
 from condbench.engine.traces import Traces
 from condbench.scenes import plots
 from condbench.scenes.builder import SceneBuilder
-from condbench.scenes.plots import Plot, Series
-from condbench.scenes.view import Capacity, View
+from condbench.scenes.plots import Names, Plot, Series
+from condbench.scenes.view import COMPARISONS, Capacity, View
 
 if TYPE_CHECKING:
+    from matplotlib.artist import Artist
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 FORMATS = (".svg", ".pdf", ".png")
 
 _INSTALL = "In a clone of condbench: pip install '.[figures]'. Or else: pip install matplotlib"
-_MOST_GROUPS, _ACROSS, _PANEL_INCHES = 24, 4, (3.6, 2.5)
+_MOST_GROUPS, _ACROSS = 24, 4
+_PANEL_INCHES, _LEAST_INCHES, _LEGEND_INCHES = (3.3, 2.4), (6, 3.6), 1.6
+_LONGEST_HEADING = 130
+_MOST_DOTS = 24  # on a line
 _MOST_MARKS = 400  # columns along which each reinforcer can be marked
 # Okabe and Ito's colours, which most colour-blind readers can tell apart.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
+_COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333")
+_FAINT = "#aaaaaa"
 _DASHES = ("-", "--", "-.", ":")
 _STYLE = {
     "text.parse_math": False,  # a $ in a name is a dollar
     "svg.fonttype": "none",
     "svg.hashsalt": "condbench",
     "pdf.fonttype": 42,
-    "font.size": 9,
+    "font.size": 10,
+    "legend.frameon": False,
     "axes.spines.top": False,
     "axes.spines.right": False,
 }
+_UNDATED = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
 
 
 def figure_file(
     table: Table, view: View, groups: Sequence[str], names: Sequence[str], suffix: str
 ) -> Iterator[bytes]:
-    """A row for each plot and a panel for each group. Nothing is drawn until it is asked for."""
+    """The bytes of a figure of a view, in some groups. Nothing is drawn until they are asked for."""
     if suffix.lower() not in FORMATS:
         raise InputError(f"a figure's file ends in {listed(FORMATS, word='or')}")
     if len(groups) > _MOST_GROUPS:
@@ -60,131 +68,197 @@ def figure_file(
         ) from None
 
     def drawn() -> Iterator[bytes]:
-        rows = _plots(SceneBuilder(table), view, groups, names)
         # The caller's own style is set aside, and a glyph that the font lacks is no error.
         with (
             matplotlib.style.context(["default", _STYLE]),
             warnings.catch_warnings(action="ignore"),
         ):
-            yield _drawn(
-                rows, groups, f"{table.name} under {view.machine or table.machine}", suffix
+            figure, data = _drawn(table, view, groups, names), BytesIO()
+            figure.savefig(
+                data, format=suffix[1:].lower(), dpi=200, metadata=_UNDATED.get(suffix.lower())
             )
+        yield data.getvalue()
 
     return drawn()
 
 
-def _plots(
-    builder: SceneBuilder, view: View, groups: Sequence[str], names: Sequence[str]
-) -> list[list[Plot]]:
-    runs: list[Traces] = []
-    for group in groups:
-        if isinstance(
-            found := builder.traces(group, builder.select(view).machine.name), InputError
-        ):
-            raise found
-        runs.append(found)
-    known = plots.plot_names(runs[0].machine, runs[0].columns)
-    known = [n for n in known if all(n in plots.plot_names(h.machine, h.columns) for h in runs)]
+class _Pen(NamedTuple):
+    colour: str
+    dashes: str
+    width: float
+    layer: int  # a higher one is drawn over a lower
+
+
+class _Slide(NamedTuple):
+    """What all the panels of a figure share."""
+
+    heading: str
+    caption: str
+    groups: Sequence[str]  # over the panels
+    column: int  # at which the lines stop
+    selected: Names
+    context: Names
+
+
+def _drawn(table: Table, view: View, groups: Sequence[str], names: Sequence[str]) -> "Figure":
+    builder = SceneBuilder(table)
+    selection = builder.select(replace(view, group=view.group or groups[0]))
+    runs = [builder.run(group, selection.machine.name) for group in groups]
+    unit = builder.selectable_units(selection, Capacity(0, 0, 0))[0]
+    columns = builder.run(selection.group, selection.machine.name).columns
+    selected = columns.channels.members(unit)
+    contexts = (run.columns.channels.members(run.columns.context) for run in runs)
+
+    question, caption = (
+        "".join(table.description[:1]),
+        f"{table.name} under {selection.machine.name}",
+    )
+    if view.column < max(len(run.columns) for run in runs):
+        caption += f", to column {view.column:,}"
+    heading = question if len(question) <= _LONGEST_HEADING else ""
+    slide = _Slide(heading, caption, groups, view.column, selected, sum(contexts, ()))
+    if view.page in COMPARISONS:
+        return _charts([[plots.credit_by_group(runs, selected, None)]], slide._replace(groups=[""]))
+    rows = [
+        [_plot(run, name, selected, view.column) for run in progress.track(runs)]
+        for name in progress.track(_plot_names(runs, names, view))
+    ]
+    return _charts(rows, slide)
+
+
+def _plot_names(runs: Sequence[Traces], names: Sequence[str], view: View) -> Sequence[str]:
+    """Those asked for, once they are known to exist, or else the two that the bench shows."""
+    first, *others = (plots.plot_names(run.machine, run.columns) for run in runs)
+    known = [name for name in first if all(name in each for each in others)]
     for name in set(names) - set(known):
         raise InputError(f"no plot {quoted(name)}; this run has {listed(known)}")
-    selections = (builder.select(replace(view, group=group)) for group in groups)
-    units = {
-        h: builder.selectable_units(each, Capacity(0, 0, 0))[0]
-        for h, each in zip(runs, selections, strict=True)
-    }
-    return [
-        [
-            plots.plot_of(h, name, plots.followed_units(h, name, units[h]), spread=True)
-            for h in progress.track(runs)
-        ]
-        for name in progress.track(names or known[:2])
-    ]
+    return names or [known[0], view.plot if view.plot in known[1:] else known[1]]
 
 
-def _drawn(rows: list[list[Plot]], groups: Sequence[str], title: str, suffix: str) -> bytes:
+def _plot(run: Traces, name: str, selected: Names, column: int) -> Plot:
+    if name in plots.IN_A_TRIAL:
+        return plots.in_a_trial(run, name, run.columns.trial(min(column, len(run.columns))))
+    followed = plots.followed_units(run, name, run.columns.channels.set_of(selected))
+    return plots.plot_of(run, name, followed, spread=True)
+
+
+def _blank(slide: _Slide, across: int, down: int) -> "Figure":
+    """A figure with room for some panels, under the table's question."""
     from matplotlib.figure import Figure
 
-    across = min(len(groups), _ACROSS)
-    down = -(-len(groups) // across) * len(rows)
+    width = max(_PANEL_INCHES[0] * across, _LEAST_INCHES[0]) + _LEGEND_INCHES
     figure = Figure(
-        figsize=(max(_PANEL_INCHES[0] * across, 5), _PANEL_INCHES[1] * down + 0.4),
-        layout="constrained",
+        (width, max(_PANEL_INCHES[1] * down, _LEAST_INCHES[1]) + 1), layout="constrained"
     )
-    figure.suptitle(title)
-    names = dict.fromkeys(series.name for row in rows for plot in row for series in plot.series)
-    pens = dict(zip(names, zip(cycle(_COLOURS), cycle(_DASHES)), strict=False))
+    figure.suptitle(slide.heading, fontweight="bold", wrap=True)
+    figure.supxlabel(slide.caption, x=0.99, ha="right", color="dimgrey", fontsize="small")
+    return figure
+
+
+def _charts(rows: list[list[Plot]], slide: _Slide) -> "Figure":
+    """A row for each plot and a panel for each group, with a row's legend at its right."""
+    across = min(len(slide.groups), _ACROSS)
+    down = -(-len(slide.groups) // across) * len(rows)
+    figure = _blank(slide, across, down)
+    pens = _pens([series for row in rows for plot in row for series in plot.series], slide)
     for level, row in enumerate(rows):
-        leftmost: Axes | None = None
-        for at, (plot, group) in enumerate(zip(row, groups, strict=True)):
+        panels, key = list["Axes"](), dict[str, "Artist"]()
+        for at, (plot, group) in enumerate(zip(row, slide.groups, strict=True)):
             place = (at // across * len(rows) + level) * across + at % across + 1
-            axes = figure.add_subplot(down, across, place, sharex=leftmost, sharey=leftmost)
-            leftmost = leftmost or axes
-            _panel(axes, plot, pens, with_stages=level == 0)
-            axes.set_title(group if level == 0 else "", fontweight="bold", pad=16)
-            axes.set(
-                ylabel=plot.title if at % across == 0 else "",
-                xlabel="column" if row is rows[-1] else "",
+            first = next(iter(panels), None)
+            panels.append(
+                axes := figure.add_subplot(down, across, place, sharex=first, sharey=first)
             )
-    undated = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}.get(suffix.lower())
-    figure.savefig(data := BytesIO(), format=suffix[1:].lower(), dpi=200, metadata=undated)
-    return data.getvalue()
+            key |= _lines(axes, plot, pens, slide.column)
+            _axes(axes, plot, with_stages=level == 0)
+            axes.set_title(group if level == 0 else "", pad=18)
+            axes.set_ylabel(plot.title if at % across == 0 else "")
+            is_timed = plot.name in plots.IN_A_TRIAL
+            axes.set_xlabel("column" if row is rows[-1] and not is_timed else "")
+        names = sorted(key, key=lambda name: name in ("threshold", row[0].marks_label))
+        panels[across - 1].legend(
+            [key[name] for name in names], names, loc="upper left", bbox_to_anchor=(1, 1)
+        )
+    return figure
 
 
-def _panel(axes: "Axes", plot: Plot, pens: dict[str, tuple[str, str]], with_stages: bool) -> None:
-    from matplotlib.ticker import MaxNLocator
+def _pens(every: list[Series], slide: _Slide) -> dict[Series, _Pen]:
+    """A colour for each set of cues in all plots, and dashes for each context that it comes in.
 
-    handles = []
-    # Each line is thinner than the last, so that one that lies under another still shows.
-    for series, width in zip(plot.series, np.linspace(2.4, 1, len(plot.series)), strict=True):
-        colour, dashes = pens[series.name]
-        x, y, spread = _points(series)
-        marker = "o" if series.is_points or plot.length <= 40 else ""
-        style = "none" if series.is_points else dashes
-        handles += axes.plot(
+    The selected cues stand out, and the context alone is faint.
+    """
+
+    def colour_key(series: Series) -> object:
+        return frozenset(series.unit) - set(slide.context) if series.unit else series.name
+
+    selected = frozenset(slide.selected) - set(slide.context)
+    strong = sorted((s for s in every if not s.is_faint), key=lambda s: colour_key(s) != selected)
+    colours = dict(zip(dict.fromkeys(map(colour_key, strong)), cycle(_COLOURS), strict=False))
+    pens = dict.fromkeys(every, _Pen(_FAINT, "-", 1.2, 2))
+    for series in strong:
+        key = colour_key(series)
+        units = [*dict.fromkeys(frozenset(s.unit) for s in strong if colour_key(s) == key)]
+        dashes = _DASHES[units.index(frozenset(series.unit)) % len(_DASHES)]
+        pens[series] = _Pen(colours[key], dashes, *((3, 4) if key == selected else (1.6, 3)))
+    return pens
+
+
+def _lines(axes: "Axes", plot: Plot, pens: dict[Series, _Pen], column: int) -> dict[str, "Artist"]:
+    """Draws a plot up to a column, and returns the legend's entries."""
+    key: dict[str, Artist] = {}
+    for series in plot.series:
+        pen, (x, y, spread) = pens[series], _points(series, column)
+        # Rings show round a line that lies over theirs.
+        is_twin = any(s is not series and np.array_equal(s.y, series.y) for s in plot.series)
+        is_ringed = is_twin and pen.layer < 4
+        (drawn,) = axes.plot(
             x,
             y,
-            color=colour,
-            linestyle=style,
-            marker=marker,
-            markersize=2 * width,
-            linewidth=width,
+            color=pen.colour,
+            linestyle="none" if series.is_points else pen.dashes,
+            linewidth=pen.width,
+            zorder=pen.layer,
+            marker="o" if series.is_points or is_ringed or len(series.x) <= _MOST_DOTS else "",
+            markersize=8 if is_ringed else 4 if series.is_points else pen.width + 2,
+            markerfacecolor="none" if is_ringed else pen.colour,
+            markevery=len(x) // _MOST_DOTS + 1 if is_ringed else None,
         )
+        name = series.label or series.name
+        key[name if series.spread is None else f"{name} ± sd"] = drawn
         if series.spread is not None:
-            axes.fill_between(x, y - spread, y + spread, color=colour, alpha=0.18, linewidth=0)
-    labels = [each.name if each.spread is None else f"{each.name} ± sd" for each in plot.series]
+            axes.fill_between(x, y - spread, y + spread, color=pen.colour, alpha=0.18, linewidth=0)
     if plot.level is not None:
-        handles.append(axes.axhline(plot.level, color="grey", linestyle=":", linewidth=1))
-        labels.append("threshold")
-    along = axes.get_xaxis_transform()
-    if plot.marks is not None and plot.length <= _MOST_MARKS:
-        x = np.flatnonzero(plot.marks == Outcome.F) + 1
-        handles += axes.plot(
-            x, np.full(len(x), 0.015), "|", color="black", markersize=5, transform=along
-        )
-        labels.append(plot.marks_name)
-    for (start, _), (end, name) in zip([(0, ""), *plot.stages], plot.stages, strict=False):
+        key["threshold"] = axes.axhline(plot.level, color="grey", linestyle=":", linewidth=1)
+    if plot.marks is not None and plot.length <= _MOST_MARKS and not plot.labels:
+        x = np.flatnonzero(plot.marks[:column] == Outcome.F) + 1
+        along = axes.get_xaxis_transform()
+        (key[plot.marks_label],) = axes.plot(x, np.full(len(x), 0.02), "k|", transform=along)
+    return key
+
+
+def _axes(axes: "Axes", plot: Plot, with_stages: bool) -> None:
+    """The stages, the ticks, and limits that hold the whole run wherever its lines stop."""
+    from matplotlib.ticker import MaxNLocator
+
+    for (start, _), (end, name) in pairwise([(0, ""), *plot.stages]):
         if start:
             axes.axvline(start + 0.5, color="lightgrey", linewidth=0.8, zorder=0)
         if with_stages and end > start:
-            axes.text(
-                (start + end + 1) / 2,
-                1.02,
-                name,
-                transform=along,
-                ha="center",
-                color="dimgrey",
-                fontsize=7,
-            )
-    axes.update_datalim([(1, limit) for limit in plot.limits])
-    axes.margins(y=0.12)
-    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-    axes.legend(handles, labels, fontsize=7, framealpha=0.7, edgecolor="none")
+            middle, along = (start + end + 1) / 2, axes.get_xaxis_transform()
+            axes.text(middle, 1.02, name, transform=along, ha="center", color="dimgrey", size=8)
+    axes.update_datalim([(1, plot.limits[0]), (plot.length, plot.limits[1])])
+    axes.margins(y=0.1)
+    if plot.labels:
+        axes.set_xticks([column for column, _ in plot.labels], [text for _, text in plot.labels])
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
 
 
-def _points(series: Series) -> list[Array]:
-    """x, y and the spread, with NaN between the pieces."""
+def _points(series: Series, column: int) -> list[Array]:
+    """x, y and the spread up to a column, with NaN between the pieces."""
     spread = np.zeros(len(series.x)) if series.spread is None else series.spread
+    pieces = [at if series.is_whole else at[series.x[at] <= column] for at in series.pieces]
     return [
-        np.concatenate([[], *(np.append(each[piece], np.nan) for piece in series.pieces)])
+        np.concatenate([[], *(np.append(each[piece], np.nan) for piece in pieces)])
         for each in (series.x, series.y, spread)
     ]

@@ -1,7 +1,9 @@
 """The pages of text: the working, the claims, what the table is about, and errors."""
 
+from functools import lru_cache
+
 from condbench.design.errors import MOST_SHOWN, InputError
-from condbench.design.text import counted, listed
+from condbench.design.text import counted
 from condbench.panels.claims import claims, claims_in_brief
 from condbench.panels.notation import style_of, unit_name
 from condbench.panels.text import (
@@ -19,16 +21,14 @@ from condbench.panels.text import (
     wrap,
 )
 from condbench.panels.working import working
+from condbench.results.design_summary import design_summary
 from condbench.scenes.scene import Scene
 from condbench.scenes.view import TABS, Page
 
 _WHEN = "A claim is read at the end of its group or stage, wherever the cursor is."
-_SYMBOLS = (
-    "◊[XB] is the unit for X and B together. It is lit ■ when the world shows both. Its p̂ is "
-    "how far it expects F, its credit is what it says beyond the context, and its lamp ● is on "
-    "when that reaches the threshold. Press ? for the manual."
-)
 _WIDEST = 100  # that prose is read at
+
+_design_of = lru_cache(4)(design_summary)
 
 
 def text_of(scene: Scene, page: Page, size: Size) -> list[Line]:
@@ -87,20 +87,20 @@ def title_of(scene: Scene, page: Page) -> Line:
 
 
 def _about(scene: Scene, width: int) -> list[Line]:
-    columns, table = scene.columns, scene.table
-    paragraphs = [line(text) for text in (*table.description, *table.warnings)]
-    paragraphs.append(_on_machine(scene))
-    for note in table.notes:
-        for stage in note.stages.get(scene.group, ())[:1]:
-            paragraphs.append(line((f"{columns.stage_label(stage)}: ", BOLD), note.text))
-    context = listed(columns.channels.members(columns.context))
-    paragraphs.append(
-        line(
-            (f"The context is {context}. " if context else "There is no context. ", DIM),
-            (_SYMBOLS, DIM),
-        )
-    )
-    return _paragraphs(paragraphs, width)
+    """The description, the machine, the design as it was read, and this group's notes."""
+    table = scene.table
+    prose = [*map(line, (*table.description, *table.warnings)), _on_machine(scene)]
+    design = [line((f"{heading}: ", BOLD), text) for heading, text in _design_of(table)]
+    notes = [
+        line((f"{scene.columns.stage_label(stage)}: ", BOLD), note.text)
+        for note in table.notes
+        for stage in note.stages.get(scene.group, ())[:1]
+    ]
+    lines = _paragraphs(prose, width)
+    for title, items in (("As it was read", design), (f"Notes on {scene.group}", notes)):
+        rows = [row for item in items for row in wrap(item, width, "  ")]
+        lines += [[], line((title, DIM)), *rows] if rows else []
+    return lines
 
 
 def _on_machine(scene: Scene) -> Line:

@@ -18,7 +18,7 @@ from condbench.machines.column import Learners
 from condbench.machines.machine import Machine
 from condbench.results.claims import Verdict, verdicts, with_context
 from condbench.scenes import plots
-from condbench.scenes.plots import Names, Plot, Series, series_of
+from condbench.scenes.plots import Names, Plot
 from condbench.scenes.scene import Card, Scene, Selection
 from condbench.scenes.view import COMPARISONS, Capacity, Page, View, window
 
@@ -32,7 +32,7 @@ class SceneBuilder:
         self.machines: Mapping[str, type[Machine]] = MACHINES | {own.name: own}
         self.lengths = {name: length(table, group) for name, group in table.groups.items()}
         self._runs, self._verdicts = cache(self._run_groups), cache(self._judge_claims)
-        self.traces, self._warnings = cache(self._usable_traces), cache(self._warnings_on)
+        self._traces, self._warnings = cache(self._usable_traces), cache(self._warnings_on)
         self._first_unit, self._learners_first = cache(self._usual_unit), cache(_learners_first)
         self._followed = lru_cache(_KEPT_PLOTS)(plots.followed_units)
         self._plot = lru_cache(_KEPT_PLOTS)(plots.plot_of)
@@ -64,9 +64,7 @@ class SceneBuilder:
 
     def build(self, selection: Selection, capacity: Capacity) -> Scene:
         """The scene of a selection. Raises InputError if the run is refused."""
-        view, traces = selection.view, self.traces(selection.group, selection.machine.name)
-        if isinstance(traces, InputError):
-            raise traces.with_traceback(None)
+        view, traces = selection.view, self.run(selection.group, selection.machine.name)
         traces.prepare_frames()
         unit, listed = self.selectable_units(selection, capacity)
         frame = traces.frame(min(view.column, len(traces.columns)))
@@ -86,6 +84,12 @@ class SceneBuilder:
         return (
             self._machines_compared(scene, capacity.cards) if view.page == Page.MACHINES else scene
         )
+
+    def run(self, group: str, machine: str) -> Traces:
+        """A group's run under a machine. Raises InputError if it is refused."""
+        if isinstance(traces := self._traces(group, machine), InputError):
+            raise traces.with_traceback(None)
+        return traces
 
     def selectable_units(self, selection: Selection, capacity: Capacity) -> tuple[int, list[int]]:
         """The selected unit, and those that the selection moves through."""
@@ -162,7 +166,7 @@ class SceneBuilder:
         """The usable runs of the page of groups that holds this one."""
         names = self.table.group_names
         page = window(len(names), _PEERS, names.index(group))
-        found = (self.traces(names[at], machine) for at in progress.track(page))
+        found = (self._traces(names[at], machine) for at in progress.track(page))
         return [each for each in found if isinstance(each, Traces)]
 
     def _plots(self, traces: Traces, view: View, unit: int, count: int) -> list[Plot]:
@@ -180,30 +184,13 @@ class SceneBuilder:
         return plots.on_shared_axes(self._plot(traces, name, wanted), others)
 
     def _credit_by_group(self, group: str, machine: str, unit: Names) -> Plot:
-        """One unit's credit in each group. Only the line of the given group has its colour."""
-        peers, series = self._peers(group, machine), list[Series]()
-        for each in progress.track(peers):
-            trace = each.trace("credit", each.columns.channels.set_of(unit))
-            is_faint = each.name != group and sum(not other.unit for other in series) % 2 == 1
-            own_unit = unit if each.name == group else ()
-            series.append(
-                series_of(
-                    each.name.removesuffix(" group"),
-                    trace,
-                    unit=own_unit,
-                    is_faint=is_faint,
-                )
-            )
-        own = next(each for each in peers if each.name == group)
-        title = f"credit of ◊[{own.columns.channels.name(own.columns.channels.set_of(unit))}]"
-        plot = plots.with_threshold(plots.run_plot(own, "credit", title, series, 0), own)
-        return replace(plot, length=max(len(each.columns) for each in peers))
+        return plots.credit_by_group(self._peers(group, machine), unit, group)
 
     def _groups_compared(self, scene: Scene, capacity: int) -> Scene:
         names, cards = self.table.group_names, []
         for at in window(len(names), capacity, names.index(scene.group)):
             card = Card(names[at], at, names[at] == scene.group)
-            traces = self.traces(names[at], scene.machine.name)
+            traces = self._traces(names[at], scene.machine.name)
             if isinstance(traces, InputError):
                 cards.append(replace(card, refusal=traces))
                 continue
@@ -225,7 +212,7 @@ class SceneBuilder:
             [*islice(enumerate(self.machines), page.start, page.stop)]
         ):
             card = Card(machine, at, machine == scene.machine.name)
-            traces = self.traces(scene.group, machine)
+            traces = self._traces(scene.group, machine)
             if isinstance(traces, InputError):
                 cards.append(replace(card, refusal=traces))
             else:

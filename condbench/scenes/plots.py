@@ -11,6 +11,7 @@ import numpy as np
 from condbench.design.columns import Columns
 from condbench.design.settings import Array, General
 from condbench.design.table import Outcome
+from condbench.engine import progress
 from condbench.engine.traces import Traces
 from condbench.machines.machine import Machine
 
@@ -83,6 +84,7 @@ class Plot:
     level: float | None = None  # the lamp's threshold
     offset: int = 0  # how many of the group's columns come before its first
     labels: Sequence[tuple[int, str]] = ()  # along x, if not the columns' numbers
+    marks_label: str = ""  # the reinforcer in the table's own words
     aside: str = ""  # what the title leaves unsaid
 
 
@@ -173,8 +175,6 @@ def plot_of(traces: Traces, name: str, wanted: Sequence[Names], spread: bool = F
     """The plot of that name. `spread` adds each series' standard deviation over the orders."""
     channels, machine = traces.columns.channels, traces.machine
     spread = spread and traces.columns.order_count > 1
-    if name in IN_A_TRIAL:
-        return in_a_trial(traces, name, traces.columns.trial(len(traces.columns)))
     if name == "v":
         return _v(traces, spread)
     if name == "delta":
@@ -213,6 +213,32 @@ def plot_of(traces: Traces, name: str, wanted: Sequence[Names], spread: bool = F
     count = len(traces.lattice.units if name == "credit" else traces.learners)
     plot = replace(plot, aside=f"{len(series)} of {count:,} shown" if len(series) < count else "")
     return with_threshold(plot, traces) if name == "credit" or not machine.keeps_w else plot
+
+
+def credit_by_group(runs: Sequence[Traces], unit: Names, chosen: str | None) -> Plot:
+    """One unit's credit in each run. The chosen group's line has the unit's colour.
+
+    With none chosen, as in a figure, all lines are alike and have their spread over the orders.
+    """
+    series = list[Series]()
+    for run in progress.track(runs):
+        members, others = run.columns.channels.set_of(unit), sum(not s.unit for s in series)
+        has_spread = chosen is None and run.columns.order_count > 1
+        series.append(
+            series_of(
+                run.name.removesuffix(" group"),
+                run.trace("credit", members),
+                spread=run.spread("credit", members) if has_spread else None,
+                unit=unit if run.name == chosen else (),
+                is_faint=chosen not in (None, run.name) and others % 2 == 1,
+            )
+        )
+    own = next((run for run in runs if run.name == chosen), runs[0])
+    members = own.columns.channels.set_of(unit)
+    words = trial_in_words(labels_of(own), own.columns, members)
+    title = f"credit of ◊[{own.columns.channels.name(members)}]" + (words and f", {words}")
+    plot = with_threshold(run_plot(own, "credit", title, series, 0), own)
+    return replace(plot, length=max(len(run.columns) for run in runs))
 
 
 def _is_background(columns: Columns, members: int) -> bool:
@@ -341,7 +367,9 @@ def _v(traces: Traces, spread: bool) -> Plot:
             series_of("response", responses, is_faint=True, is_points=True, is_in_legend=True)
         )
     plot = run_plot(traces, "v", title, series, 1)
-    return replace(plot, marks=outcomes_of(columns), marks_name=traces.table.reinforcer)
+    name = traces.table.reinforcer
+    label = labels_of(traces).get(name, name)
+    return replace(plot, marks=outcomes_of(columns), marks_name=name, marks_label=label)
 
 
 def _stores(traces: Traces, unit: Names) -> Plot:

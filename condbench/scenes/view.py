@@ -19,6 +19,7 @@ class Page(Enum):
 TABS = (Page.PLOTS, Page.WORKING, Page.CLAIMS, Page.ABOUT)
 SCROLLING_PAGES = (Page.CLAIMS, Page.ABOUT)
 COMPARISONS = (Page.GROUPS, Page.MACHINES)
+FIGURE_VIEWS = (Page.PLOTS.value, Page.GROUPS.value)
 VIEWS = tuple(page.value for page in Page)
 PANELS = ("table", "column", "units", "lattice", "working", "v", "w", "claims", "bench")
 
