@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from argparse import (
     Action,
     ArgumentParser,
@@ -167,12 +168,16 @@ def _sweep(parser: Parser) -> None:
 
 
 def _plot(parser: Parser) -> None:
+    from condbench.scenes.view import FIGURE_VIEWS
+
     parser.add("table", "TABLE", _ANY_TABLE)
     parser.add("-o", "FILE", "the file to write: .svg, .pdf or .png", dest="output", required=True)
     parser.add_flag("--force", "write over the file if it is there")
     about = "v, w, credit, delta or the machine's own; default: the bench's two"
     parser.add("--plots", "NAME[,NAME]", about, default="")
+    parser.add_choice("--view", *FIGURE_VIEWS)
     parser.add_group()
+    parser.add_column(default=sys.maxsize)
     parser.add_unit()
     parser.add_machine()
     parser.add_set()

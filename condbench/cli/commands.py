@@ -160,10 +160,11 @@ def run(args: Namespace) -> None:
 def plot(args: Namespace) -> None:
     from condbench.panels.figure import figure_file
     from condbench.panels.named import view_of
+    from condbench.scenes.view import Page
 
     ascii_only.set(False)
     table, path = _table_to_run(args.table, _options(args)), Path(args.output)
-    view = view_of(table, args.group, 1, args.unit)
+    view = replace(view_of(table, args.group, args.column, args.unit), page=Page(args.view))
     groups = [view.group] if args.group and view.group else table.group_names
     plots = args.plots.replace(",", " ").split()
     paths.write_new(path, figure_file(table, view, groups, plots, path.suffix), args.force)

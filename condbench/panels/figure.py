@@ -53,7 +53,7 @@ _UNDATED = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
 def figure_file(
     table: Table, view: View, groups: Sequence[str], names: Sequence[str], suffix: str
 ) -> Iterator[bytes]:
-    """The bytes of a figure of a view, in some groups. Nothing is drawn until they are asked for."""
+    """The bytes of a figure of a view. Nothing is drawn until they are asked for."""
     if suffix.lower() not in FORMATS:
         raise InputError(f"a figure's file ends in {listed(FORMATS, word='or')}")
     if len(groups) > _MOST_GROUPS:
@@ -73,7 +73,7 @@ def figure_file(
             matplotlib.style.context(["default", _STYLE]),
             warnings.catch_warnings(action="ignore"),
         ):
-            figure, data = _drawn(table, view, groups, names), BytesIO()
+            figure, data = slide(table, view, groups, names), BytesIO()
             figure.savefig(
                 data, format=suffix[1:].lower(), dpi=200, metadata=_UNDATED.get(suffix.lower())
             )
@@ -89,7 +89,7 @@ class _Pen(NamedTuple):
     layer: int  # a higher one is drawn over a lower
 
 
-class _Slide(NamedTuple):
+class _Shared(NamedTuple):
     """What all the panels of a figure share."""
 
     heading: str
@@ -100,7 +100,8 @@ class _Slide(NamedTuple):
     context: Names
 
 
-def _drawn(table: Table, view: View, groups: Sequence[str], names: Sequence[str]) -> "Figure":
+def slide(table: Table, view: View, groups: Sequence[str], names: Sequence[str]) -> "Figure":
+    """The figure of a view: its plots in some groups, or those groups compared."""
     builder = SceneBuilder(table)
     selection = builder.select(replace(view, group=view.group or groups[0]))
     runs = [builder.run(group, selection.machine.name) for group in groups]
@@ -116,14 +117,16 @@ def _drawn(table: Table, view: View, groups: Sequence[str], names: Sequence[str]
     if view.column < max(len(run.columns) for run in runs):
         caption += f", to column {view.column:,}"
     heading = question if len(question) <= _LONGEST_HEADING else ""
-    slide = _Slide(heading, caption, groups, view.column, selected, sum(contexts, ()))
+    shared = _Shared(heading, caption, groups, view.column, selected, sum(contexts, ()))
     if view.page in COMPARISONS:
-        return _charts([[plots.credit_by_group(runs, selected, None)]], slide._replace(groups=[""]))
+        return _charts(
+            [[plots.credit_by_group(runs, selected, None)]], shared._replace(groups=[""])
+        )
     rows = [
         [_plot(run, name, selected, view.column) for run in progress.track(runs)]
         for name in progress.track(_plot_names(runs, names, view))
     ]
-    return _charts(rows, slide)
+    return _charts(rows, shared)
 
 
 def _plot_names(runs: Sequence[Traces], names: Sequence[str], view: View) -> Sequence[str]:
@@ -142,7 +145,7 @@ def _plot(run: Traces, name: str, selected: Names, column: int) -> Plot:
     return plots.plot_of(run, name, followed, spread=True)
 
 
-def _blank(slide: _Slide, across: int, down: int) -> "Figure":
+def _blank(shared: _Shared, across: int, down: int) -> "Figure":
     """A figure with room for some panels, under the table's question."""
     from matplotlib.figure import Figure
 
@@ -150,26 +153,26 @@ def _blank(slide: _Slide, across: int, down: int) -> "Figure":
     figure = Figure(
         (width, max(_PANEL_INCHES[1] * down, _LEAST_INCHES[1]) + 1), layout="constrained"
     )
-    figure.suptitle(slide.heading, fontweight="bold", wrap=True)
-    figure.supxlabel(slide.caption, x=0.99, ha="right", color="dimgrey", fontsize="small")
+    figure.suptitle(shared.heading, fontweight="bold", wrap=True)
+    figure.supxlabel(shared.caption, x=0.99, ha="right", color="dimgrey", fontsize="small")
     return figure
 
 
-def _charts(rows: list[list[Plot]], slide: _Slide) -> "Figure":
+def _charts(rows: list[list[Plot]], shared: _Shared) -> "Figure":
     """A row for each plot and a panel for each group, with a row's legend at its right."""
-    across = min(len(slide.groups), _ACROSS)
-    down = -(-len(slide.groups) // across) * len(rows)
-    figure = _blank(slide, across, down)
-    pens = _pens([series for row in rows for plot in row for series in plot.series], slide)
+    across = min(len(shared.groups), _ACROSS)
+    down = -(-len(shared.groups) // across) * len(rows)
+    figure = _blank(shared, across, down)
+    pens = _pens([series for row in rows for plot in row for series in plot.series], shared)
     for level, row in enumerate(rows):
         panels, key = list["Axes"](), dict[str, "Artist"]()
-        for at, (plot, group) in enumerate(zip(row, slide.groups, strict=True)):
+        for at, (plot, group) in enumerate(zip(row, shared.groups, strict=True)):
             place = (at // across * len(rows) + level) * across + at % across + 1
             first = next(iter(panels), None)
             panels.append(
                 axes := figure.add_subplot(down, across, place, sharex=first, sharey=first)
             )
-            key |= _lines(axes, plot, pens, slide.column)
+            key |= _lines(axes, plot, pens, shared.column)
             _axes(axes, plot, with_stages=level == 0)
             axes.set_title(group if level == 0 else "", pad=18)
             axes.set_ylabel(plot.title if at % across == 0 else "")
@@ -182,24 +185,27 @@ def _charts(rows: list[list[Plot]], slide: _Slide) -> "Figure":
     return figure
 
 
-def _pens(every: list[Series], slide: _Slide) -> dict[Series, _Pen]:
+def _pens(every: list[Series], shared: _Shared) -> dict[Series, _Pen]:
     """A colour for each set of cues in all plots, and dashes for each context that it comes in.
 
     The selected cues stand out, and the context alone is faint.
     """
 
     def colour_key(series: Series) -> object:
-        return frozenset(series.unit) - set(slide.context) if series.unit else series.name
+        return frozenset(series.unit) - set(shared.context) if series.unit else series.name
 
-    selected = frozenset(slide.selected) - set(slide.context)
+    selected = frozenset(shared.selected) - set(shared.context)
     strong = sorted((s for s in every if not s.is_faint), key=lambda s: colour_key(s) != selected)
     colours = dict(zip(dict.fromkeys(map(colour_key, strong)), cycle(_COLOURS), strict=False))
-    pens = dict.fromkeys(every, _Pen(_FAINT, "-", 1.2, 2))
-    for series in strong:
+    contexts, pens = [*dict.fromkeys(shared.context)], {}
+    for series in every:
         key = colour_key(series)
-        units = [*dict.fromkeys(frozenset(s.unit) for s in strong if colour_key(s) == key)]
-        dashes = _DASHES[units.index(frozenset(series.unit)) % len(_DASHES)]
-        pens[series] = _Pen(colours[key], dashes, *((3, 4) if key == selected else (1.6, 3)))
+        place = next((at for at, name in enumerate(contexts) if name in series.unit), 0)
+        dashes = _DASHES[place % len(_DASHES)]
+        if series.is_faint:
+            pens[series] = _Pen(_FAINT, dashes, 1.2, 2)
+        else:
+            pens[series] = _Pen(colours[key], dashes, *((3, 4) if key == selected else (1.6, 3)))
     return pens
 
 
@@ -248,6 +254,7 @@ def _axes(axes: "Axes", plot: Plot, with_stages: bool) -> None:
             axes.text(middle, 1.02, name, transform=along, ha="center", color="dimgrey", size=8)
     axes.update_datalim([(1, plot.limits[0]), (plot.length, plot.limits[1])])
     axes.margins(y=0.1)
+    axes.autoscale_view()
     if plot.labels:
         axes.set_xticks([column for column, _ in plot.labels], [text for _, text in plot.labels])
     else:

@@ -14,7 +14,6 @@ from condbench.engine.lattice import Lattice, lattice_of
 from condbench.engine.traces import Traces, traces_by_group
 from condbench.formats.checks import lacking
 from condbench.machines import MACHINES, machine_of
-from condbench.machines.column import Learners
 from condbench.machines.machine import Machine
 from condbench.results.claims import Verdict, verdicts, with_context
 from condbench.scenes import plots
@@ -33,7 +32,7 @@ class SceneBuilder:
         self.lengths = {name: length(table, group) for name, group in table.groups.items()}
         self._runs, self._verdicts = cache(self._run_groups), cache(self._judge_claims)
         self._traces, self._warnings = cache(self._usable_traces), cache(self._warnings_on)
-        self._first_unit, self._learners_first = cache(self._usual_unit), cache(_learners_first)
+        self._first_unit, self._listed = cache(self._usual_unit), cache(self._learners_first)
         self._followed = lru_cache(_KEPT_PLOTS)(plots.followed_units)
         self._plot = lru_cache(_KEPT_PLOTS)(plots.plot_of)
         self._in_a_trial = lru_cache(_KEPT_PLOTS)(plots.in_a_trial)
@@ -99,7 +98,7 @@ class SceneBuilder:
         unit = unit if unit in lattice else self._first_unit(lattice)
         if selection.view.every_unit or len(lattice.units) <= capacity.units:
             return unit, lattice.listed
-        return unit, self._learners_first(lattice, selection.machine.learners)
+        return unit, self._listed(lattice, selection.machine.name)
 
     def _run_groups(self, machine: str) -> dict[str, Traces | InputError]:
         try:
@@ -130,6 +129,13 @@ class SceneBuilder:
             if (unit := with_context(lattice.columns, claim.readings[0].channels)) in lattice:
                 return unit
         return next(filter(lattice.columns.base, lattice.listed), next(iter(lattice.listed), 0))
+
+    def _learners_first(self, lattice: Lattice, name: str) -> list[int]:
+        """The units: those that hold a machine's strengths first, then those with the context."""
+        machine = self.machines[name]
+        learners = set(lattice.learners(machine))
+        context = lattice.columns.context if machine.learners.is_by_unit else 0
+        return sorted(lattice.listed, key=lambda unit: (unit not in learners, not unit & context))
 
     def _warnings_on(self, machine: str) -> list[str]:
         changed = (f"{self.table.key_of(e)} = {_briefly(e.value)}" for e in self._changed_settings)
@@ -219,13 +225,6 @@ class SceneBuilder:
                 plot = self._overlay(scene.group, machine, scene.unit_names)
                 cards.append(replace(card, plot=plot, verdicts=self._verdicts(machine)))
         return replace(scene, cards=cards, card_count=len(self.machines))
-
-
-def _learners_first(lattice: Lattice, kept: Learners) -> list[int]:
-    """The units: those that hold the machine's strengths first, then those with the context."""
-    learners, context = set(lattice.learners(kept, False)), lattice.columns.context
-    is_by_unit = kept.is_by_unit
-    return sorted(lattice.listed, key=lambda u: (u not in learners, is_by_unit and not u & context))
 
 
 def _credit(traces: Traces, unit: Names, column: int) -> float:

@@ -243,7 +243,7 @@ def credit_by_group(runs: Sequence[Traces], unit: Names, chosen: str | None) -> 
 
 def _is_background(columns: Columns, members: int) -> bool:
     """Whether a set is just the context, in a group that has cues too."""
-    return members == columns.context and len(columns.channels.own) > 1
+    return not members & ~columns.context and any(c & ~columns.context for c in columns.cue_sets)
 
 
 def _in_words(traces: Traces, members: int, is_learner: bool) -> str:

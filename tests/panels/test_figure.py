@@ -4,7 +4,12 @@ import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
+
+import condbench
+from condbench.panels.figure import slide
+from condbench.scenes.view import View
 
 
 def words_in(path):
@@ -13,8 +18,47 @@ def words_in(path):
 
 def test_a_panel_a_group_with_labelled_axes_and_named_stages(cli):
     assert cli("plot", "kamin", "-o", "f.svg").status == 0
-    wanted = {"Blocking group", "Reversed", "first", "second", "column", "v, shock expected", "XB"}
+    wanted = {
+        "Blocking group",
+        "Reversed",
+        "first",
+        "second",
+        "column",
+        "v, shock expected",
+        "box+light",
+    }
     assert words_in("f.svg") >= wanted
+
+
+def lines_of(table, view, names=()):
+    """By panel, and then by name in the row's legend."""
+    figure = slide(condbench.load(table), view, [view.group], names)
+    return [
+        dict(zip((t.get_text() for t in axes.get_legend().get_texts()), axes.lines, strict=False))
+        for axes in figure.axes
+    ]
+
+
+def test_the_selected_cue_stands_out_and_a_cue_has_one_colour():
+    v, w = lines_of("kamin", View(group="Blocking group", column=16))
+    light = w.pop("box+light")
+    assert all(light.get_linewidth() > each.get_linewidth() for each in w.values())
+    assert all(light.get_zorder() > each.get_zorder() for each in w.values())
+    assert w["box"].get_linewidth() < w["box+noise"].get_linewidth()
+    assert v["noise"].get_color() == w["box+noise"].get_color() != light.get_color()
+    (chosen,) = lines_of("kamin", View(group="Blocking group", unit=("X", "A")), ["w"])
+    assert chosen["box+noise"].get_linewidth() == light.get_linewidth()
+
+
+def test_lines_stop_at_the_column_on_the_axes_of_the_whole_run():
+    _, w = lines_of("kamin", View(group="Blocking group", column=9))
+    assert np.nanmax(w["box"].get_xdata()) == 9
+    assert w["box"].axes.get_xlim()[1] > 16
+
+
+def test_the_groups_are_drawn_over_one_another(cli):
+    assert cli("plot", "kamin", "--view", "groups", "--unit", "A", "-o", "f.svg").status == 0
+    assert words_in("f.svg") >= {"Blocking", "Control", "Reversed", "credit of ◊[XA], noise"}
 
 
 def test_the_spread_of_orders_and_names_that_stay_text(cli, write):
