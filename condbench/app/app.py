@@ -18,7 +18,6 @@ from textual.color import Color
 from textual.filter import LineFilter
 from textual.theme import BUILTIN_THEMES
 
-from condbench.app import terminal
 from condbench.app.bench import BenchScreen
 from condbench.app.document import Document
 from condbench.app.prompt import Field
@@ -37,6 +36,17 @@ _THEME = replace(
     },
     **dict.fromkeys(_COLOURS, "ansi_default"),  # type: ignore[arg-type]
 )
+
+# The kitty keyboard protocol tells these from the main keys, and may send them with no character.
+_KEYPAD = {
+    "add": ("plus", "+"),
+    "subtract": ("minus", "-"),
+    "multiply": ("asterisk", "*"),
+    "divide": ("slash", "/"),
+    "decimal": ("full_stop", "."),
+    "separator": ("comma", ","),
+    "equal": ("equals_sign", "="),
+}
 
 
 class _Ascii(LineFilter):
@@ -103,6 +113,8 @@ class BenchApp(App[None]):
         if isinstance(event, events.MouseMove) and not event.button:
             return
         is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
+        if isinstance(event, events.Key) and event.key in _KEYPAD:
+            event = events.Key(*_KEYPAD[event.key])
         if is_typed:
             cast(BaseScreen, self.screen).say("")
         await super().on_event(event)
@@ -120,4 +132,10 @@ def launch(document: Document, view: View) -> int:
     import_module("plotext")  # now, so that it is frozen with the rest
     gc.freeze()  # or a full collection, over all of Textual, would now and then delay a step
     sys.setswitchinterval(0.001)  # so that keys do not wait long behind a worker
-    return terminal.run(BenchApp(document, view))
+    app = BenchApp(document, view)
+    try:
+        from condbench.app import posix
+    except ImportError:
+        app.run()
+        return app.return_code or 0
+    return posix.run(app)

@@ -5,21 +5,22 @@ from functools import partial
 
 from textual import work
 from textual.app import ComposeResult, SuspendNotSupported
+from textual.geometry import clamp
 from textual.reactive import var
 from textual.timer import Timer
 
 from condbench.app.dashboard import Dashboard
-from condbench.app.document import Document, run_editor
+from condbench.app.document import Document
+from condbench.app.editor import run_editor
 from condbench.app.keys import KEYS, Hint, bench_hints
-from condbench.app.questions import QUESTIONS
+from condbench.app.questions import QUESTIONS, nudge_setting
 from condbench.app.screen import BaseScreen
 from condbench.design.errors import InputError
 from condbench.design.settings import General
-from condbench.design.table import SettingKey
 from condbench.design.text import listed
 from condbench.engine.lattice import lattice_of
 from condbench.panels.bench import bench
-from condbench.panels.text import BAD, DIM
+from condbench.panels.text import BAD, DIM, clipped
 from condbench.scenes import moves
 from condbench.scenes.view import Page, View
 
@@ -82,7 +83,7 @@ class BenchScreen(BaseScreen):
         machines = list(self.dashboard.document.builder.machines.values())
         machine = machines[number % len(machines)]
         self.dashboard.update_view(machine=machine.name)
-        self.say(f"{machine.name}: {machine.about}", "")
+        self.key_bar.message = clipped(machine.about, self.key_bar.room)
 
     def action_machine(self, direction: int) -> None:
         names = list(self.dashboard.document.builder.machines)
@@ -133,7 +134,7 @@ class BenchScreen(BaseScreen):
 
     def action_speed(self, direction: int) -> None:
         at = _SPEEDS.index(self._speed) + direction
-        self._speed = _SPEEDS[min(max(at, 0), len(_SPEEDS) - 1)]
+        self._speed = _SPEEDS[clamp(at, 0, len(_SPEEDS) - 1)]
         self.say(f"Play goes at {self._speed:,} a second.", DIM)
         if self.player:
             self._stop_playing()
@@ -173,9 +174,7 @@ class BenchScreen(BaseScreen):
     # Settings
 
     def action_running_mean(self) -> None:
-        selection, setting = self.dashboard.selection, General.running_mean
-        is_on = selection.table.settings[selection.group].value(setting)
-        self.dashboard.change_setting(SettingKey(setting), not is_on)
+        nudge_setting(self.dashboard, General.running_mean.name)
 
     @work(exclusive=True, group="fit")
     async def action_fit(self) -> None:
@@ -202,12 +201,11 @@ class BenchScreen(BaseScreen):
         self.dashboard.repaint()
         self.say("" if path == was else f"This is now your own copy, {path}")
         try:
-            with self.app.suspend():
-                failure = run_editor(path)
+            # An error must not pass through `suspend`, which would then never resume.
+            with self.app.suspend(), self.reporting_errors():
+                run_editor(path)
         except SuspendNotSupported:
-            failure = "This terminal cannot hand over to an editor."
-        if failure:
-            self.say(failure, BAD)
+            self.say("This terminal cannot hand over to an editor.", BAD)
 
     def _follow_the_file(self) -> None:
         if self.dashboard.document.is_stale():

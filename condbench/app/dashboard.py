@@ -18,13 +18,12 @@ from textual.worker import WorkerCancelled
 from condbench.app.document import Document
 from condbench.app.screen import BaseScreen
 from condbench.app.widgets import Panel
-from condbench.design.errors import InputError, Place
+from condbench.design.errors import InputError
 from condbench.design.table import SettingKey
 from condbench.formats.opening import Options
 from condbench.machines import MACHINES
 from condbench.panels.bench import ROWS, arranged, capacity_of, scroll_limit
 from condbench.panels.text import Line, Size
-from condbench.reader.settings import WrittenSetting
 from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.scene import Selection
 from condbench.scenes.view import Capacity, View
@@ -98,7 +97,7 @@ class Dashboard(Vertical):
         self.view = replace(self.view, **changes)
 
     def change_setting(self, key: SettingKey, value: object) -> None:
-        self.document.change(WrittenSetting(key, value, Place("")))
+        self.document.change(key, value)
         self.mutate_reactive(Dashboard.document)
 
     def open(self, path: Path) -> None:

@@ -1,16 +1,12 @@
-"""The open table: its file, the settings laid over it, its editor and its latest save."""
+"""The open table: its file, the settings laid over it, and its latest save."""
 
-import os
-import shutil
-import signal
 import stat
-import subprocess
 from collections.abc import Hashable
 from dataclasses import replace
 from pathlib import Path
 
 from condbench.design.errors import InputError, Place
-from condbench.design.table import Source, Table
+from condbench.design.table import SettingKey, Source, Table
 from condbench.formats import paths
 from condbench.formats.checks import check_design, check_runnable
 from condbench.formats.opening import Options, open_table, rule_file
@@ -22,7 +18,7 @@ Stamp = tuple[int, int, int, int] | None
 
 # Editors save in steps, leaving the file gone, empty or half written for a moment.
 _POLLS_IF_WRITTEN, _POLLS_IF_EMPTY = 2, 12
-_NOT_STARTED = (126, 127)  # the shell's statuses
+_NOWHERE = Place("")
 
 
 class Document:
@@ -68,20 +64,23 @@ class Document:
             try:
                 change = WrittenSetting(key._replace(setting=known[key.setting.name]), value, place)
                 table = self._changed(table, change)
-                self.changes[self._target(change)] = change
+                self.changes[self._target(change.key)] = change
             except (InputError, KeyError):
                 dropped.append(str(key))
         self.builder, self.error = SceneBuilder(table), None
         return dropped
 
-    def change(self, change: WrittenSetting) -> None:
+    def change(self, key: SettingKey, value: object) -> None:
         """Lay a setting over the table or, with a value of "", take it off again."""
-        changes, target = dict(self.changes), self._target(change)
-        changes.pop(target, None)
-        if change.value != "":
-            changes[target] = change
+        changes = self._changes_but(key)
+        if value != "":
+            changes[self._target(key)] = WrittenSetting(key, value, _NOWHERE)
         self.builder = SceneBuilder(self._changed(self._saved, *changes.values()))
         self.changes = changes
+
+    def table_without(self, key: SettingKey) -> Table:
+        """Return the table as it would be with one change taken off."""
+        return with_settings(self._saved, [*self._changes_but(key).values()], Source.BENCH)
 
     def make_own(self) -> Path:
         """Return the file to edit. A bundled table is first copied to the current folder."""
@@ -94,9 +93,13 @@ class Document:
             self.reload()
         return self.path
 
-    def _target(self, change: WrittenSetting) -> Hashable:
+    def _changes_but(self, key: SettingKey) -> dict[Hashable, WrittenSetting]:
+        unwanted = self._target(key)
+        return {target: change for target, change in self.changes.items() if target != unwanted}
+
+    def _target(self, key: SettingKey) -> Hashable:
         """Return what a change is for, which is the same however its key is written."""
-        scope = scope_of(self._saved, change.key, Source.BENCH, change.place)
+        scope = scope_of(self._saved, key, Source.BENCH, _NOWHERE)
         return scope.name, scope.channel, scope.group, repr(scope.stages)
 
     def _changed(self, table: Table, *changes: WrittenSetting) -> Table:
@@ -120,26 +123,3 @@ def _stamp(path: Path | None) -> Stamp:
     if not status or not stat.S_ISREG(status.st_mode):  # a pipe can be read only once
         return None
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
-
-
-def run_editor(path: Path) -> str:
-    """Open a file in the user's editor. Return what went wrong, if anything did.
-
-    As under git, the shell reads the variable, and the file's name is an argument of its own.
-    """
-    chosen = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
-    if not (chosen := chosen or next(filter(shutil.which, ("editor", "nano", "vi")), "")):
-        return "No editor was found. Name one in $VISUAL or $EDITOR."
-    # Ctrl-C and Ctrl-\ are meant for the editor. The trap keeps its shell waiting for it too.
-    command = ["sh", "-c", f'trap : INT QUIT; {chosen} "$@"', chosen, str(path.absolute())]
-    handlers = {
-        each: signal.signal(each, lambda *_: None) for each in (signal.SIGINT, signal.SIGQUIT)
-    }
-    try:
-        status = subprocess.call(command)
-    finally:
-        for each, handler in handlers.items():
-            signal.signal(each, handler)
-    if status in _NOT_STARTED:
-        return f"Cannot start {chosen}."
-    return f"{chosen} ended with status {status}." if status else ""

@@ -9,12 +9,14 @@ from rich.markdown import Markdown
 from rich.segment import Segment, SegmentLines
 from rich.theme import Theme
 from textual.app import ComposeResult
-from textual.widgets import RichLog, Tab, Tabs
+from textual.widgets import RichLog
 
 from condbench.app.keys import KEYS, QUIT, Hint, key, shown
 from condbench.app.prompt import Choice, Question
 from condbench.app.screen import BaseScreen
+from condbench.app.widgets import Panel
 from condbench.panels.glyphs import as_shown
+from condbench.panels.text import CURSOR, DIM, Line, Size, clickable, line, width_of
 
 FOLDER = Path(__file__).resolve().parents[1] / "manual"
 _FOR_USERS = ("screen", "tour", "glossary", "tables", "machines", "commands", "fitting", "peers")
@@ -52,29 +54,28 @@ class ManualScreen(BaseScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self._tabs, self._page = Tabs(*(Tab(name, id=name) for name in PAGES)), PAGES[0]
+        self._tabs, self._page = Panel("tabs"), PAGES[0]
         self._text = RichLog(auto_scroll=False, min_width=1)
-        self._tabs.can_focus = False
 
     def compose(self) -> ComposeResult:
         yield from (self._tabs, self._text, *super().compose())
 
     def on_resize(self) -> None:
-        self._show(self._page, int(self._text.scroll_y))
-
-    def on_tabs_tab_activated(self) -> None:
-        if self._tabs.active != self._page:
-            self._show(self._tabs.active)
+        self.action_show(self._page, int(self._text.scroll_y))
 
     def action_turn(self, direction: int) -> None:
-        self._show(PAGES[(PAGES.index(self._page) + direction) % len(PAGES)])
+        self.action_show(PAGES[(PAGES.index(self._page) + direction) % len(PAGES)])
+
+    def action_wheel(self, _: str, direction: int) -> None:
+        """Over the tabs."""
+        self.action_turn(direction)
 
     async def action_scroll(self, action: str) -> None:
         await self._text.run_action(action)
 
     def action_search(self) -> None:
         lines = [
-            Choice(f"{page}: {text}", "", partial(self._show, page, at))
+            Choice(f"{page}: {text}", "", partial(self.action_show, page, at))
             for page in PAGES
             for at, row in enumerate(self._rows(page))
             if (text := " ".join("".join(part.text for part in row).split())).strip("─- ")
@@ -84,12 +85,25 @@ class ManualScreen(BaseScreen):
     def _rows(self, page: str) -> list[list[Segment]]:
         return _rendered(as_shown(source(page)), min(max(self.app.size.width - 2, 10), _WIDEST))
 
-    def _show(self, page: str, top: int = 0) -> None:
-        self._page = self._tabs.active = page
+    def action_show(self, page: str, top: int = 0) -> None:
+        self._page, width = page, max(self.app.size.width, 1)
+        tabs = _tab_lines(page, width)
+        self._tabs.show(Size(width, len(tabs)), tabs)
         self._text.clear().write(
             SegmentLines(self._rows(page), new_lines=True), width=max(self.app.size.width - 1, 1)
         )
         self._text.scroll_to(y=top, animate=False)
+
+
+def _tab_lines(current: str, width: int) -> list[Line]:
+    """Return every page's name, on as many lines as they need, over a rule."""
+    lines: list[Line] = [[]]
+    for page in PAGES:
+        tab = clickable((f" {page} ", CURSOR if page == current else ""), f"show('{page}')")
+        if width_of(lines[-1] + tab) > width:
+            lines.append([])
+        lines[-1] += tab
+    return [*lines, line(("─" * width, DIM))]
 
 
 def source(page: str) -> str:

@@ -1,7 +1,7 @@
 """A line to type in, under the choices that match it. It is docked, as a modal screen is costly."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from rich.text import Text
@@ -17,7 +17,8 @@ from condbench.design.errors import InputError
 from condbench.design.text import fold
 from condbench.panels.text import BOLD, Part, fit, line, titled, width_of
 
-_MOST_CHOICES, _LONGEST_NAME = 500, 34
+_MOST_CHOICES = 500
+_LEAST_DETAIL = 20  # cells beside a name
 _PAGE = 10  # choices
 
 
@@ -54,8 +55,13 @@ class Question:
 
 
 class Field(Input):
-    # As on every screen, so that keys act in the order in which they were typed.
-    BINDINGS = [replace(each, priority=True) for each in Binding.make_bindings(Input.BINDINGS)]
+    BINDINGS = [
+        # Option with an arrow or with Backspace, in each way that terminals send it.
+        key("alt+left,alt+b,super+left", "cursor_left_word"),
+        key("alt+right,alt+f,super+right", "cursor_right_word"),
+        key("alt+backspace", "delete_left_word"),
+        *(key(each.key, each.action) for each in Binding.make_bindings(Input.BINDINGS)),
+    ]
 
     async def action_delete_left(self) -> None:  # type: ignore[override]
         """Backspace on an empty line leaves, since tmux delays Esc."""
@@ -98,6 +104,7 @@ class Prompt(Vertical):
         self.question, self.display = question, True
         self._title.update(as_rich(titled(question.title, self.app.size.width)))
         self._field.value, self._field.cursor_position = question.text, len(question.text)
+        self._field.placeholder = " type to search" if question.choices else ""
         self._list_matches(question.current)
         self.screen.set_focus(self._field, scroll_visible=False)
 
@@ -107,7 +114,7 @@ class Prompt(Vertical):
         return [
             *([Hint("down", "choose", "↑↓")] if self.question.choices else []),
             *([Hint("greater_than_sign", "nudge", "< >")] if self.question.nudge else []),
-            Hint("enter", "take", is_kept=True),
+            Hint("enter", "ok", is_kept=True),
             Hint("escape", "back", "esc", is_kept=True),
         ]
 
@@ -167,12 +174,13 @@ class Prompt(Vertical):
         first = max(at - _MOST_CHOICES // 2, 0)
         self._matches = found[first : first + _MOST_CHOICES]
         width = max((width_of(line(each.name)) for each in self._matches), default=0)
+        width = min(width, max(self.app.size.width - _LEAST_DETAIL, _LEAST_DETAIL))
         self._list.set_options(as_rich(_row(each, width)) for each in self._matches)
         self._list.highlighted, self._list.display = at - first if found else None, bool(found)
 
 
 def _row(choice: Choice, width: int) -> Part:
-    name = fit((choice.name, BOLD), min(width, _LONGEST_NAME))
+    name = fit((choice.name, BOLD), width)
     return line(name, "  ", choice.detail) if choice.detail else choice.name
 
 

@@ -84,14 +84,19 @@ def ask_setting(dashboard: Dashboard) -> Question:
             dashboard.change_setting(key, value)
         return replace(question, current=str(key))
 
-    def nudge(name: str, direction: int) -> None:
-        key, value, _ = _settings_in_force(dashboard.selection)[name]
-        if (value := _nudged(key.setting, value, direction)) is not None:
-            dashboard.change_setting(key, value)
-
     title = "settings: name=value sets one, and name= unsets it"
-    question = Question(title, choices, assign, nudge=nudge)
+    question = Question(title, choices, assign, nudge=partial(nudge_setting, dashboard))
     return question
+
+
+def nudge_setting(dashboard: Dashboard, name: str, direction: int = 1) -> None:
+    """Go to a setting's next value. Coming back to the table's own takes the change off."""
+    selection = dashboard.selection
+    key, value, _ = _settings_in_force(selection)[name]
+    if (value := _nudged(key.setting, value, direction)) is not None:
+        unchanged = replace(selection, table=dashboard.document.table_without(key))
+        original = _settings_in_force(unchanged).get(name)
+        dashboard.change_setting(key, "" if original and original.value == value else value)
 
 
 def ask_anything(dashboard: Dashboard) -> Question:

@@ -1,39 +1,66 @@
 """The scoreboard as a screen. It fills in a machine at a time, and any cell can be opened."""
 
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from textual import work
 from textual.app import ComposeResult
-from textual.coordinate import Coordinate
-from textual.widgets import DataTable, Static
+from textual.geometry import clamp
+from textual.reactive import var
 
 from condbench.app.dashboard import Dashboard
 from condbench.app.export import ask_export
 from condbench.app.keys import HELP, QUIT, Hint, key
-from condbench.app.prompt import as_rich
 from condbench.app.screen import BaseScreen
+from condbench.app.widgets import Panel
 from condbench.design.errors import InputError
 from condbench.design.table import Table
 from condbench.formats import paths
 from condbench.formats.opening import Options, open_table
 from condbench.machines.machine import Machine
 from condbench.panels.scoreboard import mark, scoreboard, total, total_label
-from condbench.panels.text import BAD, BOLD, DIM, Line, fit, line
+from condbench.panels.text import (
+    BAD,
+    BOLD,
+    CURSOR,
+    DIM,
+    Line,
+    Size,
+    block,
+    clickable,
+    fit,
+    line,
+    titled,
+    wrap,
+)
 from condbench.results.score import Score, scores
-from condbench.scenes.view import Page
+from condbench.scenes.view import Page, window
 
-_NAME_WIDTH = 27
+_NAME_WIDTHS = 16, 36  # the least and the most
+_HEAD_ROWS, _FOOT_ROWS = 3, 4
+_LEGEND = "✓ its claims hold  ✗ they fail  1/2 some hold  ! diverges"
+
+
+class Row(NamedTuple):
+    label: tuple[str, str]
+    path: Path | None = None  # of a table
+    totalled: Sequence[Path] = ()  # at the end of a section. A theme has neither
 
 
 class ScoreScreen(BaseScreen):
     BINDINGS = [
-        key("down,j", "grid('cursor_down')"),
-        key("up,k", "grid('cursor_up')"),
-        key("right,l", "grid('cursor_right')"),
-        key("left,h", "grid('cursor_left')"),
-        key("pagedown", "grid('page_down')"),
-        key("pageup", "grid('page_up')"),
+        key("down,j", "move(1, 0)"),
+        key("up,k", "move(-1, 0)"),
+        key("right,l", "move(0, 1)"),
+        key("left,h", "move(0, -1)"),
+        key("pagedown,space", "page(1)"),
+        key("pageup", "page(-1)"),
+        key("tab", "more_machines(1)"),
+        key("shift+tab", "more_machines(-1)"),
+        key("home", "to_row(0)"),
+        key("end", "to_row(-1)"),
         key("enter", "open"),
         key("x", "export"),
         key("b,escape,backspace", "dismiss"),
@@ -45,10 +72,13 @@ class ScoreScreen(BaseScreen):
         Hint("down", "table", "↑↓"),
         Hint("enter", "open"),
         Hint("b", "back"),
+        Hint("tab", "more"),
         Hint("x", "export"),
         HELP,
         QUIT,
     )
+
+    cursor = var((0, 0), init=False)  # a row, and a machine's number
 
     def __init__(self, dashboard: Dashboard) -> None:
         super().__init__()
@@ -58,104 +88,193 @@ class ScoreScreen(BaseScreen):
         self._open_path = dashboard.document.path or Path(self._selection.table.file)
         if not paths.is_bundled(self._open_path):
             self._sections.insert(0, {"Yours": {self._open_path.name: self._open_path}})
-        self._rows: list[Path | list[Path] | None] = []  # a table, a section's total, or a theme
+        self._rows = [row for section in self._sections for row in _rows(section)]
         self._scores: dict[type[Machine], dict[Path, Score]] = {}
-        self._grid = DataTable[object](fixed_columns=1, header_height=2, cell_padding=0)
+        self._board = Panel("board")
 
     def compose(self) -> ComposeResult:
-        yield self._grid
-        yield Static(id="cell")
+        yield self._board
         yield from super().compose()
 
     def on_mount(self) -> None:
-        grid = self._grid
-        grid.add_column("", width=max(_NAME_WIDTH, min(self.app.size.width // 4, 37)))
-        for machine in self._machines:
-            words = machine.name.replace("-", "- ", 1).split()
-            heading = as_rich(*((word, BOLD) for word in words))
-            grid.add_column(heading, width=max(map(len, words)) + 2)
-        for section in self._sections:
-            for theme, tables in section.items():
-                self._add_row(None, (theme, DIM))
-                for name, path in tables.items():
-                    self._add_row(path, (f" {name}", ""))
-            totalled = [path for tables in section.values() for path in tables.values()]
-            self._add_row(totalled, (total_label(len(totalled)), BOLD))
-        column = self._machines.index(self._selection.machine) + 1
-        grid.move_cursor(row=self._rows.index(self._open_path), column=column)
-        self.set_focus(grid)
+        row = [row.path for row in self._rows].index(self._open_path)
+        self.cursor = row, self._machines.index(self._selection.machine)
         self._fill_in()
 
-    def on_data_table_cell_highlighted(self) -> None:
-        self._describe_cell()
+    def on_resize(self) -> None:
+        self._draw()
 
-    async def on_data_table_cell_selected(self) -> None:
-        await self.run_action("open")
+    def watch_cursor(self) -> None:
+        self._draw()
 
-    async def action_grid(self, action: str) -> None:
-        await self._grid.run_action(action)
+    # Keys and clicks
 
-    def action_export(self) -> None:
-        self.prompt.ask(ask_export(self._dashboard, self, self._lines))
+    def action_move(self, rows: int, machines: int) -> None:
+        row, number = self.cursor
+        self.cursor = (
+            clamp(row + rows, 0, len(self._rows) - 1),
+            clamp(number + machines, 0, len(self._machines) - 1),
+        )
+
+    def action_wheel(self, _: str, direction: int) -> None:
+        self.action_move(direction, 0)
+
+    def action_page(self, direction: int) -> None:
+        self.action_move(direction * len(self._rows_in_view()), 0)
+
+    def action_to_row(self, row: int) -> None:
+        self.cursor = row % len(self._rows), self.cursor[1]
+
+    def action_more_machines(self, direction: int) -> None:
+        numbers = self._machines_in_view()
+        number = numbers.stop if direction > 0 else numbers.start - 1
+        self.cursor = self.cursor[0], number % len(self._machines)
+
+    def action_click_cell(self, row: int, number: int) -> None:
+        """The first click chooses a cell, and the second opens it."""
+        if self.cursor == (row, number):
+            self.action_open()
+        self.cursor = row, number
 
     def action_open(self) -> None:
-        path, machine = self._cell()
+        path, machine = self._chosen()
         if path and self.is_active:
             if path != self._open_path:
                 self._dashboard.open(path)
             self._dashboard.update_view(machine=machine.name, page=Page.CLAIMS, scroll=0)
             self.app.pop_screen()
 
-    def _add_row(self, row: Path | list[Path] | None, name: tuple[str, str]) -> None:
-        self._rows.append(row)
-        self._grid.add_row(as_rich(name), *[""] * len(self._machines))
+    def action_export(self) -> None:
+        self.prompt.ask(ask_export(self._dashboard, self, self._printed))
 
-    def _cell(self) -> tuple[Path | None, type[Machine]]:
-        """Return the table, if the cursor is on one, and the machine."""
-        row, column = self._grid.cursor_coordinate
-        path, machine = self._rows[row], self._machines[max(column - 1, 0)]
-        return path if isinstance(path, Path) else None, machine
+    def _chosen(self) -> tuple[Path | None, type[Machine]]:
+        row, number = self.cursor
+        return self._rows[row].path, self._machines[number]
 
-    def _describe_cell(self) -> None:
-        path, machine = self._cell()
-        score = self._scores.get(machine, {}).get(path) if path else None
-        failed = "; ".join(score.failed) if score else ""
-        verdict = line(("fails: ", BAD), failed) if failed else line(machine.about)
-        about = " ".join(self._table(path).description[:1]) if path else ""
-        rows = line((f"{machine.name} ", BOLD), verdict), line((about, DIM))
-        self.query_one("#cell", Static).update(as_rich(*(fit(r, self.size.width) for r in rows)))
-
-    def _table(self, path: Path) -> Table:
-        """The open table is scored as it stands on the bench, with any changes."""
-        return self._selection.table if path == self._open_path else _bundled(path)
+    # Scoring
 
     @work
     async def _fill_in(self) -> None:
-        for column, machine in enumerate(self._machines, 1):
-            found = self._scores[machine] = await self.run_in_thread(partial(self._score, machine))
-            for at, row in enumerate(self._rows):
-                if row:
-                    cell = (
-                        mark(found[row]) if isinstance(row, Path) else total(found[p] for p in row)
-                    )
-                    self._grid.update_cell_at(Coordinate(at, column), as_rich(line("  ", cell)))
-            self._describe_cell()
+        """Start with the machines in view."""
+        first = self._machines_in_view().start
+        for machine in self._machines[first:] + self._machines[:first]:
+            self._scores[machine] = await self.run_in_thread(partial(self._score, machine))
+            self._draw()
 
     def _score(self, machine: type[Machine]) -> dict[Path, Score]:
-        listed = [row for row in self._rows if isinstance(row, Path)]
+        listed = [row.path for row in self._rows if row.path]
         try:
             return dict(zip(listed, scores([*map(self._table, listed)], machine), strict=True))
         except InputError:  # in the user's own rule
             return dict.fromkeys(listed, Score())
 
-    async def _lines(self) -> list[Line]:
-        """Return the scores so far, as `score` prints them."""
-        done = self._scores.values()
-        board = [
-            {t: {n: [each[p] for each in done] for n, p in own.items()} for t, own in s.items()}
-            for s in self._sections
+    def _table(self, path: Path) -> Table:
+        """The open table is scored as it stands on the bench, with any changes."""
+        return self._selection.table if path == self._open_path else _bundled(path)
+
+    async def _printed(self) -> list[Line]:
+        """Return the scores so far, as the command `score` prints them."""
+        done = [machine for machine in self._machines if machine in self._scores]
+        sections = [
+            {
+                theme: {name: [self._scores[m][path] for m in done] for name, path in own.items()}
+                for theme, own in section.items()
+            }
+            for section in self._sections
         ]
-        return list(scoreboard(board, [machine.name for machine in self._scores], self.size.width))
+        return list(scoreboard(sections, [machine.name for machine in done], self.app.size.width))
+
+    # Drawing
+
+    @property
+    def _name_width(self) -> int:
+        return clamp(self.app.size.width // 3, *_NAME_WIDTHS)
+
+    def _rows_in_view(self) -> range:
+        height = self.app.size.height - _HEAD_ROWS - _FOOT_ROWS - 1
+        return window(len(self._rows), height, self.cursor[0])
+
+    def _machines_in_view(self) -> range:
+        """Return the numbers of the page of machines that holds the cursor."""
+        start, used = 0, self._name_width
+        for number, machine in enumerate(self._machines):
+            used += _column_width(machine)
+            if used > self.app.size.width and number > start:
+                if number > self.cursor[1]:
+                    return range(start, number)
+                start, used = number, self._name_width + _column_width(machine)
+        return range(start, len(self._machines))
+
+    def _draw(self) -> None:
+        size = Size(max(self.app.size.width, 1), max(self.app.size.height - 1, 1))
+        rows, numbers = self._rows_in_view(), self._machines_in_view()
+        left, right = numbers.start, len(self._machines) - numbers.stop
+        more = line(
+            clickable(f"‹ {left} more  " if left else "", "more_machines(-1)"),
+            (f"machines {left + 1}–{numbers.stop} of {len(self._machines)}", DIM),
+            clickable(f"  {right} more ›" if right else "", "more_machines(1)"),
+        )
+        below = sum(bool(row.path) for row in self._rows[rows.stop :])
+        lines = [
+            titled("scoreboard", size.width, more),
+            *(self._heading(numbers, at) for at in range(_HEAD_ROWS - 1)),
+            *(self._row_line(row, numbers) for row in rows),
+            titled(
+                clickable(f"↓ {below} more" if below else "", "page(1)"), size.width, (_LEGEND, DIM)
+            ),
+            *self._about_chosen(size.width),
+        ]
+        self._board.show(size, block(lines, size.height))
+
+    def _heading(self, numbers: range, at: int) -> Line:
+        spans = fit("", self._name_width)
+        for machine in self._machines[numbers.start : numbers.stop]:
+            spans += _in_column(machine, _heading_words(machine)[at], BOLD)
+        return spans
+
+    def _row_line(self, at: int, numbers: range) -> Line:
+        row = self._rows[at]
+        spans = fit(row.label, self._name_width)
+        for number in numbers:
+            text, style = self._cell(row, machine := self._machines[number])
+            style = CURSOR if self.cursor == (at, number) else style
+            spans += clickable(_in_column(machine, text, style), f"click_cell({at}, {number})")
+        return spans
+
+    def _cell(self, row: Row, machine: type[Machine]) -> tuple[str, str]:
+        if (found := self._scores.get(machine)) and row.path:
+            return mark(found[row.path])
+        return total(found[path] for path in row.totalled) if found and row.totalled else ("", "")
+
+    def _about_chosen(self, width: int) -> list[Line]:
+        path, machine = self._chosen()
+        score = self._scores.get(machine, {}).get(path) if path else None
+        failed = "; ".join(score.failed) if score else ""
+        verdict = line(("fails: ", BAD), failed) if failed else line(machine.about)
+        about = " ".join(self._table(path).description[:1]) if path else ""
+        return [fit(line((f"{machine.name} ", BOLD), verdict), width), *wrap((about, DIM), width)]
+
+
+def _rows(section: paths.Section) -> Iterator[Row]:
+    for theme, tables in section.items():
+        yield Row((theme, DIM))
+        yield from (Row((f" {name}", ""), path) for name, path in tables.items())
+    totalled = [path for tables in section.values() for path in tables.values()]
+    yield Row((total_label(len(totalled)), BOLD), totalled=totalled)
+
+
+def _heading_words(machine: type[Machine]) -> tuple[str, str]:
+    """Return a name on two lines, broken after its last hyphen."""
+    start, hyphen, end = machine.name.rpartition("-")
+    return start + hyphen, end
+
+
+def _column_width(machine: type[Machine]) -> int:
+    return max(*map(len, _heading_words(machine)), 5) + 1
+
+
+def _in_column(machine: type[Machine], text: str, style: str) -> Line:
+    return line(" ", (text.center(_column_width(machine) - 1), style))
 
 
 @cache

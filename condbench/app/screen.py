@@ -18,7 +18,7 @@ from condbench.app.prompt import Prompt
 from condbench.app.widgets import KeyBar
 from condbench.design.errors import InputError
 from condbench.engine import progress
-from condbench.panels.text import BAD, GOOD
+from condbench.panels.text import BAD, GOOD, line
 
 T = TypeVar("T")
 
@@ -36,31 +36,31 @@ class BaseScreen(Screen[None], inherit_bindings=False):
     def __init__(self) -> None:
         super().__init__()
         self.prompt = Prompt()
-        self._key_bar = KeyBar()
+        self.key_bar = KeyBar()
 
     def compose(self) -> ComposeResult:
         # Changes within it do not repaint the screen.
-        yield Vertical(self.prompt, self._key_bar, id="foot")
+        yield Vertical(self.prompt, self.key_bar, id="foot")
 
     def on_mount(self) -> None:
         self.watch(self.prompt, "question", self.show_hints)
 
     def on_resize(self) -> None:
-        self._key_bar.redraw()
+        self.key_bar.redraw()
 
     def hints(self) -> Sequence[Hint]:
         """Return what the key bar offers while there is no prompt."""
         return self.HINTS
 
     def show_hints(self) -> None:
-        self._key_bar.hints = self.prompt.hints() or self.hints()
+        self.key_bar.hints = self.prompt.hints() or self.hints()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not self.prompt.question
 
     def say(self, text: str, style: str = GOOD) -> None:
-        """Show a message in place of the keys, until the next key is pressed."""
-        self._key_bar.message = text, style if text else ""
+        """Show a message in place of the hints, until the next key is pressed."""
+        self.key_bar.message = line((text, style))
 
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:
@@ -70,7 +70,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         except InputError as error:
             cause, place, mend, _ = error.problems[0]
             where = f"{place.file}:{place.line}: " if place and place.file else ""
-            self.say(f"{where}{cause}. {mend}".replace("\n", " "), BAD)
+            self.say(f"{where}{cause}. {mend}".strip().replace("\n", " "), BAD)
 
     async def run_in_thread(self, job: Callable[[], T]) -> T:
         """Return a job's result, and show its progress meanwhile. Call this from a worker.
@@ -99,4 +99,4 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         return await asyncio.to_thread(run)
 
     def on_base_screen_progress(self, event: Progress) -> None:
-        self._key_bar.progress = event.done
+        self.key_bar.progress = event.done

@@ -99,7 +99,7 @@ class KeyBar(Panel, can_focus=False):
     """As many hints as fit, or else a message. The hints that are always kept stand at the end."""
 
     hints = var[Sequence[Hint]]((), init=False)  # the most useful first
-    message = var(("", ""), init=False)  # its text and style
+    message = var[Line]([], init=False)
     progress = var[float | None](None, init=False)
 
     def __init__(self) -> None:
@@ -109,36 +109,43 @@ class KeyBar(Panel, can_focus=False):
         for name in ("hints", "message", "progress"):
             self.watch(self, name, self.redraw, init=False)
 
+    @property
+    def room(self) -> int:
+        """The width of a message that leaves the bar on one line."""
+        return max(self.app.size.width - width_of(self._kept_hints()) - _GAP, 0)
+
     def redraw(self) -> None:
-        width = max(self.app.size.width, 1)
-        kept = _hint_line([hint for hint in self.hints if hint.is_kept], width)
-        room = max(width - width_of(kept), 0)
-        if not self.message[0]:
-            lines = [fit(self._other_hints(room), room) + kept]
-        elif width_of(line(self.message)) + _GAP <= room:
-            lines = [fit(self.message, room) + kept]
-        else:
+        width, kept = max(self.app.size.width, 1), self._kept_hints()
+        if width_of(self.message) > self.room:
             lines = [*wrap(self.message, width)[:_MOST_MESSAGE_LINES], fit(kept, width, right=True)]
+        else:
+            lines = [
+                fit(self.message or self._other_hints(), max(width - width_of(kept), 0)) + kept
+            ]
         self.show(Size(width, len(lines)), lines)
 
-    def _other_hints(self, room: int) -> Line:
-        spans = line((f"working {self.progress:.0%}  ", BOLD)) if self.progress is not None else []
-        for hint in self.hints:
-            longer = line(spans, _hint(hint), " " * _GAP)
-            if hint.is_kept or width_of(longer) > room:
-                break
-            spans = longer
-        return spans
+    def _kept_hints(self) -> Line:
+        """Return them without their words, if those do not fit."""
+        kept = [hint for hint in self.hints if hint.is_kept]
+        whole = _spaced([_hint(hint) for hint in kept], _GAP)
+        if width_of(whole) <= self.app.size.width:
+            return whole
+        return _spaced([_hint(hint._replace(word="")) for hint in kept], 1)
+
+    def _other_hints(self) -> Line:
+        parts = [] if self.progress is None else [line((f"working {self.progress:.0%}", BOLD))]
+        parts += [_hint(hint) for hint in self.hints if not hint.is_kept]
+        room = self.room
+        while width_of(_spaced(parts, _GAP)) > room:
+            parts.pop()
+        return _spaced(parts, _GAP)
 
 
-def _hint(hint: Hint, with_word: bool = True) -> Line:
+def _hint(hint: Hint) -> Line:
     """A click on a hint presses its key."""
-    spans = line((hint.shown or hint.key, BOLD), (f" {hint.word}" if with_word else "", DIM))
+    spans = line((hint.shown or hint.key, BOLD), (f" {hint.word}".rstrip(), DIM))
     return clickable(spans, f"app.simulate_key('{hint.key}')")
 
 
-def _hint_line(hints: Sequence[Hint], width: int) -> Line:
-    """Return all of some hints, without their words if those do not fit."""
-    whole = line(*(line(" " * _GAP, _hint(hint)) for hint in hints))[1:]
-    brief = line(*(line(" ", _hint(hint, with_word=False)) for hint in hints))[1:]
-    return whole if width_of(whole) <= width else brief
+def _spaced(parts: Sequence[Line], gap: int) -> Line:
+    return line(*(line(" " * gap, part) for part in parts))[1:]

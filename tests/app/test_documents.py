@@ -3,11 +3,15 @@
 import json
 from pathlib import Path
 
+import pytest
+
 import condbench
 from tests.app.driving import Bench, piloted
 from tests.app.test_keys import TWO
 
 RULE = """\
+import pytest
+
 import condbench
 
 class Mine(condbench.Machine):
@@ -54,6 +58,17 @@ async def test_an_arrow_mends_a_digit_and_nudging_has_its_own_keys():
         assert "rate = 0.25" in await bench.type("2<enter>")
         assert "rate = 0.3" in await bench.type("><less_than_sign>>")
         assert [given.value for given in bench.dashboard.document.changes.values()] == [0.3]
+
+
+@pytest.mark.parametrize("own", ["", "running-mean: on\nbeta: 0.5\n"])
+@piloted
+async def test_a_setting_that_is_switched_or_nudged_back_is_no_longer_a_change(write, own):
+    async with Bench(write(own + TWO)) as bench:
+        before = bench.text
+        assert "running-mean = " in await bench.type("a")
+        assert await bench.type("a") == before
+        assert "beta = " in await bench.type("sbeta<less_than_sign><escape>")
+        assert await bench.type("sbeta><escape>") == before
 
 
 @piloted

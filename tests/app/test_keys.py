@@ -8,6 +8,8 @@ from textual import events
 
 import condbench
 from condbench.app.keys import KEYS
+from condbench.app.manual import PAGES
+from condbench.machines import MACHINES
 from tests.app.driving import Bench, piloted
 
 TWO = "machine: rescorla-wagner\nOne | 4XA+ | 4XAB+\nTwo | 6XA- | 6XAB+\n"
@@ -123,7 +125,7 @@ async def test_the_key_bar_follows_the_view_and_a_click_on_it_presses_the_key(wr
         assert "space pause" in await bar("<escape>-- l")
         assert "space pause" not in await bar(" ")
         assert (await bar("m")).endswith("? help  q quit")
-        assert (await bar(":")).split() == ["enter", "take", "esc", "back"]
+        assert (await bar(":")).split() == ["enter", "ok", "esc", "back"]
         assert "go to a column" not in await bench.click("esc back")
         assert "g group" not in await bar(f"o./{write('G | A+')}<enter>")
 
@@ -152,10 +154,32 @@ async def test_the_scoreboard_fills_in_names_a_failed_claim_and_opens_a_cell(wri
     async with Bench(write(TWO + "expect: B in One > B in Two\nexpect: A in One is on")) as bench:
         await bench.type("b")
         assert "1/2" in await bench.until("rescorla-wagner fails: B in One > B in Two")
-        await bench.click("✗", nth=-1)
-        await bench.type("<pageup><pageup>jjjj")
-        assert (await bench.type("<enter>")).split()[0] != "table"
-        assert "claims ──" in bench.text
+        await bench.click("✗")
+        opened = await bench.click("✗")
+        assert "scoreboard" not in opened.splitlines()[0]
+        assert "✗" in opened.splitlines()[0]
+
+
+@piloted
+async def test_the_scoreboard_says_what_is_out_of_view_and_reaches_all_of_it():
+    async with Bench() as bench:
+        text, seen = await bench.type("b"), []
+        assert re.search(r"↓ \d+ more", text)
+        while more := re.search(r"(\d+) more ›", text):
+            seen += text.splitlines()[2].split()
+            assert len(seen) + int(more[1]) == len(MACHINES)
+            text = await bench.click("more ›")
+        seen += text.splitlines()[2].split()
+        assert seen == [name.split("-")[-1] for name in MACHINES]
+        assert not re.search(r"↓ \d+ more", await bench.type("<end>"))
+        assert (await bench.type("<home>j<enter>")).startswith("rescorla")
+
+
+@piloted
+async def test_every_page_of_the_manual_has_a_tab_in_view():
+    async with Bench(size=(60, 20)) as bench:
+        assert (await bench.type("?")).split()[: len(PAGES)] == list(PAGES)
+        assert "Changes" in await bench.click("changes")
 
 
 @piloted

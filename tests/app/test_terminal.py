@@ -51,10 +51,45 @@ def test_a_burst_of_keys_loses_none_and_keeps_their_order(write):
         shows(terminal, table, column=393, unit="XA", fast=0.3)
 
 
-def test_esc_that_arrives_with_the_next_key_loses_neither():
+def test_an_alt_sequence_never_fires_a_plain_keys_command():
+    alt_keys = [f"\x1b{key}" for key in ("q", "q", "b", "f", "]", "?", "G", " ", "\r", "[")]
+    alt_keys += ["\x1b\x1b[C", "\x1b\x1b[6~", "\x1b[1;3C", "\x1b[1;9C", "\x1b[113;3u"]
     with opened() as terminal:
-        terminal.send("c\x1b]")
-        shows(terminal, column=8)
+        terminal.send("".join(alt_keys) + "l")
+        shows(terminal, column=2)
+        terminal.send("\x1b[")  # alone, it could be the start of a sequence
+        assert terminal.drain(0.3) == b""
+
+
+def test_option_with_an_arrow_moves_by_word_in_a_prompt():
+    sent_by_terminals = [
+        ("\x1bb", "\x1bf"),
+        ("\x1b\x1b[D", "\x1b\x1b[C"),
+        ("\x1b[1;3D", "\x1b[1;3C"),
+        ("\x1b[1;9D", "\x1b[1;9C"),
+        ("\x1b[98;3u", "\x1b[102;3u"),
+    ]
+    with opened() as terminal:
+        terminal.send(":")
+        for number, (left, right) in enumerate(sent_by_terminals):
+            terminal.send(f"\x05\x15one two {number}{left}{left}{left}{right}X")
+            terminal.wait_for(f"one Xtwo {number}")
+        for number, delete_word in enumerate(("\x1b\x7f", "\x1b[127;3u")):
+            terminal.send(f"\x05\x15keep this{delete_word}{number}")
+            terminal.wait_for(f"keep {number}")
+
+
+def test_the_keypad_under_the_kitty_protocol():
+    plus, minus, one, two, point, enter = (
+        f"\x1b[{code}u" for code in ("57413;129;43", 57412, 57400, "57401;129;50", 57409, 57414)
+    )
+    with opened() as terminal:
+        terminal.send(plus)
+        terminal.wait_for("at 8 a second")
+        terminal.send(minus * 2)
+        terminal.wait_for("at 2 a second")
+        terminal.send(f"srate={point}{one}{two}{enter}")
+        terminal.wait_for("rate = 0.12")
 
 
 def test_a_click():
@@ -122,8 +157,8 @@ def test_ascii_writes_no_byte_above_127(arguments, env):
             "c": "each group",
             "?l": "ten-minute",
             "?b": "held, of",
-            "b\x10kam": "table",
-            "\x1bs": "nudge",
+            "b\x10kam": "find a command",
+            "\x15\x7fs": "nudge",
         }.items():
             terminal.send(keys)
             terminal.wait_for(words)
@@ -201,9 +236,11 @@ def test_a_missing_editor_is_reported(write):
     with opened(write("G | A+"), EDITOR="no-such-editor") as terminal:
         terminal.send("e")
         terminal.wait_for("Cannot start no-such-editor")
+        terminal.send("h")
+        terminal.wait_for("column 0 of")
 
 
-def test_the_editor_is_run_as_git_runs_it_and_ctrl_c_in_it_spares_the_bench(write, tmp_path):
+def test_ctrl_c_in_the_editor_spares_the_bench(write, tmp_path):
     write('trap : INT QUIT; echo editing; read a; read b; echo "Edited | A+" > "$1"', "ed.sh")
     with opened(write("Old | A+"), VISUAL="sh ~/ed.sh", HOME=str(tmp_path)) as terminal:
         terminal.send("e")

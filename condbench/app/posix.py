@@ -1,4 +1,7 @@
-"""Textual's driver for Unix, made to survive what a real link sends."""
+"""All of the bench that needs POSIX: signals, and a driver that survives what a link sends.
+
+Where this cannot be imported, as on Windows, the bench runs on the driver that Textual chooses.
+"""
 
 import asyncio
 import os
@@ -12,9 +15,18 @@ from threading import Event, Thread
 from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
-# Over a slow link, Esc can arrive together with the next key, and Textual would lose one of them.
-_ESCAPE_AND_A_KEY = re.compile("\x1b(?=[^\\[O])")
-_ESCAPE = "\x1b[27u"
+# Many terminals send Alt, or Option, as Esc before a key, and Textual may take that for the key.
+_ESCAPE_AND_ARROW = re.compile(r"\x1b\x1b[\[O]([A-D])")
+_ALT_AND_ARROW = "\x1b[1;3\\1"
+_UNUSED_ALT_KEY = re.compile(
+    r"""\x1b (?: \x1b \[ [\d;]* [~A-Z]    # a key that has a sequence of its own
+              | [\[O] (?= \x1b | \Z)     # [ or O that starts no sequence
+              | [^\[Obf\x7f\t\x1b] )     # any but a move by word, its deletion, and Shift+Tab
+    """,
+    re.VERBOSE,
+)
+_UNFINISHED = (b"\x1b", b"\x1b[", b"\x1bO")
+_PATIENCE = 0.05  # seconds, for the rest of a sequence and between looks at whether to stop
 _CLICKS_AND_DRAGS_ONLY = "\x1b[?1003l\x1b[?1002h"  # so that a moving mouse sends nothing
 
 
@@ -68,11 +80,19 @@ class Terminal(LinuxDriver):
 def _relay(terminal: int, pipe: int, is_over: Event) -> None:
     decode = getincrementaldecoder("utf-8")("ignore").decode
     while not is_over.is_set():
-        if select.select([terminal], [], [], 0.05)[0]:
-            data = b""
-            with suppress(OSError):
-                data = os.read(terminal, 4096)
-            if not data:
-                os._exit(128 + signal.SIGHUP)  # there is no terminal left to restore
-            with suppress(BrokenPipeError):
-                os.write(pipe, _ESCAPE_AND_A_KEY.sub(_ESCAPE, decode(data)).encode())
+        data = _read(terminal)
+        while data.endswith(_UNFINISHED) and (more := _read(terminal)):
+            data += more
+        text = _UNUSED_ALT_KEY.sub("", _ESCAPE_AND_ARROW.sub(_ALT_AND_ARROW, decode(data)))
+        with suppress(BrokenPipeError):
+            os.write(pipe, text.encode())
+
+
+def _read(terminal: int) -> bytes:
+    """Return what the terminal sends within a moment, which may be nothing."""
+    if not select.select([terminal], [], [], _PATIENCE)[0]:
+        return b""
+    with suppress(OSError):
+        if data := os.read(terminal, 4096):
+            return data
+    os._exit(128 + signal.SIGHUP)  # there is no terminal left to restore
