@@ -22,7 +22,7 @@ from condbench.engine.lattice import lattice_of
 from condbench.panels.bench import bench
 from condbench.panels.text import BAD, DIM, clipped
 from condbench.scenes import moves
-from condbench.scenes.view import Page, View
+from condbench.scenes.view import SCROLLING_PAGES, Page, View
 
 _SPEEDS = (1, 2, 4, 8, 15, 30, 120, 600, 3_000, 30_000)  # columns a second
 _TICKS_A_SECOND = 30
@@ -68,6 +68,9 @@ class BenchScreen(BaseScreen):
     def action_turn_to(self, page: str) -> None:
         self.dashboard.update_view(page=Page(page), scroll=0)
 
+    def action_explain(self, figure: str) -> None:
+        self.dashboard.view = moves.explain_figure(self.dashboard.selection, figure)
+
     def action_next_plot(self) -> None:
         self.dashboard.view = moves.next_plot(self.dashboard.selection, self.dashboard.capacity)
 
@@ -91,7 +94,7 @@ class BenchScreen(BaseScreen):
 
     def action_down(self, direction: int) -> None:
         selection = self.dashboard.selection
-        if selection.error or selection.view.page in (Page.CLAIMS, Page.ABOUT):
+        if selection.error or selection.view.page in SCROLLING_PAGES:
             self._scroll_page(direction)
         else:
             self._next_unit(direction)

@@ -6,7 +6,7 @@ from textual.binding import Binding
 from textual.keys import format_key
 
 from condbench.scenes.scene import Selection
-from condbench.scenes.view import Page
+from condbench.scenes.view import SCROLLING_PAGES, Page
 
 
 class Hint(NamedTuple):
@@ -32,8 +32,12 @@ KEYS = [
     key("left,h", "move('step', -1)", "a column back"),
     key("right_square_bracket", "move('stage', 1)", "to the end of this stage, or of the next"),
     key("left_square_bracket", "move('stage', -1)", "to the end of the previous stage"),
-    key("pagedown", "move('page', 1)", "a page on, or to the end of a trial of several columns"),
-    key("pageup", "move('page', -1)", "a page or such a trial back"),
+    key(
+        "pagedown",
+        "move('page', 1)",
+        "a page on or, where trials are long, to the next cue's onset",
+    ),
+    key("pageup", "move('page', -1)", "a page back, or to the previous cue's onset"),
     key("end", "move('end', 1)", "to the last column"),
     key("home", "move('end', -1)", "to the first column"),
     key("colon", "ask('column')", "go to a column"),
@@ -43,14 +47,16 @@ KEYS = [
     key("down,j", "down(1)", "the next unit, or scroll"),
     key("up,k", "down(-1)", "the previous unit, or scroll"),
     key("u", "move('every_unit')", "show every unit, those with F too"),
+    key("i", "move('explain', 1)", "say what a figure means, and then the next"),
+    key("I", "move('explain', -1)", "say what the previous figure means"),
     key("g", "move('group', 1)", "the next group"),
     key("G", "move('group', -1)", "the previous group"),
     key("ctrl+g", "ask('group')", "choose a group"),
     key("m", "machine(1)", "the next machine"),
     key("M", "machine(-1)", "the previous machine"),
     key("ctrl+n", "ask('machine')", "choose a machine by name"),
-    key("tab", "move('tab', 1)", "plots, working, claims, about"),
-    key("shift+tab", "move('tab', -1)", "the previous of those"),
+    key("tab", "move('tab', 1)", "the next view: plots, working, claims, steps, tests, about"),
+    key("shift+tab", "move('tab', -1)", "the previous view"),
     key("p", "next_plot", "another plot in the last place"),
     key("c", "move('compare')", "compare groups, then machines, then go back"),
     key("escape", "move('back')", "back to the plots"),
@@ -77,17 +83,19 @@ def bench_hints(selection: Selection, is_playing: bool) -> list[Hint]:
     group, machine = Hint("g", "group"), Hint("m", "machine")
     unit, scroll = Hint("down", "unit", "↑↓"), Hint("down", "scroll", "↑↓")
     more, back = Hint("tab", "more"), Hint("escape", "back", "esc")
-    compare, edit = Hint("c", "compare"), Hint("e", "edit")
+    explain, compare, edit = Hint("i", "explain"), Hint("c", "compare"), Hint("e", "edit")
     stage, export = Hint("right_square_bracket", "stage", "[ ]"), Hint("x", "export")
     if selection.error:
         own = [edit, scroll]
+    elif selection.view.explained:
+        own = [Hint("i", "next figure"), Hint("escape", "close", "esc"), step, unit, machine]
     elif page == Page.PLOTS:
-        own = [step, group, machine, compare, more, play, unit, stage, Hint("p", "plot")]
+        own = [step, explain, group, machine, compare, more, play, unit, stage, Hint("p", "plot")]
     elif page == Page.GROUPS:
         own = [step, Hint("c", "machines"), back, machine, unit, group, export, play, stage]
     elif page == Page.MACHINES:
         own = [step, machine, back, group, unit, export, play, stage]
-    elif page in (Page.CLAIMS, Page.ABOUT):
+    elif page in SCROLLING_PAGES:
         own = [scroll, more, back, machine, group, step]
     else:
         own = [step, unit, more, back, group, machine, play, stage]

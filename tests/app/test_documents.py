@@ -56,8 +56,8 @@ async def test_an_arrow_mends_a_digit_and_nudging_has_its_own_keys():
         await bench.type("srate=0.5<left>")
         assert not bench.dashboard.document.changes
         assert "rate = 0.25" in await bench.type("2<enter>")
-        assert "rate = 0.3" in await bench.type("><less_than_sign>>")
-        assert [given.value for given in bench.dashboard.document.changes.values()] == [0.3]
+        assert "rate = 0.35" in await bench.type("><less_than_sign>>>")
+        assert [given.value for given in bench.dashboard.document.changes.values()] == [0.35]
 
 
 @pytest.mark.parametrize("own", ["", "running-mean: on\nbeta: 0.5\n"])

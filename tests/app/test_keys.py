@@ -78,6 +78,15 @@ async def test_pages_and_plots():
 
 
 @piloted
+async def test_a_key_or_a_click_on_a_heading_says_what_a_figure_means():
+    async with Bench() as bench:
+        before, by_click = bench.text, await bench.click("rarity")
+        assert by_click != before
+        assert await bench.type("<escape>") == before
+        assert await bench.type("iiiiI") == by_click
+
+
+@piloted
 async def test_clicks():
     async with Bench() as bench:
         assert "column 9 of" in await bench.click("········ 1", after=9)

@@ -256,10 +256,10 @@ def test_ctrl_c_in_the_editor_spares_the_bench(write, tmp_path):
 def test_q_is_obeyed_in_a_long_export_and_no_half_file_is_left(write):
     with opened(write("G | 900000XABC+")) as terminal:
         terminal.send("xcsv\r\r")
-        terminal.wait_until(Path("table-depth.csv").exists)
+        terminal.wait_until(lambda: any(Path().glob("*.part")))
         terminal.send("lq")
         assert terminal.wait_for_exit() == 0
-    assert not Path("table-depth.csv").exists()
+    assert os.listdir() == ["table.txt"]  # noqa: PTH208
 
 
 def test_a_crash_of_the_input_thread_is_a_failure():
