@@ -105,7 +105,7 @@ def lay_out(table: Table, name: str) -> Columns:
     if own != group.channels:
         written = Channels(group.channels, table.channels)
         trials = tuple(
-            tuple(Event(channels.set_of(written.members(cues)), outcome) for cues, outcome in trial)
+            tuple(e._replace(cues=channels.set_of(written.members(e.cues))) for e in trial)
             for trial in trials
         )
 

@@ -74,7 +74,7 @@ class Narrowing:
     def _encoded(self, index: int) -> tuple[Column, Array]:
         """To the learners that they light, events of one size and outcome look alike."""
         encoder = self._encoder
-        cues, outcome = encoder.events[index]
+        cues, outcome = encoder.events[index][:2]
         context = [
             place for place, bit in enumerate(bits(cues)) if encoder.sets.taught_context >> bit & 1
         ]

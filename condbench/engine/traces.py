@@ -11,7 +11,7 @@ import numpy as np
 from condbench.design import limits
 from condbench.design.limits import AT_ONCE, KEPT
 from condbench.design.settings import Array
-from condbench.design.table import Table
+from condbench.design.table import Event, Outcome, Table
 from condbench.design.text import listed, quoted
 from condbench.engine import divergence, progress
 from condbench.engine.batch import Batch, alike
@@ -21,7 +21,7 @@ from condbench.engine.measures import ANSWERS, TERMS, Measure
 from condbench.engine.scan import quietly
 from condbench.engine.timeline import Timeline
 from condbench.machines import machine_of
-from condbench.machines.column import learner_name
+from condbench.machines.column import Learners, learner_name
 from condbench.machines.counts import Counts
 from condbench.machines.machine import Machine
 
@@ -169,6 +169,24 @@ class Traces:
             terms[name] = np.where(self.diverged | undefined[event], np.nan, terms[name])
         of_column = self.columns.event(column), MappingProxyType(terms), self._frame(column - 1)
         return self._frame(column, *of_column)
+
+    def window(self, learners: Sequence[int], start: int, stop: int) -> tuple[Array, Array, Array]:
+        """v, δ and some learners' w over some columns of the first order. w starts a column early."""
+        w = self.first_order._measure("w", learners)
+        figures = self._first.record([*map(Measure, TERMS), w], start, stop)[..., 0, 0, 0]
+        before = self._first.read(w, start)[..., 0, 0]
+        return figures[0], figures[1], np.hstack([before, figures[2:]])
+
+    def taught_by(self, event: Event) -> list[int]:
+        """The learners that a column lights and teaches. Of patterns, that is only its own."""
+        if event.outcome == Outcome.PROBE:
+            return []
+        encoder, kind = self._first.batch.encoder, self.machine.learners
+        within = (encoder.sets.members[at] for at in encoder.within(event.cues).tolist())
+        most = {Learners.PATTERNS: 0, Learners.CHANNELS: 1}.get(kind, event.cues.bit_count())
+        return [
+            each for each in within if each and (each == event.cues or each.bit_count() <= most)
+        ]
 
     def prepare_frames(self) -> None:
         """Lays every checkpoint now, so that no later jump has to wait."""

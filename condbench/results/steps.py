@@ -1,0 +1,40 @@
+"""The worksheet that classes fill in: what each column does to the learners that it lights."""
+
+from collections.abc import Iterator, Mapping
+from math import nan
+from typing import NamedTuple
+
+from condbench.design.limits import AT_ONCE
+from condbench.design.table import Event, Outcome
+from condbench.engine import progress
+from condbench.engine.traces import Traces
+
+_MOST_COLUMNS = 1_000  # that are recorded at once
+
+
+class Step(NamedTuple):
+    """One column of a single run, in its first order. An undefined figure is NaN."""
+
+    column: int
+    event: Event
+    v: float
+    came: float  # f
+    delta: float
+    changes: Mapping[int, tuple[float, float]]  # by lit learner: its change in w, and its new w
+
+
+def steps(traces: Traces, first: int = 1, last: int | None = None) -> Iterator[Step]:
+    """The steps of the columns from `first` to `last`, both included."""
+    columns = traces.columns
+    last = len(columns) if last is None else min(last, len(columns))
+    at_once = min(AT_ONCE // max(len(traces.learners), 1) + 1, _MOST_COLUMNS)
+    for start in progress.track(range(max(first, 1), last + 1, at_once)):
+        events = [*map(columns.event, range(start, min(start + at_once, last + 1)))]
+        lit = {event: traces.taught_by(event) for event in set(events)}
+        rows = {learner: row for row, learner in enumerate(set().union(*lit.values()))}
+        v, delta, w = traces.window([*rows], start - 1, start - 1 + len(events))
+        changes, w = (w[:, 1:] - w[:, :-1]).T.tolist(), w[:, 1:].T.tolist()
+        for at, event in enumerate(events):
+            own = {each: (changes[at][rows[each]], w[at][rows[each]]) for each in lit[event]}
+            came = nan if event.outcome == Outcome.PROBE else float(event.outcome)
+            yield Step(start + at, event, float(v[at]), came, float(delta[at]), own)
