@@ -8,6 +8,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import condbench
+from condbench.scenes.builder import SceneBuilder
+from condbench.scenes.view import Capacity, View
 from tests.reader.test_reading import trials
 
 LOG = """\
@@ -176,13 +178,9 @@ def test_the_description_says_what_was_found():
 
 def test_every_participants_responses_are_drawn_on_one_scale():
     table = condbench.parse("id,us,rating\na,1,2\na,1,4\nb,1,0\nb,1,8")
-    plot = condbench.render(table, "v", column="end")
-    assert "responses 0 to 8" in plot
-    assert "response 0.50" in plot
-
-
-def test_responses_are_drawn_on_the_v_plot():
-    assert "response 0.75" in condbench.render(condbench.parse(LOG), "v", column="end")
+    (v, *_) = SceneBuilder(table).scene(View(column=2), Capacity(1, 1, 0)).plots
+    assert [series.y.tolist() for series in v.series if series.is_points] == [[2 / 8, 4 / 8]]
+    assert "responses 0 to 8" in condbench.render(table, "v", column="end")
 
 
 def test_the_bundled_log_says_that_it_is_simulated(cli):
