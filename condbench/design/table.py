@@ -9,7 +9,7 @@ from enum import IntEnum
 from functools import cached_property
 from itertools import islice
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -115,10 +115,13 @@ class Note(NamedTuple):
     text: str
     scope: str  # as it was written
     stages: Stages
+    machine: str | None = None  # that it is about, if it names one
 
 
 class Reading(NamedTuple):
-    response: bool  # the whole p̂ rather than the credit
+    """A unit's credit, its whole p̂ (its response), or the mean v at the probes of just its set."""
+
+    measure: Literal["credit", "response", "probe"]
     channels: tuple[str, ...]
     group: str
     stage: int | None

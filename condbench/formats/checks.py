@@ -83,8 +83,11 @@ def _probe_decides_context(table: Table, group: Group) -> bool:
 def _one_unit(table: Table, claim: Claim) -> str:
     """The name of the unit, if both sides of a claim come to the same reading."""
     first, second = claim.readings[0], claim.readings[-1]
-    if len(claim.readings) == 1 or (first.response, first.group) != (second.response, second.group):
+    if len(claim.readings) == 1 or (first.measure, first.group) != (second.measure, second.group):
         return ""
+    if first.measure == "probe":  # it gains no context
+        is_same = (set(first.channels), first.stage) == (set(second.channels), second.stage)
+        return "+".join(first.channels) if is_same else ""
     differing = set(first.channels) ^ set(second.channels)
     ends = table.groups[first.group].ends
     when = {int(ends[-1 if each.stage is None else each.stage]) for each in (first, second)}

@@ -2,11 +2,14 @@
 
 import re
 
+import numpy as np
+
+from condbench.design.channels import Channels
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import NUMBER, as_number
-from condbench.design.table import Claim, Note, Reading, Table
+from condbench.design.table import Claim, Group, Note, Outcome, Reading, Stages, Table
 from condbench.design.text import listed, quoted
-from condbench.reader.names import find_channels, find_group, find_stages, split_group
+from condbench.reader.names import find_channels, find_group, find_machine, find_stages, split_group
 
 NOTE = re.compile(r"(?!Note (?:that|to|on|for|about|the) )(?i:note)\s+([^:\s][^:]*):(.*)")
 CLAIM = re.compile(r"(?i)expect\s*:")
@@ -17,21 +20,31 @@ _READING = re.compile(r"(?i)(response )?([^ +]+(?: ?\+ ?[^ +]+)*+)(?: after (.+?
 _FLIPPED = {"<": ">", ">": "<", "=": "="}
 _FORMS = (
     "Write expect: B in Blocking < B in Control, with <, > or =, or expect: A > 0.5,\n"
-    "or expect: response A in Rested after test is on (or off)."
+    "or expect: response A in Rested after test is on (or off). XA? reads the probes of XA."
 )
 
 
 def read_note(table: Table, text: str, place: Place) -> Note:
+    """The note in `note STAGE [in GROUP] [under MACHINE]: text`."""
     note = NOTE.match(text)
     assert note
     scope, words, after = note[1].strip(), " ".join(note[2].split()), place.after(len("note"))
     try:
-        stages = find_stages(table, scope, None, after)
+        return Note(words, scope, _stages_of_note(table, scope, after))
+    except InputError:  # a stage's or a group's own name may hold the word under
+        if not (parts := re.fullmatch(r"(?i)(.+)\s+under\s+(.+?)(\s+in\s+.+)?", scope)):
+            raise
+    machine = find_machine(parts[2], after.of(parts[2]))
+    return Note(words, scope, _stages_of_note(table, parts[1] + (parts[3] or ""), after), machine)
+
+
+def _stages_of_note(table: Table, scope: str, place: Place) -> Stages:
+    try:
+        return find_stages(table, scope, None, place)
     except InputError:
         if not (parts := re.fullmatch(r"(?i)(.+?)\s+in\s+(.+)", scope)):
             raise
-        stages = find_stages(table, parts[1], find_group(table, parts[2], after), after)
-    return Note(words, scope, stages)
+    return find_stages(table, parts[1], find_group(table, parts[2], place), place)
 
 
 def read_claim(table: Table, text: str, place: Place) -> Claim:
@@ -50,6 +63,9 @@ def read_claim(table: Table, text: str, place: Place) -> Claim:
             number = _number(sides[-1], place) if len(sides) == 2 else None
             sides = sides if number is None else sides[:1]
             readings = tuple(_reading(table, side, place.of(side)) for side in sides)
+            if relation in ("on", "off") and readings[0].measure == "probe":
+                mend = "Compare it with a number, as in XA? > 0.1."
+                raise InputError("a probe has no lamp", place.of("?"), mend)
             return Claim(body, relation, readings, number, place.of(body[:1]))
         except InputError as error:
             errors.append(error)
@@ -63,7 +79,7 @@ def compares_readings(table: Table, text: str) -> bool:
     def is_reading(side: str) -> bool:
         parts = _READING.fullmatch(side)
         try:
-            return bool(parts and find_channels(table, parts[2], Place("")))
+            return bool(parts and find_channels(table, parts[2].removesuffix("?"), Place("")))
         except InputError:
             return False
 
@@ -92,7 +108,7 @@ def _number(text: str, place: Place) -> float | None:
 def _reading(table: Table, text: str, place: Place) -> Reading:
     if not (parts := _READING.fullmatch(text)):
         raise InputError(f"cannot read {quoted(text)} as a unit in a group", place, _FORMS)
-    channels = find_channels(table, parts[2], place)
+    channels = find_channels(table, parts[2].removesuffix("?"), place)
     name, stage = parts[4], parts[3]
     if name and not stage:
         name, stage = split_group(table, name, "after")
@@ -103,4 +119,30 @@ def _reading(table: Table, text: str, place: Place) -> Reading:
     stages = find_stages(table, stage, group, place)[group] if stage else (None,)
     if len(stages) > 1:
         raise InputError(f"more than one stage is called {stage}", place, "Give its number.")
-    return Reading(bool(parts[1]), channels, group, stages[0])
+    if not parts[2].endswith("?"):
+        return Reading("response" if parts[1] else "credit", channels, group, stages[0])
+    reading = Reading("probe", channels, group, stages[0])
+    _check_probe(table, reading, place.of(parts[2]))
+    return reading
+
+
+def _check_probe(table: Table, reading: Reading, place: Place) -> None:
+    """Refuse a reading of probes that its group, or its stage, does not have."""
+    group = table.groups[reading.group]
+    channels, probes = Channels(group.channels, table.channels), _probes(group, reading.stage)
+    if (wanted := channels.set_of(reading.channels)) not in probes:
+        where = group.name if reading.stage is None else f"that stage of {group.name}"
+        names = [f"{channels.name(cues)}?" for cues in probes]
+        mend = f"Its probes are {listed(names)}." if names else "Add one, or leave out the ?."
+        raise InputError(f"there is no probe {channels.name(wanted)}? in {where}", place, mend)
+
+
+def _probes(group: Group, stage: int | None) -> list[int]:
+    """The sets of cues that are probed in a group, or in one stage of it."""
+    sequence = group.sequence
+    if stage is not None:
+        sequence = sequence[group.ends[stage - 1] if stage else 0 : group.ends[stage]]
+    events = (
+        event for kind in np.flatnonzero(np.bincount(sequence)) for event in group.trials[kind]
+    )
+    return list(dict.fromkeys(event.cues for event in events if event.outcome == Outcome.PROBE))

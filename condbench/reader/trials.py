@@ -23,7 +23,7 @@ _SIGNS = {"+": Outcome.F, "?": Outcome.PROBE} | dict.fromkeys("-−–—", Outc
 _ORDERING = re.compile(r"(?i)(?:(blocks\s*/\s*rand|blocks|rand|mix)\s*/)?")
 _COUNT = re.compile(r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9]*)\s*")
 _BOTH_SIGNS = (
-    r"(?<![^/])\s*+(\d{1,9}+)?+\s*+([^/]*[^/\s\d]|[^/]*\^\d+)\s*"  # a count and its cues
+    r"(?<![^/])\s*+(?:(\d{1,9}+)\s*+)?([^/]*[^/\s\d]|[^/]*\^\d+)\s*"  # a count and its cues
     r"(\+\s*/\s*[-−–—]|[-−–—]\s*/\s*\+)\s*(?(1)(?:/|$)|$)"  # but A-/+/A- is three trials
 )
 _CUES = r"(?:[A-Z'^>\d]|\([^()]+\)|(?<=\d)[a-z]+)++"

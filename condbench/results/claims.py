@@ -47,7 +47,7 @@ def verdicts(table: Table, runs: Mapping[str, Traces]) -> list[Verdict]:
 
 def with_context(columns: Columns, channels: tuple[str, ...]) -> int:
     """The unit that a claim would mean by these channels, at the end of the first order."""
-    units, meant = columns.units_meant(Reading(False, channels, "", None))
+    units, meant = columns.units_meant(Reading("credit", channels, "", None))
     return units[int(meant[0])]
 
 
@@ -71,10 +71,11 @@ def _verdict(claim: Claim, runs: Mapping[str, Traces]) -> Verdict:
 
 
 def _figure(traces: Traces, reading: Reading) -> Figure:
-    columns, figure = traces.columns, "p_hat" if reading.response else "credit"
+    is_response = reading.measure == "response"
+    columns, figure = traces.columns, "p_hat" if is_response else "credit"
     units, meant = columns.units_meant(reading)
     names = " or ".join(f"◊[{columns.channels.name(unit)}]" for unit in units)
-    label = f"{'p̂' if reading.response else 'credit'} of {names} in {traces.name}"
+    label = f"{'p̂' if is_response else 'credit'} of {names} in {traces.name}"
     if reading.stage is not None:
         label += f" after {columns.stage_label(reading.stage)}"
     return Figure(label, *traces.reading(figure, units, meant, columns.column_of(reading)))

@@ -37,7 +37,10 @@ def meaning(table):
         for each in used
     ]
     notes = {
-        (n.text, g, at) for n in table.notes for g, stages in n.stages.items() for at in stages
+        (n.text, n.machine, g, at)
+        for n in table.notes
+        for g, stages in n.stages.items()
+        for at in stages
     }
     return groups, kept, notes, [claim[1:4] for claim in table.claims], table.machine
 

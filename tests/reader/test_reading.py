@@ -6,6 +6,7 @@ import pytest
 
 import condbench
 from condbench.design.columns import lay_out
+from condbench.formats.writer import as_rows
 from condbench.machines import SETTINGS
 
 ROWS = "X 1111 1111\nA 1·1· 1·1·\nB ···· 1·1·\nF 1·1· 1···\n"
@@ -507,3 +508,28 @@ def test_a_claim_can_name_groups_that_hold_its_own_words():
     text = "A after B | A+ | A-\nn=2 | A+\nexpect: A in A after B after 1 < A in n=2."
     (claim,) = condbench.parse(text).claims
     assert [(r.group, r.stage) for r in claim.readings] == [("A after B", 0), ("n=2", None)]
+
+
+@pytest.mark.parametrize(
+    ("scope", "machine", "stages"),
+    [
+        ("b under kalman", "kalman", {"One": (1,), "Rats under water": (1,)}),
+        ("b in One under Rescorla Wagner", "rescorla-wagner", {"One": (1,)}),
+        ("1 under td in One", "td", {"One": (0,)}),
+        ("b in Rats under water", None, {"Rats under water": (1,)}),
+        ("b in Rats under water under td", "td", {"Rats under water": (1,)}),
+    ],
+)
+def test_a_note_can_be_about_one_machine(scope, machine, stages):
+    text = f"stages: a, b\nOne | A+ | A-\nRats under water | A+ | A-\nnote {scope}: Why."
+    table = condbench.parse(text)
+    for each in (table, condbench.parse(as_rows(table))):
+        assert [(note.machine, note.stages) for note in each.notes] == [(machine, stages)]
+
+
+def test_a_claim_can_read_probes():
+    text = "G | XA+/XA? | X(tone)?\nH | A?\nexpect: X+tone? in G after 2 < A? in H\n"
+    table = condbench.parse(f"context: none\n{text}")
+    expected = (("probe", ("X", "tone"), "G", 1), ("probe", ("A",), "H", None))
+    assert table.claims[0].readings == expected
+    assert condbench.parse(as_rows(table)).claims[0].readings == expected

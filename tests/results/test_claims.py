@@ -92,7 +92,7 @@ def plain_reading(machine, columns, reading):
     loop, lit = plain.LOOPS[machine]
     context = {"context": letters(columns.context)} if machine == "recall" else {}
     own, base = loop(*plain.indexed(given + probes, lit), **context)[0][-2:]
-    return own if reading.response or machine == "counting" else own - base
+    return own if reading.measure == "response" or machine == "counting" else own - base
 
 
 @pytest.mark.parametrize("machine", [m for m in MACHINES if m not in ("contrast", "td")])
