@@ -17,19 +17,23 @@ from condbench.panels.styled import as_svg
 from condbench.panels.text import DIM, Line, Size, as_text
 from condbench.results.csv_export import runs_as_csv
 from condbench.results.json_export import runs_as_json
-from condbench.scenes.scene import Selection
+from condbench.scenes.scene import Scene, Selection
+from condbench.scenes.view import COMPARISONS, window
 
 ScreenLines = Callable[[], Awaitable[list[Line]]]
 
 # What each holds, and how its file's name ends.
 _FORMATS = {
-    "figure": ("v and w as lines on white, for a slide: .png, .svg or .pdf", "-figure.png"),
+    "figure": (
+        "a slide of the plots in view, up to this column: .png, .svg or .pdf",
+        "-figure.png",
+    ),
     "svg": ("the screen as a picture", ".svg"),
     "text": ("the screen as plain text", "-screen.txt"),
     "csv": ("every trace of every group, in long form", ".csv"),
     "json": ("the traces, the units and every setting", ".json"),
 }
-_MOST_GROUPS = 8  # in a figure; past that, it has only the group in view
+_MOST_GROUPS = 8  # in a figure
 
 
 def ask_export(dashboard: Dashboard, screen: BaseScreen, screen_lines: ScreenLines) -> Question:
@@ -66,9 +70,16 @@ def ask_export(dashboard: Dashboard, screen: BaseScreen, screen_lines: ScreenLin
 
 
 def _figure(suffix: str, scene: Selection, _: Size) -> Iterable[bytes]:
-    view, names = replace(scene.view, machine=scene.machine.name), scene.table.group_names
-    groups = names if len(names) <= _MOST_GROUPS else [scene.group]
-    return list(figure_file(scene.table, view, groups, (), suffix))
+    """Return a slide of the group and plots in view or, in a comparison, of its page of groups."""
+    view, names = (
+        replace(scene.view, group=scene.group, column=scene.column),
+        scene.table.group_names,
+    )
+    if view.page in COMPARISONS:
+        groups = [names[at] for at in window(len(names), _MOST_GROUPS, names.index(scene.group))]
+        return list(figure_file(scene.table, view, groups, (), suffix))
+    plots = [plot.name for plot in scene.plots] if isinstance(scene, Scene) else []
+    return list(figure_file(scene.table, view, [scene.group], plots, suffix))
 
 
 def _results(format_name: str, selection: Selection) -> Iterable[bytes]:

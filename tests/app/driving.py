@@ -2,12 +2,15 @@
 
 import asyncio
 import re
+import time
 from functools import wraps
 
 from textual import events
 from textual.geometry import Region
 
 import condbench
+
+PATIENCE = 15  # seconds; only a failure waits this long
 
 
 def keys_in(typed):
@@ -89,10 +92,11 @@ class Bench:
         return await self.settled()
 
     async def until(self, words):
-        async with asyncio.timeout(15):
-            while words not in self.text:
-                await asyncio.sleep(0.01)
-        return self.text
+        deadline = time.monotonic() + PATIENCE
+        while words not in (text := self.text):
+            assert time.monotonic() < deadline, f"still waiting, with this screen:\n{text}"
+            await asyncio.sleep(0.02)
+        return text
 
 
 NAMES = {

@@ -65,8 +65,9 @@ async def test_an_arrow_mends_a_digit_and_nudging_has_its_own_keys():
 async def test_a_setting_that_is_switched_or_nudged_back_is_no_longer_a_change(write, own):
     async with Bench(write(own + TWO)) as bench:
         before = bench.text
-        assert "running-mean = " in await bench.type("a")
+        assert await bench.type("a") != before
         assert await bench.type("a") == before
+        assert not bench.dashboard.document.changes
         assert "beta = " in await bench.type("sbeta<less_than_sign><escape>")
         assert await bench.type("sbeta><escape>") == before
 
@@ -178,4 +179,4 @@ async def test_the_bench_follows_saves_of_a_rule_and_shows_an_error_at_its_line(
         write(RULE.replace("self.speed *", "2 * self.speed *"), "mine.py")
         await bench.until("p̂ goes 0.00 → 0.50")
         write(RULE.replace("column.lit", "colum.lit"), "mine.py")
-        await bench.until("mine.py:8:48: NameError")
+        await bench.until("mine.py:10:48: NameError")

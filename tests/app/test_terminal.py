@@ -203,7 +203,7 @@ def test_a_q_typed_ahead_into_a_prompt_does_not_quit(write):
     ) as terminal:
         terminal.wait_for("working")
         terminal.send("oacquisition\r")
-        terminal.wait_for("group Paired")
+        terminal.wait_for("Paired 1/2")
 
 
 def test_a_long_command_shows_progress_and_stops_on_ctrl_c(write):
