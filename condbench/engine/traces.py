@@ -171,7 +171,7 @@ class Traces:
         return self._frame(column, *of_column)
 
     def window(self, learners: Sequence[int], start: int, stop: int) -> tuple[Array, Array, Array]:
-        """v, δ and some learners' w over some columns of the first order. w starts a column early."""
+        """v, δ and some learners' w over a stretch of the first order. w starts a column early."""
         w = self.first_order._measure("w", learners)
         figures = self._first.record([*map(Measure, TERMS), w], start, stop)[..., 0, 0, 0]
         before = self._first.read(w, start)[..., 0, 0]

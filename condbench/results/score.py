@@ -68,7 +68,7 @@ def _can_run(table: Table) -> bool:
 
 def _score(table: Table, found: dict[str, Traces]) -> Score:
     try:
-        judged = verdicts(table, found) if found else []
+        judged = verdicts(table, found, by_probes=False) if found else []
         diverged = np.any([history.diverged for history in found.values()], axis=0)
     except LimitError:
         judged = []
