@@ -10,8 +10,6 @@ from tests.app.driving import Bench, piloted
 from tests.app.test_keys import TWO
 
 RULE = """\
-import pytest
-
 import condbench
 
 class Mine(condbench.Machine):
@@ -179,4 +177,4 @@ async def test_the_bench_follows_saves_of_a_rule_and_shows_an_error_at_its_line(
         write(RULE.replace("self.speed *", "2 * self.speed *"), "mine.py")
         await bench.until("p̂ goes 0.00 → 0.50")
         write(RULE.replace("column.lit", "colum.lit"), "mine.py")
-        await bench.until("mine.py:10:48: NameError")
+        await bench.until("mine.py:8:48: NameError")
