@@ -67,7 +67,7 @@ class Bench:
         return "".join("".join(row).rstrip() + "\n" for row in rows)
 
     async def settled(self):
-        for _ in ("keys", "painting", "layout", "scrolling"):
+        for _ in ("input", "action", "painting", "layout"):
             await self.pilot.pause(0)
         return self.text
 
@@ -88,8 +88,12 @@ class Bench:
             for y, row in enumerate(self.text.replace("\u0302", "").splitlines())
             for m in re.finditer(re.escape(words), row)
         ]
-        await self.pilot.click(offset=(places[nth][0] + after, places[nth][1]))
+        self.send_click(places[nth][0] + after, places[nth][1])
         return await self.settled()
+
+    def send_click(self, x, y):
+        for event in (events.MouseDown, events.MouseUp):
+            self.app.post_message(event(None, x, y, 0, 0, 1, False, False, False))
 
     async def until(self, words):
         deadline = time.monotonic() + PATIENCE

@@ -237,14 +237,11 @@ async def test_random_keys_and_clicks_at_random_sizes(write, table):
                     rng.choice([1, 20, 45, 80, 130]), rng.choice([1, 5, 12, 24, 50])
                 )
             elif roll < 0.3:
-                await bench.pilot.click(
-                    offset=(rng.randrange(width), rng.randrange(max(height - 1, 1)))
-                )
+                bench.send_click(rng.randrange(width), rng.randrange(height))
             else:
-                bench.app.post_message(
-                    events.Key(key := rng.choice(keys), key if len(key) == 1 else None)
-                )
-                await bench.pilot.pause(0)
+                key = rng.choice(keys)
+                bench.app.post_message(events.Key(key, key if len(key) == 1 else None))
+            await bench.pilot.pause(0)
         assert bench.app.is_running
     assert not bench.app.return_code
 

@@ -28,6 +28,22 @@ def shows(terminal, table="kamin", size=(80, 24), **view):
     terminal.wait_until(lambda: terminal.text.startswith(wanted))
 
 
+@pytest.fixture(scope="module")
+def shared_terminal():
+    with opened() as terminal:
+        yield terminal
+
+
+@pytest.fixture
+def terminal(shared_terminal):
+    """Kamin's table, freshly opened in a bench that is already running."""
+    shared_terminal.send("\x05\x15\x7fopavlov\r")  # first leave any prompt
+    shows(shared_terminal, "pavlov")
+    shared_terminal.send("okamin\r")
+    shows(shared_terminal)
+    return shared_terminal
+
+
 def test_steps_are_small_and_idling_is_silent_even_under_a_moving_mouse():
     with opened(size=(120, 40)) as terminal:
         sizes = []
@@ -51,17 +67,17 @@ def test_a_burst_of_keys_loses_none_and_keeps_their_order(write):
         shows(terminal, table, column=393, unit="XA", fast=0.3)
 
 
-def test_an_alt_sequence_never_fires_a_plain_keys_command():
+def test_an_alt_sequence_never_fires_a_plain_keys_command(terminal):
     alt_keys = [f"\x1b{key}" for key in ("q", "q", "b", "f", "]", "?", "G", " ", "\r", "[")]
     alt_keys += ["\x1b\x1b[C", "\x1b\x1b[6~", "\x1b[1;3C", "\x1b[1;9C", "\x1b[113;3u"]
-    with opened() as terminal:
-        terminal.send("".join(alt_keys) + "l")
-        shows(terminal, column=2)
-        terminal.send("\x1b[")  # alone, it could be the start of a sequence
-        assert terminal.drain(0.3) == b""
+    terminal.send("".join(alt_keys) + "l")
+    shows(terminal, column=2)
+    terminal.drain(0.05)
+    terminal.send("\x1b[")  # alone, it could be the start of a sequence
+    assert terminal.drain(0.3) == b""
 
 
-def test_option_with_an_arrow_moves_by_word_in_a_prompt():
+def test_option_with_an_arrow_moves_by_word_in_a_prompt(terminal):
     sent_by_terminals = [
         ("\x1bb", "\x1bf"),
         ("\x1b\x1b[D", "\x1b\x1b[C"),
@@ -69,52 +85,46 @@ def test_option_with_an_arrow_moves_by_word_in_a_prompt():
         ("\x1b[1;9D", "\x1b[1;9C"),
         ("\x1b[98;3u", "\x1b[102;3u"),
     ]
-    with opened() as terminal:
-        terminal.send(":")
-        for number, (left, right) in enumerate(sent_by_terminals):
-            terminal.send(f"\x05\x15one two {number}{left}{left}{left}{right}X")
-            terminal.wait_for(f"one Xtwo {number}")
-        for number, delete_word in enumerate(("\x1b\x7f", "\x1b[127;3u")):
-            terminal.send(f"\x05\x15keep this{delete_word}{number}")
-            terminal.wait_for(f"keep {number}")
+    terminal.send(":")
+    for number, (left, right) in enumerate(sent_by_terminals):
+        terminal.send(f"\x05\x15one two {number}{left}{left}{left}{right}X")
+        terminal.wait_for(f"one Xtwo {number}")
+    for number, delete_word in enumerate(("\x1b\x7f", "\x1b[127;3u")):
+        terminal.send(f"\x05\x15keep this{delete_word}{number}")
+        terminal.wait_for(f"keep {number}")
 
 
-def test_the_keypad_under_the_kitty_protocol():
+def test_the_keypad_under_the_kitty_protocol(terminal):
     plus, minus, one, two, point, enter = (
         f"\x1b[{code}u" for code in ("57413;129;43", 57412, 57400, "57401;129;50", 57409, 57414)
     )
-    with opened() as terminal:
-        terminal.send(plus)
-        terminal.wait_for("at 8 a second")
-        terminal.send(minus * 2)
-        terminal.wait_for("at 2 a second")
-        terminal.send(f"srate={point}{one}{two}{enter}")
-        terminal.wait_for("rate = 0.12")
+    terminal.send("-" * 9 + plus * 3)
+    terminal.wait_for("at 8 a second")
+    terminal.send(minus * 2)
+    terminal.wait_for("at 2 a second")
+    terminal.send(f"srate={point}{one}{two}{enter}")
+    terminal.wait_for("rate = 0.12")
 
 
-def test_a_click():
-    with opened() as terminal:
-        terminal.send("\x1b[<0;18;3M\x1b[<0;18;3m")
-        terminal.wait_for("column 9 of 16")
+def test_a_click(terminal):
+    terminal.send("\x1b[<0;18;3M\x1b[<0;18;3m")
+    terminal.wait_for("column 9 of 16")
 
 
-def test_play():
-    with opened() as terminal:
-        terminal.send("+++ ")
-        terminal.wait_for("column 16 of 16")
+def test_play(terminal):
+    terminal.send("++++++ ")
+    terminal.wait_for("column 16 of 16")
 
 
-def test_resizing_down_and_back():
-    with opened() as terminal:
-        for size in ((20, 5), (120, 40), (80, 24)):
-            terminal.resize(*size)
-            shows(terminal, size=size)
+def test_resizing_down_and_back(terminal):
+    for size in ((20, 5), (120, 40), (80, 24)):
+        terminal.resize(*size)
+        shows(terminal, size=size)
 
 
-def test_stray_bytes_do_no_harm():
-    with opened() as terminal:
-        terminal.send(b"\xe9l\xff\xfel\x80l")
-        terminal.wait_for("column 4 of 16")
+def test_stray_bytes_do_no_harm(terminal):
+    terminal.send(b"\xe9l\xff\xfel\x80l")
+    terminal.wait_for("column 4 of 16")
 
 
 @pytest.mark.parametrize(
@@ -147,11 +157,15 @@ def test_ctrl_z_and_back():
         terminal.wait_for("column 2 of 16")
 
 
-@pytest.mark.parametrize(
-    ("arguments", "env"), [(["--ascii"], {}), ([], {"LC_ALL": "C"}), ([], {"TERM": "linux"})]
-)
-def test_ascii_writes_no_byte_above_127(arguments, env):
-    with opened(*arguments, **env) as terminal:
+@pytest.mark.parametrize("env", [{"LC_ALL": "C"}, {"TERM": "linux"}])
+def test_ascii_is_chosen_where_nothing_else_can_be_shown(env):
+    with opened(**env) as terminal:
+        terminal.wait_for("<>[XB]")
+        assert terminal.output.isascii()
+
+
+def test_ascii_writes_no_byte_above_127_on_any_screen():
+    with opened("--ascii") as terminal:
         for keys, words in {
             "]l": "<>[XB]",
             "c": "each group",
@@ -270,12 +284,8 @@ def test_a_crash_of_the_input_thread_is_a_failure():
         assert terminal.wait_for_exit() == 1
 
 
-def test_an_empty_no_color_and_a_stale_size_change_nothing():
-    with opened(NO_COLOR="", COLUMNS="50", LINES="10") as terminal:
+def test_an_empty_no_color_a_stale_size_and_standard_error_in_a_log_change_nothing():
+    command = ["sh", "-c", '"$@" 2>log', "sh", *CONDBENCH]
+    with Terminal(command, NO_COLOR="", COLUMNS="50", LINES="10") as terminal:
         shows(terminal)
         assert colour_codes(terminal.output)
-
-
-def test_standard_error_may_go_to_a_log():
-    with Terminal(["sh", "-c", '"$@" 2>log', "sh", *CONDBENCH]) as terminal:
-        shows(terminal)

@@ -1,0 +1,7 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def no_link_to_wait_for(monkeypatch):
+    """Frames follow one another at once here. The tests in a real terminal keep their spacing."""
+    monkeypatch.setattr("condbench.app.dashboard._LONGEST_WAIT", 0)
