@@ -38,7 +38,7 @@ DOTS = 4  # of braille, down a cell
 _MIDDLE = 1.5  # of a cell, in dots
 _MOST_APART = 6  # rows between ticks
 _OVERHANG = _MIDDLE / DOTS  # how far a value may lie beyond the middle of the last row
-_SHARES = "·▁▂▃▄▅▆▇█"  # of the columns in one cell at which the reinforcer comes
+_SHARES = "·▁▂▃▄"  # of the columns in one cell at which the reinforcer comes
 _marks: WeakKeyDictionary[Plot, dict["XScale", str]] = WeakKeyDictionary()
 _DOT_BITS = (0x40, 0x04, 0x02, 0x01), (0x80, 0x20, 0x10, 0x08)  # left and right, from the bottom
 Styler = Callable[[Series], str]
@@ -125,7 +125,9 @@ def x_axis(
     else:
         marks = _marks_of(plot, x_scale)[: here + 1] if cursor > 0 else "─"
         axis = line((marks[:-1] if has_cursor else marks, REINFORCER))
-        axis += line((marks[-1], f"{CURSOR} {REINFORCER}")) if has_cursor else []
+        if has_cursor:  # a bar would read upside down in reverse
+            is_bar = marks[-1] in _SHARES[1:]
+            axis += line(("▲", BOLD) if is_bar else (marks[-1], f"{CURSOR} {REINFORCER}"))
         if cursor > 0 and all(series.is_whole for series in plot.series):
             axis += line((_marks_of(plot, x_scale)[here + 1 :], REINFORCER))
     axis += line(("─" * (x_scale.cells - width_of(axis)), DIM))

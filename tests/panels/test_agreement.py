@@ -207,7 +207,7 @@ def test_marks_that_share_a_cell_show_their_share():
     axis = condbench.render(
         condbench.parse("G | mix/500A+/1500A-"), "v", column="end"
     ).splitlines()[-2]
-    assert set(axis.split("└")[1]) <= set("▂▃")
+    assert set(axis.split("└")[1]) <= set("▁▂▲")
 
 
 def test_the_account_says_when_one_lamp_counts_an_inference():
