@@ -82,7 +82,7 @@ def capacity_of(selection: Selection, size: Size) -> Capacity:
     plots = min(max((size.width + 2) // (least + 2), 2 if size.width >= 56 else 1), 4)
     box = _body(selection, size)
     rows = _most_unit_rows(selection, box) - units.rows_without_units(box)
-    return Capacity(rows, plots, card_capacity(selection.view.page, box))
+    return Capacity(rows, plots, card_capacity(selection.view.page, box), box.height)
 
 
 def arranged(selection: Selection, size: Size) -> dict[str, Slot]:

@@ -47,18 +47,19 @@ def column_panel(scene: Scene, box: Box, with_question: bool = True) -> list[Lin
     if scene.view.explained:
         return meaning_panel(scene, scene.view.explained, box)
     width, height = box.inside
-    figures = [
-        row
+    sums = [
+        wrap(text, width, fit((label, DIM), _LABEL))
         for label, text in _account(scene, width - _LABEL, height)
-        for row in wrap(text, width, fit((label, DIM), _LABEL))
     ]
+    figures = [row for rows in sums for row in rows]
     if scene.column > 1:
         prose = _prose(_remark(scene, with_question), width, height - len(figures))
     else:
         opening = (scene.question, BOLD) if with_question and scene.question else scene.note
         prose = _prose(opening, width, max(height - len(figures) - 1, min(height - 2, 3)))
         prose.append(first_that_fits(_HOW_TO_STEP, width))
-        figures = figures[: max(height - len(prose), 0)]
+        while sums and len(figures) + len(prose) > height:  # no sum is cut short
+            del figures[-len(sums.pop()) :]
     space: list[Line] = [[]] * (len(figures) + len(prose) < height)
     return box.around(_happened(scene), figures + space + prose)
 
@@ -117,9 +118,7 @@ def _account(scene: Scene, width: int, height: int) -> Iterator[tuple[str, Line]
     if event.is_rest and machine.working_at_rest and len(machine.sets):
         yield "at rest", line(filled(machine.working_at_rest, scene, brief=True))
     if not event.is_rest:
-        first, *rest = _expected(scene, event, width - len(_EXPECTED))
-        yield "before", line(_EXPECTED, first)
-        yield from (("", each) for each in rest)
+        yield "before", line(_EXPECTED, _expected(scene, event, width - len(_EXPECTED)))
     if machine.keeps_w and not math.isnan(frame.delta):
         fate = f", {machine.fate}" if machine.fate and event.cues else ""
         error, aside = filled(machine.error + fate, scene, brief=True), machine.aside(frame.terms)
@@ -135,39 +134,39 @@ def _account(scene: Scene, width: int, height: int) -> Iterator[tuple[str, Line]
         yield "lamp", _inference(scene, event)
 
 
-def _expected(scene: Scene, event: Event, width: int) -> list[Line]:
+def _expected(scene: Scene, event: Event, width: int) -> Line:
+    """v and, as far as there is room, where it came from."""
     frame, machine, channels = scene.frame, scene.frame.previous.machine, scene.columns.channels
     v = line((format_number(frame.v), BOLD))
+    if width < _NARROW - len(_EXPECTED) and not math.isnan(frame.v):
+        return v
     if not machine.keeps_w:
         if math.isnan(frame.v):
-            return [line(f"nothing: {unit_name(channels, event.cues)} has no count yet")]
+            return line(f"nothing: {unit_name(channels, event.cues)} has no count yet")
         (unit,) = frame.previous.units_of([event.cues])
         p = f"p({scene.table.reinforcer}/{channels.name(event.cues)})"
-        return [line(v, f" = {p} = {fraction(unit.count_f, unit.count)}")]
+        return line(v, f" = {p} = {fraction(unit.count_f, unit.count)}")
     if machine.expectation and (frame.learns or not machine.sees_time):
-        first, plus, rest = filled(machine.expectation, scene, brief=True).partition(" + ")
-        if width_of(whole := line(v, " = ", first, plus, rest)) <= width or not plus:
-            return [whole]
-        return [line(v, " = ", first), line("+ ", rest)]
+        return line(v, " = ", filled(machine.expectation, scene, brief=True))
     reach = frame.previous.reach(event.cues)
     shares = zip(
         reach, frame.previous.trace("w", list(reach)).tolist(), reach.values(), strict=True
     )
     terms = {members: w * share for members, w, share in shares if abs(w * share) >= ROUNDING}
     if not terms:
-        return [first_that_fits([line(v, ": no strength here yet"), v], width)]
+        return first_that_fits([line(v, ": no strength here yet"), v], width)
     if abs(sum(terms.values()) - frame.v) > 1e-9:  # the machine's prediction is no plain sum
-        return [v]
+        return v
     if len(terms) == 1:
         (members,) = terms
         name = name_of(scene, members), style_of(scene, channels.members(members))
-        return [first_that_fits([line(v, ", all from ", name), v], width)]
+        return first_that_fits([line(v, ", all from ", name), v], width)
     largest = sorted(terms, key=lambda members: -abs(terms[members]))
     for count in range(min(len(terms), _MOST_TERMS), 0, -1):
         shown = line(v, " = ", _sum(scene, terms, set(largest[:count])))
         if width_of(shown) <= width:
-            return [shown]
-    return [v]
+            return shown
+    return v
 
 
 def _sum(scene: Scene, terms: dict[int, float], named: set[int]) -> Line:

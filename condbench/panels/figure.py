@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from io import BytesIO
-from itertools import cycle, pairwise
+from itertools import cycle, groupby, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -15,10 +15,12 @@ from condbench.design.table import Outcome, Table
 from condbench.design.text import listed, quoted
 from condbench.engine import progress
 from condbench.engine.traces import Traces
+from condbench.panels.notation import format_number
 from condbench.scenes import plots
 from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.plots import Names, Plot, Series
-from condbench.scenes.view import COMPARISONS, Capacity, View
+from condbench.scenes.scene import ProbeResult
+from condbench.scenes.view import COMPARISONS, Capacity, Page, View
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -101,7 +103,7 @@ class _Shared(NamedTuple):
 
 
 def slide(table: Table, view: View, groups: Sequence[str], names: Sequence[str]) -> "Figure":
-    """The figure of a view: its plots in some groups, or those groups compared."""
+    """The figure of a view: its plots in some groups, those groups compared, or their tests."""
     builder = SceneBuilder(table)
     selection = builder.select(replace(view, group=view.group or groups[0]))
     runs = [builder.run(group, selection.machine.name) for group in groups]
@@ -114,10 +116,12 @@ def slide(table: Table, view: View, groups: Sequence[str], names: Sequence[str])
         "".join(table.description[:1]),
         f"{table.name} under {selection.machine.name}",
     )
-    if view.column < max(len(run.columns) for run in runs):
+    if view.page != Page.TESTS and view.column < max(len(run.columns) for run in runs):
         caption += f", to column {view.column:,}"
     heading = question if len(question) <= _LONGEST_HEADING else ""
     shared = _Shared(heading, caption, groups, view.column, selected, sum(contexts, ()))
+    if view.page == Page.TESTS:
+        return _bars(builder.tests(tuple(groups), selection.machine.name), runs[0], shared)
     if view.page in COMPARISONS:
         return _charts(
             [[plots.credit_by_group(runs, selected, None)]], shared._replace(groups=[""])
@@ -182,6 +186,38 @@ def _charts(rows: list[list[Plot]], shared: _Shared) -> "Figure":
         panels[across - 1].legend(
             [key[name] for name in names], names, loc="upper left", bbox_to_anchor=(1, 1)
         )
+    return figure
+
+
+def _bars(tests: Sequence[ProbeResult], run: Traces, shared: _Shared) -> "Figure":
+    """A panel for each group that has probes, with a bar for each kind."""
+    if not tests:
+        raise InputError("there are no tests to draw", mend="Add a probe to the table, as in XA?")
+    groups = {name: [*own] for name, own in groupby(tests, lambda test: test.group)}
+    across = min(len(groups), _ACROSS)
+    down = -(-len(groups) // across)
+    figure, first = _blank(shared, across, down), None
+    colours = dict(zip(dict.fromkeys(test.name for test in tests), cycle(_COLOURS), strict=False))
+    most = max(3, *map(len, groups.values()))  # bars that each panel has room for
+    for at, (group, own) in enumerate(groups.items()):
+        axes = figure.add_subplot(down, across, at + 1, sharey=first, title=group)
+        first, has_stages = first or axes, len({test.stage for test in own}) > 1
+        names = [f"{t.label or t.name}\n{t.stage if has_stages else ''}".strip() for t in own]
+        bars = axes.bar(
+            range(len(own)),
+            [test.v for test in own],
+            0.6,
+            yerr=[test.spread for test in own] if any(test.spread for test in own) else None,
+            color=[colours[test.name] for test in own],
+            tick_label=names,
+        )
+        axes.bar_label(bars, [format_number(test.v) for test in own], padding=2)
+        axes.axhline(0, color="black", linewidth=0.8)
+        axes.set_xlim((len(own) - 1 - most) / 2, (len(own) - 1 + most) / 2)
+        axes.set_ylabel(plots.title_of(run, "v") if at % across == 0 else "")
+        axes.update_datalim([(0, 1)])
+        axes.margins(y=0.1)
+        axes.autoscale_view(scalex=False)
     return figure
 
 

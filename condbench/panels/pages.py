@@ -1,4 +1,4 @@
-"""The pages of text: the working, the claims, what the table is about, and errors."""
+"""The pages of text: the working, claims, steps and tests, what the table is about, and errors."""
 
 from functools import lru_cache
 
@@ -6,6 +6,8 @@ from condbench.design.errors import MOST_SHOWN, InputError
 from condbench.design.text import counted
 from condbench.panels.claims import claims, claims_in_brief
 from condbench.panels.notation import style_of, unit_name
+from condbench.panels.probes import tests_page
+from condbench.panels.steps import steps_page
 from condbench.panels.text import (
     BAD,
     BOLD,
@@ -23,7 +25,7 @@ from condbench.panels.text import (
 from condbench.panels.working import working
 from condbench.results.design_summary import design_summary
 from condbench.scenes.scene import Scene
-from condbench.scenes.view import TABS, Page
+from condbench.scenes.view import Page
 
 _WHEN = "A claim is read at the end of its group or stage, wherever the cursor is."
 _WIDEST = 100  # that prose is read at
@@ -36,6 +38,10 @@ def text_of(scene: Scene, page: Page, size: Size) -> list[Line]:
     width = size.width
     if page == Page.WORKING:
         return working(scene, width)
+    if page == Page.STEPS:
+        return steps_page(scene, size)
+    if page == Page.TESTS:
+        return tests_page(scene, width)
     if page == Page.CLAIMS:
         when = [[], *wrap((_WHEN, DIM), width)] if scene.verdicts else []
         return claims(scene.verdicts, width) + when
@@ -44,7 +50,7 @@ def text_of(scene: Scene, page: Page, size: Size) -> list[Line]:
 
 def other_pages(scene: Scene) -> Line:
     """The pages that tab turns to."""
-    pages = (each.value for each in TABS if each != scene.view.page)
+    pages = (each.value for each in scene.tabs if each != scene.view.page)
     return joined([("tab:", DIM), *(clickable((n, DIM), f"turn_to('{n}')") for n in pages)], " ")
 
 
@@ -83,6 +89,8 @@ def title_of(scene: Scene, page: Page) -> Line:
     if page == Page.WORKING and scene.unit:
         name = unit_name(scene.columns.channels, scene.unit)
         title += line(" for ", (name, style_of(scene, scene.unit_names)))
+    if page == Page.STEPS and scene.columns.order_count > 1:
+        title += line(", first order")
     return title
 
 

@@ -8,7 +8,7 @@ from itertools import islice
 from condbench.design.columns import length
 from condbench.design.errors import InputError
 from condbench.design.settings import General, plainly
-from condbench.design.table import ResolvedSetting, Source, Table
+from condbench.design.table import Outcome, ResolvedSetting, Source, Table
 from condbench.engine import progress
 from condbench.engine.lattice import Lattice, lattice_of
 from condbench.engine.traces import Traces, traces_by_group
@@ -16,12 +16,15 @@ from condbench.formats.checks import lacking
 from condbench.machines import MACHINES, machine_of
 from condbench.machines.machine import Machine
 from condbench.results.claims import Verdict, verdicts, with_context
+from condbench.results.probes import Probe, probes
+from condbench.results.steps import steps
 from condbench.scenes import plots
 from condbench.scenes.plots import Names, Plot
-from condbench.scenes.scene import Card, Scene, Selection
-from condbench.scenes.view import COMPARISONS, Capacity, Page, View, window
+from condbench.scenes.scene import Card, ProbeResult, Scene, Selection
+from condbench.scenes.view import COMPARISONS, TABS, Capacity, Page, View, window
 
 _PEERS = 8  # groups that share their axes, or are drawn over one another
+_MOST_TESTED = 24  # groups whose probes are listed together
 _KEPT_PLOTS = 128
 
 
@@ -37,6 +40,8 @@ class SceneBuilder:
         self._plot = lru_cache(_KEPT_PLOTS)(plots.plot_of)
         self._in_a_trial = lru_cache(_KEPT_PLOTS)(plots.in_a_trial)
         self._shared = lru_cache(_KEPT_PLOTS)(self._with_peers)
+        self._steps = lru_cache(4)(lambda traces, page: [*steps(traces, page.start, page.stop - 1)])
+        self.tests = lru_cache(_KEPT_PLOTS)(self._probe_results)
         self._overlay = lru_cache(_KEPT_PLOTS)(self._credit_by_group)
 
     def select(self, view: View, error: InputError | None = None) -> Selection:
@@ -47,7 +52,7 @@ class SceneBuilder:
         machine = self.machines.get(view.machine or "", machine_of(self.table))
         last = max(self.lengths.values()) if view.page in COMPARISONS else self.lengths[group]
         return Selection(
-            self.table, view, group, machine, last, self._warnings(machine.name), error
+            self.table, view, group, machine, last, self._warnings(machine.name), self._tabs, error
         )
 
     def scene(self, view: View, capacity: Capacity, error: InputError | None = None) -> Selection:
@@ -78,11 +83,21 @@ class SceneBuilder:
             verdicts=self._verdicts(selection.machine.name),
             plots=self._plots(traces, view, unit, capacity.plots if view.page == Page.PLOTS else 0),
         )
-        if view.page == Page.GROUPS:
-            return self._groups_compared(scene, capacity.cards)
-        return (
-            self._machines_compared(scene, capacity.cards) if view.page == Page.MACHINES else scene
-        )
+        match view.page:
+            case Page.STEPS:
+                return replace(
+                    scene, steps=self._steps(traces, _around(frame.column, capacity.steps))
+                )
+            case Page.TESTS:
+                tested = self._tested_groups
+                at = tested.index(scene.group) if scene.group in tested else 0
+                groups = tuple(tested[each] for each in window(len(tested), _MOST_TESTED, at))
+                return replace(scene, tests=self.tests(groups, selection.machine.name))
+            case Page.GROUPS:
+                return self._groups_compared(scene, capacity.cards)
+            case Page.MACHINES:
+                return self._machines_compared(scene, capacity.cards)
+        return scene
 
     def run(self, group: str, machine: str) -> Traces:
         """A group's run under a machine. Raises InputError if it is refused."""
@@ -122,6 +137,22 @@ class SceneBuilder:
             return verdicts(self.table, {g: h for g, h in found.items() if isinstance(h, Traces)})
         except (InputError, KeyError):
             return ()
+
+    @cached_property
+    def _tested_groups(self) -> list[str]:
+        return [
+            name
+            for name, group in self.table.groups.items()
+            if any(event.outcome == Outcome.PROBE for trial in group.trials for event in trial)
+        ]
+
+    @cached_property
+    def _tabs(self) -> list[Page]:
+        return [page for page in TABS if page != Page.TESTS or self._tested_groups]
+
+    def _probe_results(self, groups: tuple[str, ...], machine: str) -> list[ProbeResult]:
+        runs = (self.run(group, machine) for group in progress.track(groups))
+        return [_probe_result(run, probe) for run in runs for probe in probes(run)]
 
     def _usual_unit(self, lattice: Lattice) -> int:
         """The unit of the first claim or else the first that is weighed against a context."""
@@ -225,6 +256,26 @@ class SceneBuilder:
                 plot = self._overlay(scene.group, machine, scene.unit_names)
                 cards.append(replace(card, plot=plot, verdicts=self._verdicts(machine)))
         return replace(scene, cards=cards, card_count=len(self.machines))
+
+
+def _around(column: int, reach: int) -> range:
+    """Columns that go at least `reach` either side of one, and stay the same for as many steps."""
+    block = column // max(reach, 1) * reach
+    return range(block - reach, block + 2 * reach)
+
+
+def _probe_result(run: Traces, probe: Probe) -> ProbeResult:
+    columns = run.columns
+    return ProbeResult(
+        run.name,
+        columns.stage_name(probe.stage),
+        columns.event_name(probe.event),
+        plots.trial_in_words(plots.labels_of(run), columns, probe.cues),
+        columns.channels.members(probe.cues),
+        probe.count,
+        float(probe.v),
+        float(probe.spread),
+    )
 
 
 def _credit(traces: Traces, unit: Names, column: int) -> float:

@@ -11,7 +11,7 @@ from condbench.design.settings import Array
 from condbench.engine.lattice import lattice_of
 from condbench.scenes import plots
 from condbench.scenes.scene import Selection
-from condbench.scenes.view import COMPARISONS, TABS, Capacity, Page, View
+from condbench.scenes.view import COMPARISONS, Capacity, Page, View
 
 T = TypeVar("T")
 
@@ -64,10 +64,9 @@ def group(selection: Selection, direction: int) -> View:
 
 
 def tab(selection: Selection, direction: int) -> View:
-    now = selection.view.page
-    return replace(
-        selection.view, page=cycled(TABS, now, direction) if now in TABS else Page.PLOTS, scroll=0
-    )
+    now, tabs = selection.view.page, selection.tabs
+    page = cycled(tabs, now, direction) if now in tabs else Page.PLOTS
+    return replace(selection.view, page=page, scroll=0, explained=None)
 
 
 def compare(selection: Selection, direction: int) -> View:

@@ -182,7 +182,7 @@ def plot_of(traces: Traces, name: str, wanted: Sequence[Names], spread: bool = F
         return run_plot(
             traces,
             name,
-            _title_of(traces, name),
+            title_of(traces, name),
             [series_of("δ", traces.trace(name), spread=sd)],
             1,
         )
@@ -253,7 +253,7 @@ def _in_words(traces: Traces, members: int, is_learner: bool) -> str:
     return f"[{words}]" if words and is_unique_cue else words
 
 
-def _title_of(traces: Traces, trace: str) -> str:
+def title_of(traces: Traces, trace: str) -> str:
     reinforcer = labels_of(traces).get(traces.table.reinforcer, traces.table.reinforcer)
     return f"v, {reinforcer} expected" if trace == "v" else "δ, surprise"
 
@@ -286,7 +286,7 @@ def in_a_trial(traces: Traces, name: str, trial: int) -> Plot:
     marks = outcomes_of(columns, slice(max(own.start - 1, 0), own.stop))
     return Plot(
         name,
-        _title_of(traces, trace),
+        title_of(traces, trace),
         lines,
         max(own.stop - own.start, first.stop) + 1,
         _limits(traces, trace, columns.stage(own.start + 1)),
@@ -357,7 +357,7 @@ def _v(traces: Traces, spread: bool) -> Plot:
     if is_averaged:
         counts = np.isfinite(v := traces.trace("v")).cumsum()
         series.append(series_of("mean", np.nancumsum(v) / np.where(counts, counts, np.nan)))
-    title = _title_of(traces, "v")
+    title = title_of(traces, "v")
     if (responses := columns.responses) is not None and np.isfinite(responses).any():
         low, high = traces.table.response_range
         if low < 0 or high > 1:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import nan
+from typing import NamedTuple
 
 from condbench.design.columns import Columns
 from condbench.design.errors import InputError
@@ -12,8 +13,9 @@ from condbench.engine.frame import Frame
 from condbench.engine.lattice import Lattice
 from condbench.machines.machine import Machine
 from condbench.results.claims import Verdict
+from condbench.results.steps import Step
 from condbench.scenes.plots import Names, Plot
-from condbench.scenes.view import View
+from condbench.scenes.view import Page, View
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,19 @@ class Card:
     refusal: InputError | None = None
 
 
+class ProbeResult(NamedTuple):
+    """A group's mean v at one kind of probe in one stage."""
+
+    group: str
+    stage: str
+    name: str  # as in "XA?"
+    label: str  # in the table's own words
+    unit: Names
+    count: int  # type: ignore[assignment]
+    v: float
+    spread: float  # across the orders
+
+
 @dataclass(frozen=True, eq=False)
 class Selection:
     """What can be said even when there is no run to show."""
@@ -41,6 +56,7 @@ class Selection:
     machine: type[Machine]
     length: int  # the last column that the cursor can reach
     warnings: Sequence[str]  # on settings that are changed, or have no effect
+    tabs: Sequence[Page]  # those that this table has
     error: InputError | None  # in the saved file, or else why there is no run
 
     @property
@@ -60,6 +76,8 @@ class Scene(Selection):
     plots: Sequence[Plot]
     cards: Sequence[Card] = ()
     card_count: int = 0
+    steps: Sequence[Step] = ()  # round the cursor
+    tests: Sequence[ProbeResult] = ()
 
     @property
     def columns(self) -> Columns:

@@ -6,20 +6,22 @@ from typing import NamedTuple
 
 
 class Page(Enum):
-    """The first four fill the lower part of the bench, and the last two the whole of it."""
+    """The first six fill the lower part of the bench, and the last two the whole of it."""
 
     PLOTS = "plots"
     WORKING = "working"
     CLAIMS = "claims"
+    STEPS = "steps"
+    TESTS = "tests"
     ABOUT = "about"
     GROUPS = "groups"
     MACHINES = "machines"
 
 
-TABS = (Page.PLOTS, Page.WORKING, Page.CLAIMS, Page.ABOUT)
-SCROLLING_PAGES = (Page.CLAIMS, Page.ABOUT)
+TABS = (Page.PLOTS, Page.WORKING, Page.CLAIMS, Page.STEPS, Page.TESTS, Page.ABOUT)
+SCROLLING_PAGES = (Page.CLAIMS, Page.TESTS, Page.ABOUT)
 COMPARISONS = (Page.GROUPS, Page.MACHINES)
-FIGURE_VIEWS = (Page.PLOTS.value, Page.GROUPS.value)
+FIGURE_VIEWS = (Page.PLOTS.value, Page.GROUPS.value, Page.TESTS.value)
 VIEWS = tuple(page.value for page in Page)
 PANELS = ("table", "column", "units", "lattice", "working", "v", "w", "claims", "bench")
 
@@ -43,6 +45,7 @@ class Capacity(NamedTuple):
     units: int
     plots: int
     cards: int  # of a comparison
+    steps: int = 0  # lines of the worksheet
 
 
 def window(count: int, capacity: int, at: int) -> range:

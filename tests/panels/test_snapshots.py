@@ -26,7 +26,7 @@ def test_small(text_snapshot, size):
     assert condbench.render("kamin", column=9, size=size) == text_snapshot
 
 
-@pytest.mark.parametrize("view", ["working", "claims", "about", "groups", "machines"])
+@pytest.mark.parametrize("view", ["working", "claims", "steps", "about", "groups", "machines"])
 def test_view(cli, text_snapshot, view):
     assert cli("show", "kamin", "--column", "end", "--view", view).out == text_snapshot
 
@@ -48,3 +48,11 @@ def test_the_running_mean(text_snapshot):
 def test_a_lattice_too_large_for_edges(text_snapshot, cues):
     table = condbench.parse(f"G | 4{cues}+/XA-")
     assert condbench.render(table, "lattice", column=5, unit="AB", size=(44, 9)) == text_snapshot
+
+
+def test_the_tests(text_snapshot):
+    assert condbench.render("repeated-recovery", view="tests", column="end") == text_snapshot
+
+
+def test_a_trial_of_several_moments(text_snapshot):
+    assert condbench.render("dopamine", column=781) == text_snapshot

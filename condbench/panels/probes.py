@@ -1,0 +1,75 @@
+"""The tests: each group's v at each kind of probe, as figures and bars."""
+
+from condbench.design.text import counted
+from condbench.machines.machine import ROUNDING
+from condbench.panels.notation import format_number, style_of
+from condbench.panels.text import BOLD, DIM, Line, Part, clickable, fit, line, width_of, wrap
+from condbench.scenes.scene import Scene
+
+_NONE = "This table has no tests. A probe, such as XA?, asks for v and teaches nothing."
+_WHEN = "These are read over the whole of each group, wherever the cursor is."
+_LONGEST_NAME, _LEAST_BAR, _MOST_BAR = 24, 8, 60
+
+
+def tests_page(scene: Scene, width: int) -> list[Line]:
+    if not scene.tests:
+        return wrap(_NONE, width)
+    expected = f"how far {scene.reinforcer_label} is expected"
+    cells: list[list[Part]] = [[(word, DIM) for word in ("group", "stage", "probe", "", "v")]]
+    for at, test in enumerate(scene.tests):
+        is_first = not at or scene.tests[at - 1].group != test.group
+        style = style_of(scene, test.unit)
+        count = f" ×{test.count:,}" if test.count > 1 else ""
+        spread = f" ± {format_number(test.spread)}" if test.spread > ROUNDING else ""
+        group = test.group * is_first, BOLD if test.group == scene.group else ""
+        probe = line((test.name, style), count)
+        cells.append([group, test.stage, probe, test.label, format_number(test.v) + spread])
+    rows = _aligned(cells, min(_LONGEST_NAME, width // 4))
+
+    room = min(width - width_of(rows[0]) - 1, _MOST_BAR)
+    values = [test.v for test in scene.tests if test.v == test.v]
+    limits = min([0, *values]), max([1, *values])
+    lines = [line(rows[0], " ", (expected if room >= len(expected) else "", DIM))]
+    for row, test in zip(rows[1:], scene.tests, strict=True):
+        bar = _bar(test.v, limits, room, style_of(scene, test.unit)) if room >= _LEAST_BAR else []
+        number = scene.table.group_names.index(test.group)
+        lines.append(clickable(line(row, " ", bar), f"use_group({number})"))
+    lines += [line(fit("", width_of(rows[0]) + 1), _scale(limits, room))] * (room >= _LEAST_BAR)
+    orders = scene.columns.order_count
+    means = f" Each is a mean ± sd of {counted(orders, 'order')}." if orders > 1 else ""
+    return [*lines, [], *wrap((_WHEN + means, DIM), width)]
+
+
+def _aligned(cells: list[list[Part]], longest: int) -> list[Line]:
+    """Rows of cells in columns. The last column is set to the right, and an empty one left out."""
+    widths = [max(width_of(line(cell)) for cell in column) for column in zip(*cells, strict=True)]
+    *names, figures = widths
+    return [
+        line(
+            *(
+                line(fit(cell, min(own, longest)), "  ")
+                for cell, own in zip(row, names, strict=False)
+                if own
+            ),
+            fit(row[-1], figures, right=True),
+            " ",
+        )
+        for row in cells
+    ]
+
+
+def _cell(value: float, limits: tuple[float, float], width: int) -> int:
+    return round((value - limits[0]) / (limits[1] - limits[0]) * (width - 1))
+
+
+def _bar(value: float, limits: tuple[float, float], width: int, style: str) -> Line:
+    """From an axis at 0, to the right or to the left."""
+    zero = _cell(0, limits, width)
+    length = _cell(value, limits, width) - zero if value == value else 0
+    left, right = "▇" * -length, "▇" * length
+    return line((left.rjust(zero), style), ("│", DIM), (right, style))
+
+
+def _scale(limits: tuple[float, float], width: int) -> Line:
+    zero, top = _cell(0, limits, width), f"{limits[1]:.3g}"
+    return line(((" " * zero + "0").ljust(width - len(top)) + top, DIM))

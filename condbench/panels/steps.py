@@ -1,0 +1,132 @@
+"""The worksheet: a line for each column, with v, what came, δ, and what each learner gains."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+
+from condbench.design.columns import Columns
+from condbench.design.text import cell_width, counted
+from condbench.engine.traces import Traces
+from condbench.machines.column import learner_name
+from condbench.machines.machine import ROUNDING, Machine
+from condbench.panels.glyphs import as_shown
+from condbench.panels.notation import style_of
+from condbench.panels.text import BOLD, DIM, Line, Size, clickable, fit, line, restyled, width_of
+from condbench.results.steps import Step, steps
+from condbench.scenes.scene import Scene
+
+_MOST_IN_A_GRID = 12  # learners that have a column each; more are listed along the line
+_LONGEST_TRIAL = 24
+
+
+class _Sheet:
+    """The layout of one run's lines. With no `learners`, each line names its own."""
+
+    def __init__(
+        self, columns: Columns, machine: type[Machine], learners: Sequence[int], decimals: int
+    ) -> None:
+        self._columns, self._machine = columns, machine
+        self._learners, self._decimals = learners, decimals
+        self._name = partial(learner_name, columns.channels, machine.learners)
+        trials = (cell_width(columns.event_name(event)) for event in columns.events[:1_000])
+        self._widths = len(f"{len(columns):,}") + 1, min(max([5, *trials]), _LONGEST_TRIAL)
+        self._cell = decimals + 4
+
+    def headings(self, styles: Sequence[str]) -> list[Line]:
+        """The learners' names, in their styles, over the figures' names."""
+        stored = "w" if self._machine.keeps_w else "credit"
+        start = self._start("", ("trial", DIM)) + self._cells("v", "came", "δ", style=DIM)
+        names = fit("", width_of(start))
+        for learner, style in zip(self._learners, styles, strict=True):
+            names += fit((self._name(learner), style), 2 * self._cell + 1, right=True)
+            start += line(" ", self._cells("gain", stored[: self._cell - 1], style=DIM))
+        listed = "" if self._learners else f"  each learner's gain, and its new {stored}"
+        return [names, line(start, (listed, DIM))]
+
+    def row(self, step: Step, is_filled: bool = True) -> Line:
+        start = self._start(f"{step.column:,}", self._columns.event_name(step.event))
+        if not is_filled:
+            return restyled(start, DIM)
+        start += self._cells(self._number(step.v), self._came(step), self._number(step.delta))
+        if not self._learners:
+            gains = (
+                f"  {self._name(learner)} {self._number(gain, '+')} → {self._number(w)}"
+                for learner, (gain, w) in step.changes.items()
+            )
+            return start + line("".join(gains))
+        for learner in self._learners:
+            gain, w = step.changes.get(learner, (math.nan, math.nan))
+            start += line(" ", self._cells(self._number(gain, "+"), self._number(w)))
+        return start
+
+    def _start(self, column: str, trial: str | tuple[str, str]) -> Line:
+        return line(column.rjust(self._widths[0]), " ", fit(trial, self._widths[1]))
+
+    def _cells(self, *texts: str, style: str = "") -> Line:
+        return line(("".join(" " + as_shown(text).rjust(self._cell - 1) for text in texts), style))
+
+    def _came(self, step: Step) -> str:
+        """What δ is measured from, which `lambda` scales."""
+        is_plain_error = not (math.isnan(step.delta) or self._machine.sees_time)
+        came = round(step.v + step.delta, 9) if is_plain_error else step.came
+        return "" if math.isnan(came) or step.event.is_rest else f"{came:z.3g}".replace("-", "−")
+
+    def _number(self, value: float, sign: str = "") -> str:
+        """Blank if undefined. A figure too small for the decimals is never written as 0."""
+        if math.isnan(value):
+            return ""
+        size, form = abs(value), f".{self._decimals}f"
+        if ROUNDING <= size < 0.5 * 10**-self._decimals:
+            form = ".0e"
+        elif size >= 9.995:
+            form = ".3g"
+        text = f"{value:{sign * (size >= ROUNDING)}z{form}}".replace("e-0", "e-")
+        return "−" + text[1:] if text[0] == "-" else text
+
+
+def worksheet(runs: Iterable[Traces], column: int | None = None) -> Iterator[Line]:
+    """Every group's steps, up to a column or to the end, as `condbench run` prints them."""
+    for at, run in enumerate(runs):
+        learners = run.learners if len(run.learners) <= _MOST_IN_A_GRID else []
+        sheet, orders = _Sheet(run.columns, run.machine, learners, 3), run.columns.order_count
+        order = f" · the first of {orders:,} orders" if orders > 1 else ""
+        yield from [[]] if at else []
+        yield line((run.name, BOLD), f" · {run.machine.name}{order}")
+        yield from sheet.headings([BOLD] * len(learners))
+        yield from map(sheet.row, steps(run, 1, column))
+
+
+def steps_page(scene: Scene, size: Size) -> list[Line]:
+    """The lines round the cursor. Those after it are still to be filled in."""
+    width, every = size.width, scene.lattice.learners(scene.machine)
+    learners = [each for each in every if each] if len(every) <= _MOST_IN_A_GRID else []
+    own, context = (scene.unit, scene.unit & ~scene.columns.context), scene.columns.context
+    by_interest = sorted(learners, key=lambda each: (each not in own, not each & context))
+    if scene.machine.learners.is_by_unit:  # of twins such as B and XB, the selected is enough
+        by_interest.sort(key=lambda each: (each != scene.unit, not each & context))
+
+    def sheets() -> Iterator[tuple[_Sheet, list[int]]]:
+        """Finest first, and then with ever fewer learners."""
+        yield _Sheet(scene.columns, scene.machine, learners, 3), learners
+        for count in range(len(learners), 0, -1):
+            some = [each for each in learners if each in by_interest[:count]]
+            yield _Sheet(scene.columns, scene.machine, some, 2), some
+
+    for sheet, shown in sheets():
+        styles = [style_of(scene, scene.columns.channels.members(each)) for each in shown]
+        names, figures = sheet.headings(styles)
+        if width_of(figures) <= width:
+            break
+    if hidden := len(learners) - len(shown):
+        names[:1] = fit((f"{counted(hidden, 'more learner')}: ↑↓", DIM), width_of(names[:1]))
+    lines = [names, figures]
+    # They move on by half a page at a time, so that the screen holds still.
+    count = max(size.height - len(lines), 1)
+    half = max(count // 2, 1)
+    start = min(math.ceil((scene.column - count) / half) * half, len(scene.columns) - count) + 1
+    for step in [each for each in scene.steps if each.column >= start][:count]:
+        row = sheet.row(step, step.column <= scene.column)
+        if step.column == scene.column:
+            row = restyled(line("›", row[0].text[1:], row[1:]), BOLD)
+        lines.append(clickable(fit(row, width), f"go({step.column})"))
+    return lines

@@ -1,0 +1,115 @@
+"""The first screen, the meanings, the steps and the tests say what a derivation does."""
+
+import re
+
+import pytest
+
+import condbench
+from condbench.engine.traces import run_groups
+from condbench.machines import MACHINES
+from condbench.panels.bench import bench, capacity_of
+from condbench.panels.steps import worksheet
+from condbench.panels.text import Size, action_at, as_text
+from condbench.scenes import moves
+from condbench.scenes.builder import SceneBuilder
+from condbench.scenes.view import Page, View
+
+RENEWAL = """machine: rescorla-wagner
+alpha: 0.25
+context: X Y
+ABA | XA+ | YA- | XA?
+ABB | XA+ | YA- | 2YA?
+"""
+
+
+def screen(builder, view, size=Size(80, 23)):  # noqa: B008
+    return bench(builder.scene(view, capacity_of(builder.select(view), size)), size)
+
+
+def prose(text, start):
+    """The words to the right of the table, as one line."""
+    return " ".join(" ".join(row[start:] for row in text.splitlines()).split())
+
+
+@pytest.mark.parametrize("size", [(60, 20), (80, 23), (80, 24), (120, 40), (200, 55)], ids=str)
+def test_the_first_screen_asks_the_question_and_says_how_to_step(size):
+    text = condbench.render("kamin", size=size)
+    assert condbench.load("kamin").description[0] in prose(text, 27 if size[0] < 100 else 0)
+    assert all(each in text for each in ("Press → to step", "machine surprise", "before", "after"))
+
+
+@pytest.mark.parametrize(
+    "view", ["plots", "working", "claims", "steps", "about", "groups", "machines"]
+)
+@pytest.mark.parametrize("size", [(100, 33), (120, 40), (163, 47), (200, 55)], ids=str)
+def test_frames_fill_a_large_screen(view, size):
+    rows = condbench.render("rescorla", view=view, size=size).replace("\u0302", "").splitlines()
+    framed = rows[next(at for at, row in enumerate(rows) if row.startswith("╭")) :]
+    assert len(rows) == size[1] - 1
+    assert len(rows) - len(framed) <= 3
+    assert all(len(row) == size[0] and row[0] in "╭│╰" and row[-1] in "╮│╯" for row in framed)
+    assert not re.search("╮\n╰", "\n".join(framed))
+
+
+@pytest.mark.parametrize("machine", MACHINES)
+def test_each_figure_has_a_whole_sentence_by_a_key(machine):
+    builder, view, titles = SceneBuilder(condbench.load("kamin")), View(machine), set()
+    while (view := moves.explain(builder.select(view), 1)).explained:
+        title, *rows = (row[27:] for row in as_text(screen(builder, view)).splitlines()[1:7])
+        assert re.search(r"\. i: the next figure", " ".join(" ".join(rows).split()))
+        assert "keeps besides" not in "".join(rows)
+        titles.add(title)
+    assert len(titles) >= 9
+
+
+def test_a_click_on_a_heading_asks_what_it_means():
+    lines = screen(SceneBuilder(condbench.load("kamin")), View())
+    row = next(each for each in lines if "rarity" in as_text([each]))
+    assert action_at(row, as_text([row]).index("rarity")) == "explain('rarity')"
+
+
+def test_a_page_on_lands_on_the_cue_with_the_burst_over_its_name():
+    builder, view = SceneBuilder(condbench.load("dopamine")), View()
+    for _ in range(39):
+        view = moves.page(builder.select(view), 1)
+    rows = as_text(screen(builder, view)).splitlines()
+    assert view.column == 39 * 20 + 1
+    assert "Light comes on." in "".join(rows)
+    scene = builder.scene(view, capacity_of(builder.select(view), Size(80, 23)))
+    (now, first), places = scene.plots[1].series, {name: x for x, name in scene.plots[1].labels}
+    assert now.x[now.y.argmax()] == places["light on"] == 2
+    assert first.x[first.y.argmax()] == places["juice"]
+
+
+def test_the_worksheet_is_that_of_rescorla_and_wagner_by_hand():
+    table = condbench.parse(
+        "machine: rescorla-wagner\nalpha: 0.5\nlambda: 2\nG | A+ | AB+ | B- | A?"
+    )
+    rows = [row.split() for row in as_text(worksheet(run_groups(table).values())).splitlines()]
+    assert rows[1:] == [
+        ["A", "B"],
+        ["trial", "v", "came", "δ", "gain", "w", "gain", "w"],
+        ["1", "A+", "0.000", "2", "2.000", "+1.000", "1.000"],
+        ["2", "AB+", "1.000", "2", "1.000", "+0.500", "1.500", "+0.500", "0.500"],
+        ["3", "B-", "0.500", "0", "−0.500", "−0.250", "0.250"],
+        ["4", "A?", "1.500"],
+    ]
+
+
+def test_the_steps_hold_the_cursor_s_line_and_leave_later_ones_blank():
+    table = condbench.parse("machine: rescorla-wagner\nalpha: 0.01\nG | 70A+")
+    builder = SceneBuilder(table)
+    for column in range(1, 71):
+        text = as_text(screen(builder, View(column=column, page=Page.STEPS)))
+        filled = re.findall(r"(?m)^(.) ?(\d+) A\+ .* (\S+)$", text)
+        assert filled[-1] == ("›", str(column), f"{1 - 0.99**column:.3f}")
+
+
+def test_the_tests_give_each_group_s_v_at_its_probes(cli, write):
+    """X and A gain 1/4, and then Y and A lose 1/16."""
+    text = condbench.render(condbench.parse(RENEWAL), view="tests")
+    found = re.findall(r"(AB.) +3 +(\S+)(?: ×2)? +(\S+) +│(▇*)", text)
+    assert [row[:3] for row in found] == [("ABA", "XA?", "0.44"), ("ABB", "YA?", "0.12")]
+    assert len(found[0][3]) / len(found[1][3]) == pytest.approx(3.5, rel=0.15)
+    assert cli("plot", write(RENEWAL), "--view", "tests", "-o", "f.svg").status == 0
+    assert "no tests to draw" in cli("plot", "kamin", "--view", "tests", "-o", "g.svg").err
