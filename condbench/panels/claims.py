@@ -17,24 +17,32 @@ _NONE = (
     "This table makes no claims. Write down what animals do in a line such as "
     "expect: B in Blocking < B in Control, and each machine is held against it."
 )
+_BY_PROBES = "That claim does not read the probes at the end. This one would:"
 _INDENT = 9
 _SIDES = dict(zip(("first", "second"), UNIT_COLOURS, strict=False))
 
 
 def claims(verdicts: Sequence[Verdict], width: int) -> list[Line]:
+    """Each claim with its figures and the reason for its verdict."""
     lines = []
     for verdict in verdicts:
-        lines += wrap((verdict.claim, BOLD), width, line(tick(bool(verdict.holds)), " "))
-        for label, value, spread in verdict.readings if not verdict.diverged else ():
-            shown = _figure(verdict, float(value))
-            across = (
-                f", mean of the orders (sd {precise(float(spread))})" if spread > ROUNDING else ""
-            )
-            lines += wrap(
-                label + across, width, line(fit(shown, max(len(shown), _INDENT - 2), True), "  ")
-            )
-        lines += wrap((_reason(verdict), DIM), width, " " * _INDENT)
+        lines += _claim(verdict, width)
+        if (other := verdict.by_probes) is not None:
+            lines += wrap((_BY_PROBES, DIM), width, "  ")
+            as_written = other._replace(claim=f"expect: {other.claim}")
+            lines += (line("  ", each) for each in _claim(as_written, width - 2))
     return lines or wrap(_NONE, width)
+
+
+def _claim(verdict: Verdict, width: int) -> list[Line]:
+    lines = wrap((verdict.claim, BOLD), width, line(tick(bool(verdict.holds)), " "))
+    for label, value, spread in verdict.readings if not verdict.diverged else ():
+        shown = _figure(verdict, float(value))
+        across = f", mean of the orders (sd {precise(float(spread))})" if spread > ROUNDING else ""
+        lines += wrap(
+            label + across, width, line(fit(shown, max(len(shown), _INDENT - 2), True), "  ")
+        )
+    return lines + wrap((_reason(verdict), DIM), width, " " * _INDENT)
 
 
 def claims_in_brief(verdicts: Sequence[Verdict], width: int) -> list[Line]:

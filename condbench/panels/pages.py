@@ -101,7 +101,7 @@ def _about(scene: Scene, width: int) -> list[Line]:
     design = [line((f"{heading}: ", BOLD), text) for heading, text in _design_of(table)]
     notes = [
         line((f"{scene.columns.stage_label(stage)}: ", BOLD), note.text)
-        for note in table.notes
+        for note in scene.notes
         for stage in note.stages.get(scene.group, ())[:1]
     ]
     lines = _paragraphs(prose, width)

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from math import nan
 from typing import NamedTuple
 
+import numpy as np
+
 from condbench.design.limits import AT_ONCE
 from condbench.design.table import Event, Outcome
 from condbench.engine import progress
@@ -33,7 +35,8 @@ def steps(traces: Traces, first: int = 1, last: int | None = None) -> Iterator[S
         lit = {event: traces.taught_by(event) for event in set(events)}
         rows = {learner: row for row, learner in enumerate(set().union(*lit.values()))}
         v, delta, w = traces.window([*rows], start - 1, start - 1 + len(events))
-        changes, w = (w[:, 1:] - w[:, :-1]).T.tolist(), w[:, 1:].T.tolist()
+        with np.errstate(invalid="ignore"):  # a credit may be infinite
+            changes, w = np.diff(w).T.tolist(), w[:, 1:].T.tolist()
         for at, event in enumerate(events):
             own = {each: (changes[at][rows[each]], w[at][rows[each]]) for each in lit[event]}
             came = nan if event.outcome == Outcome.PROBE else float(event.outcome)

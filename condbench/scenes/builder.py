@@ -8,7 +8,7 @@ from itertools import islice
 from condbench.design.columns import length
 from condbench.design.errors import InputError
 from condbench.design.settings import General, plainly
-from condbench.design.table import Outcome, ResolvedSetting, Source, Table
+from condbench.design.table import Note, Outcome, ResolvedSetting, Source, Table
 from condbench.engine import progress
 from condbench.engine.lattice import Lattice, lattice_of
 from condbench.engine.traces import Traces, traces_by_group
@@ -36,6 +36,7 @@ class SceneBuilder:
         self._runs, self._verdicts = cache(self._run_groups), cache(self._judge_claims)
         self._traces, self._warnings = cache(self._usable_traces), cache(self._warnings_on)
         self._first_unit, self._listed = cache(self._usual_unit), cache(self._learners_first)
+        self._notes = cache(self._notes_under)
         self._followed = lru_cache(_KEPT_PLOTS)(plots.followed_units)
         self._plot = lru_cache(_KEPT_PLOTS)(plots.plot_of)
         self._in_a_trial = lru_cache(_KEPT_PLOTS)(plots.in_a_trial)
@@ -80,6 +81,7 @@ class SceneBuilder:
             listed=listed,
             labels=plots.labels_of(traces),
             note=self._note(traces, frame.column),
+            notes=self._notes(selection.machine.name),
             verdicts=self._verdicts(selection.machine.name),
             plots=self._plots(traces, view, unit, capacity.plots if view.page == Page.PLOTS else 0),
         )
@@ -180,24 +182,22 @@ class SceneBuilder:
         latest = {self.table.key_of(e): e for e in self.table.entries if e.source > Source.FILE}
         return [entry for entry in latest.values() if entry.name not in shown]
 
+    def _notes_under(self, machine: str) -> list[Note]:
+        """Those that name this machine, then those that name none, if they were written for it."""
+        written = (e for e in self.table.entries if e.source == Source.FILE and e.name == "machine")
+        is_usual = next((entry.value for entry in written), machine) == machine
+        own = [note for note in self.table.notes if note.machine == machine]
+        return own + [note for note in self.table.notes if is_usual and note.machine is None]
+
     def _note(self, traces: Traces, column: int) -> str:
-        """The stage's notes, which hold only for their machine and their file's settings."""
-        table, machine = self.table, traces.machine
-        stage = traces.columns.stage(max(column, 1))
-        written = (
-            e.value for e in table.entries if e.source == Source.FILE and e.name == "machine"
-        )
-        usual = next(written, machine.name)
-        notes = [
-            note.text
-            for note in table.notes
-            if stage in note.stages.get(traces.name, ()) and usual == machine.name
-        ]
-        if notes and any(entry.name in machine.settings for entry in self._changed_settings):
+        """What the table says of a column's stage. A note holds only for its file's settings."""
+        machine, stage = traces.machine, traces.columns.stage(max(column, 1))
+        notes = [n for n in self._notes(machine.name) if stage in n.stages.get(traces.name, ())]
+        if not notes:
+            return "The about page has remarks on this file." if self.table.warnings else ""
+        if any(entry.name in machine.settings for entry in self._changed_settings):
             return "The notes are about the file's own settings, and are on the about page."
-        return " ".join(
-            notes or ["The about page has remarks on this file."] * bool(table.warnings)
-        )
+        return " ".join(note.text for note in notes if note.machine == notes[0].machine)
 
     def _peers(self, group: str, machine: str) -> list[Traces]:
         """The usable runs of the page of groups that holds this one."""

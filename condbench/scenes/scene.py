@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from condbench.design.columns import Columns
 from condbench.design.errors import InputError
-from condbench.design.table import Table
+from condbench.design.table import Note, Table
 from condbench.engine.frame import Frame
 from condbench.engine.lattice import Lattice
 from condbench.machines.machine import Machine
@@ -71,7 +71,8 @@ class Scene(Selection):
     unit: int  # the selected one
     listed: Sequence[int]  # the units that the selection moves through
     labels: Mapping[str, str]  # of the channels and the reinforcer
-    note: str
+    note: str  # on this stage
+    notes: Sequence[Note]  # all that were written for this machine
     verdicts: Sequence[Verdict]
     plots: Sequence[Plot]
     cards: Sequence[Card] = ()

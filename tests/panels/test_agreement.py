@@ -180,6 +180,15 @@ def test_a_note_is_shown_only_where_it_is_true():
         assert "is back" not in condbench.render("pavlov", "column", column=21, **change)
 
 
+def test_a_note_under_a_machine_is_shown_under_that_machine_alone():
+    notes = "note 1: Usual.\nnote 1 under counting: It only counts.\n"
+    table = condbench.parse(f"machine: surprise\nG | 3A+\n{notes}")
+    for machine, shown in {"surprise": ["Usual."], "counting": ["only counts."], "td": []}.items():
+        for panel in ({"panel": "column"}, {"view": "about", "size": (80, 40)}):
+            text = condbench.render(table, machine=machine, column=2, **panel)
+            assert [each for each in ("Usual.", "only counts.") if each in text] == shown
+
+
 def test_warm_up_is_named_while_it_acts():
     assert "warm-up: slow's rate is 1" in condbench.render("pavlov", "column")
     assert "warm-up" not in condbench.render("pavlov", "column", column=11)

@@ -113,3 +113,12 @@ def test_the_tests_give_each_group_s_v_at_its_probes(cli, write):
     assert len(found[0][3]) / len(found[1][3]) == pytest.approx(3.5, rel=0.15)
     assert cli("plot", write(RENEWAL), "--view", "tests", "-o", "f.svg").status == 0
     assert "no tests to draw" in cli("plot", "kamin", "--view", "tests", "-o", "g.svg").err
+
+
+def test_a_failed_claim_shows_the_probes_and_the_claim_that_reads_them():
+    text = condbench.render(condbench.parse(RENEWAL + "expect: A in ABA > A in ABB"), "claims")
+    failed, offered = text.split("✓")
+    assert "they are equal" in failed
+    assert re.search(
+        r"(?s) expect: XA\? in ABA > YA\? in ABB.*0\.44  v at XA.*0\.12  v at YA", offered
+    )
