@@ -232,6 +232,7 @@ def plot_panel(
         return DIM if series.is_faint else style_of(scene, series.unit)
 
     width, height = box.inside
+    is_plain = not title
     title = title or clickable((plot.title, TITLE), f"explain('{plot.name}')")
     aside = aside or line((plot.aside, DIM))
     has_row = height >= _ROWS_WITH_LEGEND and len(plot.series) + (plot.level is not None) > 1

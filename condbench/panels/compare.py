@@ -48,7 +48,7 @@ def _grid(page: Page, box: Box) -> tuple[int, int]:
     if page == Page.GROUPS:
         return across, 1
     down = (box.height - 1) // (_MACHINE_CARD.height + box.edge_rows)
-    return min(across, _MOST_ACROSS), max(down, 1)
+    return min(across, _MOST_ACROSS), max(down, 2 if box.height > 16 else 1)
 
 
 def _subject(scene: Scene, width: int) -> Line:
@@ -68,7 +68,7 @@ def _subject(scene: Scene, width: int) -> Line:
 def _which(scene: Scene, key: str) -> Line:
     """Which of the cards are in view, unless all are."""
     first, last = scene.cards[0].number + 1, scene.cards[-1].number + 1
-    text = f"{first}–{last} of {scene.card_count:,}; {key} for more"
+    text = f"{first}{f'–{last}' * (last > first)} of {scene.card_count:,}; {key} for more"
     return line((text, DIM)) if len(scene.cards) < scene.card_count else []
 
 
@@ -95,11 +95,11 @@ def _machines(scene: Scene, box: Box) -> list[Line]:
 
 
 def _machine(scene: Scene, card: Card, box: Box) -> list[Line]:
-    verdict = line(("claims ", DIM), claims_met(card.verdicts)) if card.verdicts else []
-    title = _title(card, box.title_width - width_of(verdict) - 1, "use_machine")
+    verdict = line(("  claims ", DIM), claims_met(card.verdicts)) if card.verdicts else []
+    title = _title(card, box.title_width - width_of(verdict), "use_machine") + verdict
     if not card.plot:
         return _refused(card, title, box)
-    return plot_panel(scene, card.plot, box, title, verdict)
+    return plot_panel(scene, card.plot, box, title)
 
 
 def _groups(scene: Scene, box: Box) -> list[Line]:

@@ -1,6 +1,5 @@
 """The tests: each group's v at each kind of probe, as figures and bars."""
 
-from condbench.design.text import counted
 from condbench.machines.machine import ROUNDING
 from condbench.panels.notation import format_number, style_of
 from condbench.panels.text import BOLD, DIM, Line, Part, clickable, fit, line, width_of, wrap
@@ -35,8 +34,8 @@ def tests_page(scene: Scene, width: int) -> list[Line]:
         number = scene.table.group_names.index(test.group)
         lines.append(clickable(line(row, " ", bar), f"use_group({number})"))
     lines += [line(fit("", width_of(rows[0]) + 1), _scale(limits, room))] * (room >= _LEAST_BAR)
-    orders = scene.columns.order_count
-    means = f" Each is a mean ± sd of {counted(orders, 'order')}." if orders > 1 else ""
+    has_spread = any(test.spread > ROUNDING for test in scene.tests)
+    means = " With several orders, a figure is their mean ± sd." if has_spread else ""
     return [*lines, [], *wrap((_WHEN + means, DIM), width)]
 
 

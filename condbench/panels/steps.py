@@ -11,7 +11,18 @@ from condbench.machines.column import learner_name
 from condbench.machines.machine import ROUNDING, Machine
 from condbench.panels.glyphs import as_shown
 from condbench.panels.notation import style_of
-from condbench.panels.text import BOLD, DIM, Line, Size, clickable, fit, line, restyled, width_of
+from condbench.panels.text import (
+    BOLD,
+    DIM,
+    Line,
+    Size,
+    clickable,
+    fit,
+    line,
+    restyled,
+    titled,
+    width_of,
+)
 from condbench.results.steps import Step, steps
 from condbench.scenes.scene import Scene
 
@@ -38,7 +49,7 @@ class _Sheet:
         start = self._start("", ("trial", DIM)) + self._cells("v", "came", "δ", style=DIM)
         names = fit("", width_of(start))
         for learner, style in zip(self._learners, styles, strict=True):
-            names += fit((self._name(learner), style), 2 * self._cell + 1, right=True)
+            names += line("  ", titled((self._name(learner), style), 2 * self._cell - 1))
             start += line(" ", self._cells("gain", stored[: self._cell - 1], style=DIM))
         listed = "" if self._learners else f"  each learner's gain, and its new {stored}"
         return [names, line(start, (listed, DIM))]

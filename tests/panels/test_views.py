@@ -87,7 +87,7 @@ def test_the_worksheet_is_that_of_rescorla_and_wagner_by_hand():
     )
     rows = [row.split() for row in as_text(worksheet(run_groups(table).values())).splitlines()]
     assert rows[1:] == [
-        ["A", "B"],
+        ["A", "─" * 11, "B", "─" * 11],
         ["trial", "v", "came", "δ", "gain", "w", "gain", "w"],
         ["1", "A+", "0.000", "2", "2.000", "+1.000", "1.000"],
         ["2", "AB+", "1.000", "2", "1.000", "+0.500", "1.500", "+0.500", "0.500"],
