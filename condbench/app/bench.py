@@ -57,6 +57,11 @@ class BenchScreen(BaseScreen):
     def hints(self) -> list[Hint]:
         return bench_hints(self.dashboard.selection, is_playing=bool(self.player))
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """A click names a unit or a group by a number, which is only good for what is shown."""
+        is_outdated = action in ("select", "use_group") and self.dashboard.is_behind
+        return not is_outdated and super().check_action(action, parameters)
+
     # Moving
 
     def action_move(self, name: str, direction: int = 1) -> None:

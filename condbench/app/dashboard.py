@@ -93,6 +93,11 @@ class Dashboard(Vertical):
     def capacity(self) -> Capacity:
         return capacity_of(self.selection, self.request.size)
 
+    @property
+    def is_behind(self) -> bool:
+        """Whether the panels still show another table, group, machine or page."""
+        return self._shown is None or self._shown.runs != self.request.runs
+
     def update_view(self, **changes: Any) -> None:
         self.view = replace(self.view, **changes)
 

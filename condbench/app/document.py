@@ -3,6 +3,7 @@
 import stat
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from condbench.design.errors import InputError, Place
@@ -123,3 +124,9 @@ def _stamp(path: Path | None) -> Stamp:
     if not status or not stat.S_ISREG(status.st_mode):  # a pipe can be read only once
         return None
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+@cache
+def bundled_table(path: Path) -> Table:
+    """Return a bundled table as it is written. It is read only once."""
+    return open_table(path, Options())

@@ -47,7 +47,7 @@ class ManualScreen(BaseScreen):
         Hint("right", "page", "←→"),
         Hint("down", "scroll", "↑↓"),
         Hint("slash", "search", "/"),
-        Hint("space", "on"),
+        Hint("space", "read on"),
         Hint("question_mark", "back", "?", is_kept=True),
         QUIT,
     )

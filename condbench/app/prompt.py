@@ -1,31 +1,48 @@
 """A line to type in, under the choices that match it. It is docked, as a modal screen is costly."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.fuzzy import Matcher
+from textual.geometry import clamp
 from textual.reactive import var
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import Input
 
 from condbench.app.keys import Hint, key
+from condbench.app.widgets import Panel
 from condbench.design.errors import InputError
 from condbench.design.text import fold
-from condbench.panels.text import BOLD, Part, fit, line, titled, width_of
+from condbench.panels.text import (
+    BOLD,
+    CURSOR,
+    DIM,
+    Line,
+    Part,
+    Size,
+    block,
+    clickable,
+    fit,
+    line,
+    restyled,
+    titled,
+    width_of,
+    wrap,
+)
+from condbench.scenes.view import window
 
-_MOST_CHOICES = 500
 _LEAST_DETAIL = 20  # cells beside a name
-_PAGE = 10  # choices
+_ABOUT_ROWS = 2
 
 
 class Choice(NamedTuple):
     name: str
     detail: Part
     take: Callable[[], "Question | None"]  # returns the question to go on with, if any
+    about: Callable[[], str] | None = None  # shown under the list, while it is the chosen one
 
 
 @dataclass
@@ -79,8 +96,8 @@ class Prompt(Vertical):
     BINDINGS = [
         key("down,tab", "choose(1)"),
         key("up,shift+tab", "choose(-1)"),
-        key("pagedown", f"choose({_PAGE})"),
-        key("pageup", f"choose({-_PAGE})"),
+        key("pagedown", "page(1)"),
+        key("pageup", "page(-1)"),
         key("greater_than_sign", "nudge(1)"),
         key("less_than_sign", "nudge(-1)"),
         key("enter,ctrl+j", "enter"),
@@ -92,20 +109,21 @@ class Prompt(Vertical):
     def __init__(self) -> None:
         super().__init__()
         self._matches: Sequence[Choice] = ()
-        self._listed_for: str | None = None
-        self._title, self._list = Static(), OptionList(markup=False, compact=True)
+        self._matched_text: str | None = None
+        self._row = 0  # of the chosen one, among the matches
+        self._list = Panel("choices", owner=self)
         self._field = Field(compact=True, select_on_focus=False)
         self.display = self._list.can_focus = self._field.cursor_blink = False
 
     def compose(self) -> ComposeResult:
-        yield from (self._title, self._list, self._field)
+        yield self._list
+        yield self._field
 
     def ask(self, question: Question) -> None:
         self.question, self.display = question, True
-        self._title.update(as_rich(titled(question.title, self.app.size.width)))
         self._field.value, self._field.cursor_position = question.text, len(question.text)
         self._field.placeholder = " type to search" if question.choices else ""
-        self._list_matches(question.current)
+        self._find_matches(question.current)
         self.screen.set_focus(self._field, scroll_visible=False)
 
     def hints(self) -> list[Hint]:
@@ -122,26 +140,37 @@ class Prompt(Vertical):
         return action != "nudge" or bool(self.question and self.question.nudge)
 
     def on_input_changed(self) -> None:
-        if self._field.value != self._listed_for:
-            self._list_matches()
+        if self._field.value != self._matched_text:
+            self._find_matches()
 
     def on_input_blurred(self) -> None:
         if self.screen.focused is not self._field:
             self.action_leave()
 
-    async def on_option_list_option_selected(self) -> None:
-        await self.run_action("enter")
+    def on_resize(self) -> None:
+        self._draw()
 
-    def action_choose(self, rows: int) -> None:
-        """A single row wraps round. The list's own paging crashes before it is laid out."""
+    def action_choose(self, direction: int) -> None:
         if self._chosen():
-            row = (self._list.highlighted or 0) + rows
-            self._list.highlighted = row % len(self._matches) if abs(rows) == 1 else row
+            self._row = (self._row + direction) % len(self._matches)
+            self._draw()
+
+    def action_page(self, direction: int) -> None:
+        if self._chosen():
+            self._row = clamp(self._row + direction * self._page_rows, 0, len(self._matches) - 1)
+            self._draw()
+
+    def action_wheel(self, _: str, direction: int) -> None:
+        self.action_choose(direction)
+
+    def action_click_row(self, row: int) -> None:
+        self._row = row
+        self.action_enter()
 
     def action_nudge(self, direction: int) -> None:
         if self.question and self.question.nudge and (choice := self._chosen()):
             self.question.nudge(choice.name, direction)
-            self._list_matches(choice.name)
+            self._find_matches(choice.name)
 
     def action_enter(self) -> None:
         """After an error the prompt stays, so that the text can be mended."""
@@ -165,25 +194,35 @@ class Prompt(Vertical):
 
     def _chosen(self) -> Choice | None:
         self.on_input_changed()  # its message may still be on the way
-        return None if self._list.highlighted is None else self._matches[self._list.highlighted]
+        return self._matches[self._row] if self._row < len(self._matches) else None
 
-    def _list_matches(self, current: str = "") -> None:
-        self._listed_for = self._field.value
-        found = self.question.matches(self._listed_for) if self.question else []
-        at = next((at for at, each in enumerate(found) if each.name == current), 0)
-        first = max(at - _MOST_CHOICES // 2, 0)
-        self._matches = found[first : first + _MOST_CHOICES]
-        width = max((width_of(line(each.name)) for each in self._matches), default=0)
-        width = min(width, max(self.app.size.width - _LEAST_DETAIL, _LEAST_DETAIL))
-        self._list.set_options(as_rich(_row(each, width)) for each in self._matches)
-        self._list.highlighted, self._list.display = at - first if found else None, bool(found)
+    def _find_matches(self, current: str = "") -> None:
+        self._matched_text = self._field.value
+        self._matches = self.question.matches(self._matched_text) if self.question else []
+        self._row = next((at for at, each in enumerate(self._matches) if each.name == current), 0)
+        self._draw()
 
+    @property
+    def _page_rows(self) -> int:
+        return clamp(self.app.size.height // 3, 1, 16)
 
-def _row(choice: Choice, width: int) -> Part:
-    name = fit((choice.name, BOLD), width)
-    return line(name, "  ", choice.detail) if choice.detail else choice.name
+    def _draw(self) -> None:
+        if not self.question:
+            return
+        width, count = max(self.app.size.width, 1), len(self._matches)
+        rows = window(count, self._page_rows, self._row)
+        place = f"{self._row + 1:,} of {count:,}" if len(rows) < count else ""
+        lines = [titled(self.question.title, width, (place, DIM)), *self._row_lines(rows, width)]
+        if (choice := self._chosen()) and any(each.about for each in self._matches):
+            lines += block(wrap(choice.about(), width, "  ") if choice.about else [], _ABOUT_ROWS)
+        self._list.show(Size(width, len(lines)), lines)
 
-
-def as_rich(*rows: Part) -> Text:
-    """Return lines as text that no widget will take for markup."""
-    return Text("\n", end="").join(Text.assemble(*(span[:2] for span in line(row))) for row in rows)
+    def _row_lines(self, rows: range, width: int) -> Iterator[Line]:
+        choices = self._matches[rows.start : rows.stop]
+        longest = max((width_of(line(each.name)) for each in choices), default=0)
+        name_width = min(longest, max(width - _LEAST_DETAIL, _LEAST_DETAIL))
+        for row, (name, detail, *_) in zip(rows, choices, strict=True):
+            spans = line(fit((name, BOLD), name_width), "  ", detail) if detail else line(name)
+            spans = fit(line("› " if row == self._row else "  ", spans), width)
+            spans = restyled(spans, CURSOR) if row == self._row else spans
+            yield clickable(spans, f"click_row({row})")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from condbench.app.dashboard import Dashboard
+from condbench.app.document import bundled_table
 from condbench.app.keys import KEYS, shown
 from condbench.app.prompt import Choice, Question
 from condbench.design.columns import context_of
@@ -53,7 +54,12 @@ def ask_machine(dashboard: Dashboard) -> Question:
 
 def ask_table(dashboard: Dashboard) -> Question:
     def choice(name: str, where: str, path: Path) -> Choice:
-        return Choice(name, (where, DIM), partial(dashboard.open, path))
+        about = (
+            (lambda: "".join(bundled_table(path).description[:1]))
+            if paths.is_bundled(path)
+            else None
+        )
+        return Choice(name, (where, DIM), partial(dashboard.open, path), about)
 
     def open_path(text: str) -> None:
         dashboard.open(paths.typed(text))
@@ -63,7 +69,9 @@ def ask_table(dashboard: Dashboard) -> Question:
         choices += [choice(name, theme, paths.bundled_path(name)) for name in names]
     others = (*paths.in_this_folder("rw"), *paths.in_this_folder("[ct]sv"))  # most are results
     choices += [choice(path.name, "this folder", path) for path in others]
-    return Question("open a table", lambda: choices, open_path)
+    path = dashboard.document.path
+    current = "" if not path else path.stem if paths.is_bundled(path) else path.name
+    return Question("open a table", lambda: choices, open_path, current=current)
 
 
 def ask_setting(dashboard: Dashboard) -> Question:
@@ -74,7 +82,8 @@ def ask_setting(dashboard: Dashboard) -> Question:
 
     def choice(key: SettingKey, value: object, source: str) -> Choice:
         detail = line(fit(plainly(value), 8), " ", fit((source, DIM), 13), key.setting.about)
-        return Choice(str(key), detail, lambda: replace(question, text=f"{key}={plainly(value)}"))
+        edit = partial(replace, question, text=f"{key}={plainly(value)}")
+        return Choice(str(key), detail, edit, lambda: key.setting.about)
 
     def assign(text: str) -> Question:
         key, value, _ = vocabulary_of(dashboard.selection.machine).read(Place("", text=text))
@@ -92,8 +101,10 @@ def ask_setting(dashboard: Dashboard) -> Question:
 def nudge_setting(dashboard: Dashboard, name: str, direction: int = 1) -> None:
     """Go to a setting's next value. Coming back to the table's own takes the change off."""
     selection = dashboard.selection
-    key, value, _ = _settings_in_force(selection)[name]
-    if (value := _nudged(key.setting, value, direction)) is not None:
+    if not (now := _settings_in_force(selection).get(name)):  # a save may have taken it away
+        return
+    key, value = now.key, _nudged(now.key.setting, now.value, direction)
+    if value is not None:
         unchanged = replace(selection, table=dashboard.document.table_without(key))
         original = _settings_in_force(unchanged).get(name)
         dashboard.change_setting(key, "" if original and original.value == value else value)

@@ -1,7 +1,7 @@
 """The scoreboard as a screen. It fills in a machine at a time, and any cell can be opened."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from textual.geometry import clamp
 from textual.reactive import var
 
 from condbench.app.dashboard import Dashboard
+from condbench.app.document import bundled_table
 from condbench.app.export import ask_export
 from condbench.app.keys import HELP, QUIT, Hint, key
 from condbench.app.screen import BaseScreen
@@ -18,7 +19,6 @@ from condbench.app.widgets import Panel
 from condbench.design.errors import InputError
 from condbench.design.table import Table
 from condbench.formats import paths
-from condbench.formats.opening import Options, open_table
 from condbench.machines.machine import Machine
 from condbench.panels.scoreboard import mark, scoreboard, total, total_label
 from condbench.panels.text import (
@@ -40,7 +40,7 @@ from condbench.scenes.view import Page, window
 
 _NAME_WIDTHS = 16, 36  # the least and the most
 _HEAD_ROWS, _FOOT_ROWS = 3, 4
-_LEGEND = "✓ its claims hold  ✗ they fail  1/2 some hold  ! diverges"
+_LEGEND = "✓ claims hold  ✗ fail  1/2 some  ! diverges"
 
 
 class Row(NamedTuple):
@@ -170,7 +170,7 @@ class ScoreScreen(BaseScreen):
 
     def _table(self, path: Path) -> Table:
         """The open table is scored as it stands on the bench, with any changes."""
-        return self._selection.table if path == self._open_path else _bundled(path)
+        return self._selection.table if path == self._open_path else bundled_table(path)
 
     async def _printed(self) -> list[Line]:
         """Return the scores so far, as the command `score` prints them."""
@@ -252,7 +252,7 @@ class ScoreScreen(BaseScreen):
         failed = "; ".join(score.failed) if score else ""
         verdict = line(("fails: ", BAD), failed) if failed else line(machine.about)
         about = " ".join(self._table(path).description[:1]) if path else ""
-        return [fit(line((f"{machine.name} ", BOLD), verdict), width), *wrap((about, DIM), width)]
+        return wrap(line((f"{machine.name} ", BOLD), verdict), width) + wrap((about, DIM), width)
 
 
 def _rows(section: paths.Section) -> Iterator[Row]:
@@ -275,8 +275,3 @@ def _column_width(machine: type[Machine]) -> int:
 
 def _in_column(machine: type[Machine], text: str, style: str) -> Line:
     return line(" ", (text.center(_column_width(machine) - 1), style))
-
-
-@cache
-def _bundled(path: Path) -> Table:
-    return open_table(path, Options())

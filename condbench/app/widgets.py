@@ -36,11 +36,13 @@ _MOST_MESSAGE_LINES = 4
 class Panel(Widget, can_focus=True):
     """Shows the lines of one panel, and repaints only those that change.
 
-    It can take the focus so that a click on it closes a prompt.
+    Clicks and the wheel run actions of its owner, which is the screen unless another is given.
+    It can take the focus, so that a click on it closes a prompt.
     """
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, owner: Widget | None = None) -> None:
         super().__init__(id=name)
+        self._owner = owner
         self._lines: Sequence[Line] = ()
         self._runs: list[Runs] = []
         self._fitted: Size | None = None
@@ -67,13 +69,16 @@ class Panel(Widget, can_focus=True):
 
     async def on_click(self, event: events.Click) -> None:
         if event.y < len(self._lines) and (action := action_at(self._lines[event.y], event.x)):
-            await self.screen.run_action(action)
+            await self._run(action)
 
     async def on_mouse_scroll_down(self) -> None:
-        await self.screen.run_action(f"wheel('{self.id}', 1)")
+        await self._run(f"wheel('{self.id}', 1)")
 
     async def on_mouse_scroll_up(self) -> None:
-        await self.screen.run_action(f"wheel('{self.id}', -1)")
+        await self._run(f"wheel('{self.id}', -1)")
+
+    async def _run(self, action: str) -> None:
+        await (self._owner or self.screen).run_action(action)
 
 
 def _runs(spans: Line) -> Runs:

@@ -259,12 +259,22 @@ async def test_a_search_that_finds_nothing_says_so():
         assert "Nothing matches" in await bench.type("?/zzz<enter>")
 
 
-@pytest.mark.parametrize("keys", ["s", "<ctrl+n>"])
+@pytest.mark.parametrize(("keys", "second"), [("s", "threshold"), ("<ctrl+n>", "depth")])
 @piloted
-async def test_the_chosen_row_of_a_list_stands_out(keys):
+async def test_the_chosen_row_of_a_list_stands_out(keys, second):
     async with Bench() as bench:
         await bench.type(f"{keys}<down>")
-        choices = bench.app.screen.query_one("OptionList")
+        choices = bench.app.screen.query_one("#choices")
         rows = (choices.render_line(y) for y in range(choices.size.height))
-        marked = [y for y, row in enumerate(rows) if any(part.style.underline for part in row)]
-        assert marked == [choices.highlighted]
+        marked = [row.text for row in rows if all(part.style.reverse for part in row)]
+        assert [text.split()[:2] for text in marked] == [["›", second]]
+
+
+@piloted
+async def test_the_list_of_tables_starts_at_the_open_one_and_gives_its_question():
+    async with Bench() as bench:
+        text = await bench.type("o<down>")
+        assert "› pavlov" in text
+        assert condbench.load("pavlov").description[0][:40] in text
+        assert "› pavlov" not in await bench.type("<pagedown>")
+        assert "› pavlov" in await bench.type("<pageup>")
