@@ -140,13 +140,17 @@ def show(args: Namespace) -> None:
 
 def run(args: Namespace) -> None:
     table = _table_to_run(args.table, _options(args))
-    runs = run_groups(table, trace=args.format != "table")
+    runs = run_groups(table, trace=args.format in ("csv", "json"))
     if args.format == "table":
         from condbench.cli.reports import design_report
         from condbench.panels.summary import summary
 
         units = summary(runs.values(), args.column)
         streams.show([*design_report(table, streams.width()), [], *units])
+    elif args.format == "steps":
+        from condbench.panels.steps import worksheet
+
+        streams.show(worksheet(runs.values(), args.column))
     elif args.format == "csv":
         from condbench.results.csv_export import runs_as_csv
 

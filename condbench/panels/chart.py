@@ -232,21 +232,22 @@ def plot_panel(
         return DIM if series.is_faint else style_of(scene, series.unit)
 
     width, height = box.inside
-    is_plain = not title
-    title = title or clickable((plot.title, TITLE), f"explain('{plot.name}')")
-    aside = aside or line((plot.aside, DIM))
     has_row = height >= _ROWS_WITH_LEGEND and len(plot.series) + (plot.level is not None) > 1
-    body, unlabelled = chart(plot, scene.column - plot.offset, Size(width, height - has_row), style)
+    body, entries = chart(plot, scene.column - plot.offset, Size(width, height - has_row), style)
     if has_row:
-        return box.around(title, [fit(legend(unlabelled, width), width, right=True), *body], aside)
-    room = box.title_width - width_of(title) - 2
-    if (
-        unlabelled and width_of(unlabelled[0]) + len("  1 more") * len(unlabelled[1:2]) > room
-    ):  # the symbol says enough
-        title = [title[0]._replace(text=title[0].text.partition(", ")[0]), *title[1:]]
-    return box.around(
-        title, body, legend(unlabelled, box.title_width - width_of(title) - 2) or aside
-    )
+        body, entries = [fit(legend(entries, width), width, right=True), *body], []
+    least = width_of(entries[0]) + len("  1 more") * (len(entries) > 1) + 2 if entries else 0
+    title = title or _title(plot, box.title_width - least)
+    key = legend(entries, box.title_width - width_of(title) - 2)
+    return box.around(title, body, key or aside or (plot.aside, DIM))
+
+
+def _title(plot: Plot, width: int) -> Line:
+    """The plot's title or, to make room, just its symbol. A click on it asks what it means."""
+    mean = f", mean of {plot.orders:,}" if plot.orders > 1 else ""
+    symbol = line((plot.title.partition(", ")[0], TITLE), mean)
+    whole = line((plot.title, TITLE), mean)
+    return clickable(whole if width_of(whole) <= width else symbol, f"explain({plot.name!r})")
 
 
 def legend(entries: Sequence[Line], width: int) -> Line:

@@ -1,8 +1,9 @@
 """The plots as a figure for a slide or a paper: real lines on white, by matplotlib."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from io import BytesIO
 from itertools import cycle, groupby, pairwise
 from typing import TYPE_CHECKING, NamedTuple
@@ -36,7 +37,7 @@ _LONGEST_HEADING = 130
 _MOST_DOTS = 24  # on a line
 _MOST_MARKS = 400  # columns along which each reinforcer can be marked
 # Okabe and Ito's colours, which most colour-blind readers can tell apart.
-_COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333")
+COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333")
 _FAINT = "#aaaaaa"
 _DASHES = ("-", "--", "-.", ":")
 _STYLE = {
@@ -56,12 +57,17 @@ def figure_file(
     table: Table, view: View, groups: Sequence[str], names: Sequence[str], suffix: str
 ) -> Iterator[bytes]:
     """The bytes of a figure of a view. Nothing is drawn until they are asked for."""
-    if suffix.lower() not in FORMATS:
-        raise InputError(f"a figure's file ends in {listed(FORMATS, word='or')}")
     if len(groups) > _MOST_GROUPS:
         raise InputError(
             f"a figure holds up to {_MOST_GROUPS} groups", mend="Choose one with --group."
         )
+    return saved(partial(slide, table, view, groups, names), suffix)
+
+
+def saved(draw: Callable[[], "Figure"], suffix: str) -> Iterator[bytes]:
+    """The bytes of a figure in our style, in the format that a file's suffix names."""
+    if suffix.lower() not in FORMATS:
+        raise InputError(f"a figure's file ends in {listed(FORMATS, word='or')}")
     try:
         import matplotlib.style
     except ImportError:
@@ -75,7 +81,7 @@ def figure_file(
             matplotlib.style.context(["default", _STYLE]),
             warnings.catch_warnings(action="ignore"),
         ):
-            figure, data = slide(table, view, groups, names), BytesIO()
+            figure, data = draw(), BytesIO()
             figure.savefig(
                 data, format=suffix[1:].lower(), dpi=200, metadata=_UNDATED.get(suffix.lower())
             )
@@ -179,7 +185,8 @@ def _charts(rows: list[list[Plot]], shared: _Shared) -> "Figure":
             key |= _lines(axes, plot, pens, shared.column)
             _axes(axes, plot, with_stages=level == 0)
             axes.set_title(group if level == 0 else "", pad=18)
-            axes.set_ylabel(plot.title if at % across == 0 else "")
+            mean = f"\nmean of {plot.orders:,} orders" if plot.orders > 1 else ""
+            axes.set_ylabel(plot.title + mean if at % across == 0 else "")
             is_timed = plot.name in plots.IN_A_TRIAL
             axes.set_xlabel("column" if row is rows[-1] and not is_timed else "")
         names = sorted(key, key=lambda name: name in ("threshold", row[0].marks_label))
@@ -197,7 +204,7 @@ def _bars(tests: Sequence[ProbeResult], run: Traces, shared: _Shared) -> "Figure
     across = min(len(groups), _ACROSS)
     down = -(-len(groups) // across)
     figure, first = _blank(shared, across, down), None
-    colours = dict(zip(dict.fromkeys(test.name for test in tests), cycle(_COLOURS), strict=False))
+    colours = dict(zip(dict.fromkeys(test.name for test in tests), cycle(COLOURS), strict=False))
     most = max(3, *map(len, groups.values()))  # bars that each panel has room for
     for at, (group, own) in enumerate(groups.items()):
         axes = figure.add_subplot(down, across, at + 1, sharey=first, title=group)
@@ -232,7 +239,7 @@ def _pens(every: list[Series], shared: _Shared) -> dict[Series, _Pen]:
 
     selected = frozenset(shared.selected) - set(shared.context)
     strong = sorted((s for s in every if not s.is_faint), key=lambda s: colour_key(s) != selected)
-    colours = dict(zip(dict.fromkeys(map(colour_key, strong)), cycle(_COLOURS), strict=False))
+    colours = dict(zip(dict.fromkeys(map(colour_key, strong)), cycle(COLOURS), strict=False))
     contexts, pens = [*dict.fromkeys(shared.context)], {}
     for series in every:
         key = colour_key(series)

@@ -85,6 +85,7 @@ class Plot:
     offset: int = 0  # how many of the group's columns come before its first
     labels: Sequence[tuple[int, str]] = ()  # along x, if not the columns' numbers
     marks_label: str = ""  # the reinforcer in the table's own words
+    orders: int = 1  # of which it is the mean
     aside: str = ""  # what the title leaves unsaid
 
 
@@ -113,9 +114,8 @@ def run_plot(traces: Traces, name: str, title: str, series: Sequence[Series], le
     columns = traces.columns
     ends = columns.ends.tolist() if 1 < len(columns.ends) <= _MOST_STAGES else []
     stages = [(end, columns.stage_label(at)) for at, end in enumerate(ends)]
-    title += f", mean of {columns.order_count:,}" if columns.order_count > 1 else ""
     limits = spanning([(0, least), *(each.limits for each in series)])
-    return Plot(name, title, series, len(columns), limits, stages)
+    return Plot(name, title, series, len(columns), limits, stages, orders=columns.order_count)
 
 
 def spanning(limits: Iterable[tuple[float, float]]) -> tuple[float, float]:

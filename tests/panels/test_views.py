@@ -5,10 +5,8 @@ import re
 import pytest
 
 import condbench
-from condbench.engine.traces import run_groups
 from condbench.machines import MACHINES
 from condbench.panels.bench import bench, capacity_of
-from condbench.panels.steps import worksheet
 from condbench.panels.text import Size, action_at, as_text
 from condbench.scenes import moves
 from condbench.scenes.builder import SceneBuilder
@@ -81,11 +79,9 @@ def test_a_page_on_lands_on_the_cue_with_the_burst_over_its_name():
     assert first.x[first.y.argmax()] == places["juice"]
 
 
-def test_the_worksheet_is_that_of_rescorla_and_wagner_by_hand():
-    table = condbench.parse(
-        "machine: rescorla-wagner\nalpha: 0.5\nlambda: 2\nG | A+ | AB+ | B- | A?"
-    )
-    rows = [row.split() for row in as_text(worksheet(run_groups(table).values())).splitlines()]
+def test_the_worksheet_is_that_of_rescorla_and_wagner_by_hand(cli, write):
+    table = write("machine: rescorla-wagner\nalpha: 0.5\nlambda: 2\nG | A+ | AB+ | B- | A?")
+    rows = [row.split() for row in cli("run", table, "--format", "steps").out.splitlines()]
     assert rows[1:] == [
         ["A", "─" * 11, "B", "─" * 11],
         ["trial", "v", "came", "δ", "gain", "w", "gain", "w"],
