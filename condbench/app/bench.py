@@ -109,7 +109,7 @@ class BenchScreen(BaseScreen):
             self._next_unit(direction)
         elif panel in ("about", "working", "claims"):
             self.action_turn_to(panel)
-        elif panel == "page":
+        elif panel == "page" and self.dashboard.view.page != Page.STEPS:
             self._scroll_page(direction)
         else:
             self.action_move("step", direction)

@@ -1,6 +1,7 @@
 """Exports: a prompt for what to write, another for the new file's name, and the writing."""
 
 import re
+import sys
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from functools import partial
@@ -18,16 +19,14 @@ from condbench.panels.text import DIM, Line, Size, as_text
 from condbench.results.csv_export import runs_as_csv
 from condbench.results.json_export import runs_as_json
 from condbench.scenes.scene import Scene, Selection
-from condbench.scenes.view import COMPARISONS, window
+from condbench.scenes.view import COMPARISONS, Page, window
 
 ScreenLines = Callable[[], Awaitable[list[Line]]]
 
 # What each holds, and how its file's name ends.
 _FORMATS = {
-    "figure": (
-        "a slide of the plots in view, up to this column: .png, .svg or .pdf",
-        "-figure.png",
-    ),
+    "slide": ("the plots in view, up to this column: .png, .svg or .pdf", "-slide.png"),
+    "figure": ("v and w in each group, to the end: .png, .svg or .pdf", "-figure.png"),
     "svg": ("the screen as a picture", ".svg"),
     "text": ("the screen as plain text", "-screen.txt"),
     "csv": ("every trace of every group, in long form", ".csv"),
@@ -52,8 +51,9 @@ def ask_export(dashboard: Dashboard, screen: BaseScreen, screen_lines: ScreenLin
 
     async def save(format_name: str, path: Path, request: Request) -> None:
         with screen.reporting_errors():
-            if format_name == "figure":
-                pieces = await dashboard.with_scene(request, partial(_figure, path.suffix))
+            if format_name in ("slide", "figure"):
+                draw = _slide if format_name == "slide" else _figure
+                pieces = await dashboard.with_scene(request, partial(draw, path.suffix))
             elif format_name == "svg":
                 pieces = [as_svg(await screen_lines(), request.size.width).encode()]
             elif format_name == "text":
@@ -69,17 +69,23 @@ def ask_export(dashboard: Dashboard, screen: BaseScreen, screen_lines: ScreenLin
     return Question("export", lambda: choices)
 
 
-def _figure(suffix: str, scene: Selection, _: Size) -> Iterable[bytes]:
-    """Return a slide of the group and plots in view or, in a comparison, of its page of groups."""
-    view, names = (
-        replace(scene.view, group=scene.group, column=scene.column),
-        scene.table.group_names,
-    )
-    if view.page in COMPARISONS:
-        groups = [names[at] for at in window(len(names), _MOST_GROUPS, names.index(scene.group))]
-        return list(figure_file(scene.table, view, groups, (), suffix))
+def _slide(suffix: str, scene: Selection, _: Size) -> Iterable[bytes]:
+    view = replace(scene.view, group=scene.group, column=scene.column)
+    if view.page in (*COMPARISONS, Page.TESTS):
+        return list(figure_file(scene.table, view, _page_of_groups(scene), (), suffix))
     plots = [plot.name for plot in scene.plots] if isinstance(scene, Scene) else []
     return list(figure_file(scene.table, view, [scene.group], plots, suffix))
+
+
+def _figure(suffix: str, scene: Selection, _: Size) -> Iterable[bytes]:
+    view = replace(scene.view, group=scene.group, column=sys.maxsize, page=Page.PLOTS, plot=None)
+    return list(figure_file(scene.table, view, _page_of_groups(scene), (), suffix))
+
+
+def _page_of_groups(selection: Selection) -> list[str]:
+    """Return the group in view, and as many beside it as a figure holds."""
+    names = selection.table.group_names
+    return [names[at] for at in window(len(names), _MOST_GROUPS, names.index(selection.group))]
 
 
 def _results(format_name: str, selection: Selection) -> Iterable[bytes]:

@@ -66,7 +66,7 @@ KEYS = [
     key("f", "fit", "fit this machine to this participant's responses"),
     key("o", "ask('table')", "open a table"),
     key("e", "edit", "edit this table in your editor"),
-    key("x", "export", "export the screen, a figure or the results"),
+    key("x", "export", "export a slide, the worksheet, the screen or the results"),
     key("question_mark", "app.manual", "the keys and the manual"),
     key("ctrl+p", "ask('anything')", "find anything by name"),
     key("q", "app.quit", "quit"),
@@ -95,6 +95,10 @@ def bench_hints(selection: Selection, is_playing: bool) -> list[Hint]:
         own = [step, Hint("c", "machines"), back, machine, unit, group, export, play, stage]
     elif page == Page.MACHINES:
         own = [step, machine, back, group, unit, export, play, stage]
+    elif page == Page.TESTS:
+        own = [machine, more, back, export, scroll]
+    elif page == Page.STEPS:
+        own = [step, more, back, group, machine, export, play, stage]
     elif page in SCROLLING_PAGES:
         own = [scroll, more, back, machine, group, step]
     else:
