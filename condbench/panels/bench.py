@@ -206,7 +206,9 @@ def _bench(scene: Scene, box: Box) -> dict[str, Slot]:
     slots = {"question": Slot(Size(box.width, rows.question), partial(_question, scene, box))}
     slots |= _spaced(_top(scene, box.of_height(rows.top), not rows.question), rows.spaces[0])
     left = box.height - rows.question - rows.top - rows.spaces[0]
-    if page in (Page.PLOTS, Page.WORKING) or (box.is_framed and page in (None, Page.CLAIMS)):
+    if page in (Page.PLOTS, Page.WORKING) or (
+        box.is_framed and page in (None, Page.CLAIMS, Page.TESTS)
+    ):
         slots |= _spaced(_units(scene, box.of_height(rows.units), rows.caption), rows.spaces[1])
         left -= rows.units + rows.spaces[1]
     if scene.error:
