@@ -1,5 +1,6 @@
 """Exports: a prompt for what to write, another for the new file's name, and the writing."""
 
+import os
 import re
 import sys
 from collections.abc import Awaitable, Callable, Iterable
@@ -14,6 +15,7 @@ from condbench.design.errors import InputError
 from condbench.engine.traces import run_groups
 from condbench.formats import paths
 from condbench.panels.figure import figure_file
+from condbench.panels.steps import worksheet
 from condbench.panels.styled import as_svg
 from condbench.panels.text import DIM, Line, Size, as_text
 from condbench.results.csv_export import runs_as_csv
@@ -27,6 +29,7 @@ ScreenLines = Callable[[], Awaitable[list[Line]]]
 _FORMATS = {
     "slide": ("the plots in view, up to this column: .png, .svg or .pdf", "-slide.png"),
     "figure": ("v and w in each group, to the end: .png, .svg or .pdf", "-figure.png"),
+    "worksheet": ("each group's steps, a line for each column, as text", "-steps.txt"),
     "svg": ("the screen as a picture", ".svg"),
     "text": ("the screen as plain text", "-screen.txt"),
     "csv": ("every trace of every group, in long form", ".csv"),
@@ -45,21 +48,23 @@ def ask_export(dashboard: Dashboard, screen: BaseScreen, screen_lines: ScreenLin
 
     def start(format_name: str, text: str) -> None:
         """The bench is taken as it stands now, and not as it did when the prompt opened."""
-        if (path := paths.typed(text, bundled=False)).exists():
+        if os.path.lexists(path := paths.typed(text, bundled=False)):
             raise InputError(f"{path} is already there", mend="Give another name.")
         screen.run_worker(save(format_name, path, dashboard.request))
 
     async def save(format_name: str, path: Path, request: Request) -> None:
         with screen.reporting_errors():
-            if format_name in ("slide", "figure"):
-                draw = _slide if format_name == "slide" else _figure
-                pieces = await dashboard.with_scene(request, partial(draw, path.suffix))
-            elif format_name == "svg":
-                pieces = [as_svg(await screen_lines(), request.size.width).encode()]
-            elif format_name == "text":
-                pieces = [as_text(await screen_lines()).encode()]
-            else:
-                pieces = _results(format_name, request.builder.select(request.view))
+            match format_name:
+                case "slide":
+                    pieces = await dashboard.with_scene(request, partial(_slide, path.suffix))
+                case "figure":
+                    pieces = await dashboard.with_scene(request, partial(_figure, path.suffix))
+                case "svg":
+                    pieces = [as_svg(await screen_lines(), request.size.width).encode()]
+                case "text":
+                    pieces = [as_text(await screen_lines()).encode()]
+                case _:
+                    pieces = _results(format_name, request.builder.select(request.view))
             await screen.run_in_thread(partial(paths.write_new, path, pieces))
             screen.say(f"Saved {path}")
 
@@ -90,5 +95,9 @@ def _page_of_groups(selection: Selection) -> list[str]:
 
 def _results(format_name: str, selection: Selection) -> Iterable[bytes]:
     """Yield the file, from runs of its own. Nothing is run until the first piece is asked for."""
-    write = runs_as_csv if format_name == "csv" else runs_as_json
-    yield from map(str.encode, write(run_groups(selection.table, selection.machine)))
+    runs = run_groups(selection.table, selection.machine)
+    if format_name == "worksheet":
+        yield from (as_text([row]).encode() for row in worksheet(runs.values()))
+    else:
+        write = runs_as_csv if format_name == "csv" else runs_as_json
+        yield from map(str.encode, write(runs))

@@ -98,7 +98,7 @@ def bench_hints(selection: Selection, is_playing: bool) -> list[Hint]:
     elif page == Page.TESTS:
         own = [machine, more, back, export, scroll]
     elif page == Page.STEPS:
-        own = [step, more, back, group, machine, export, play, stage]
+        own = [step, more, back, group, machine, export, unit, play, stage]
     elif page in SCROLLING_PAGES:
         own = [scroll, more, back, machine, group, step]
     else:

@@ -17,6 +17,7 @@ from condbench.design.table import ResolvedSetting, SettingKey, Source
 from condbench.design.text import column_number, counted, quoted
 from condbench.formats import paths
 from condbench.machines import settings_of
+from condbench.machines.machine import Machine
 from condbench.panels.text import DIM, fit, line
 from condbench.reader.names import find_machine
 from condbench.reader.settings import vocabulary_of
@@ -45,10 +46,11 @@ def ask_group(dashboard: Dashboard) -> Question:
 
 
 def ask_machine(dashboard: Dashboard) -> Question:
-    choices = [
-        Choice(name, (machine.about, DIM), partial(dashboard.update_view, machine=name))
-        for name, machine in dashboard.document.builder.machines.items()
-    ]
+    def choice(machine: type[Machine]) -> Choice:
+        use = partial(dashboard.update_view, machine=machine.name)
+        return Choice(machine.name, (machine.about, DIM), use, lambda: machine.about)
+
+    choices = [*map(choice, dashboard.document.builder.machines.values())]
     return Question("choose a machine", lambda: choices, current=dashboard.selection.machine.name)
 
 
@@ -81,7 +83,7 @@ def ask_setting(dashboard: Dashboard) -> Question:
         return [choice(*each) for each in _settings_in_force(dashboard.selection).values()]
 
     def choice(key: SettingKey, value: object, source: str) -> Choice:
-        detail = line(fit(plainly(value), 8), " ", fit((source, DIM), 13), key.setting.about)
+        detail = line(fit(plainly(value), 8), " ", fit(source, 13), (key.setting.about, DIM))
         edit = partial(replace, question, text=f"{key}={plainly(value)}")
         return Choice(str(key), detail, edit, lambda: key.setting.about)
 

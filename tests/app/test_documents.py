@@ -1,9 +1,11 @@
 """Opening, changing, exporting and following a table and its rule."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
+from textual import events
 
 import condbench
 from tests.app.driving import Bench, piloted
@@ -22,7 +24,7 @@ class Mine(condbench.Machine):
 
 
 def row_of(name, text):
-    return next(row for row in text.splitlines() if row.startswith(f"{name} ")).split()
+    return re.search(rf"(?m)^[› ] ({name} .*)", text)[1].split()
 
 
 @piloted
@@ -106,6 +108,34 @@ async def test_exports_take_a_name_and_never_overwrite():
     assert [path.read_text() for path in Path().glob("*.txt")] == [condbench.render("kamin")] * 2
     assert json.loads(Path("kamin-surprise.json").read_text())["machine"] == "surprise"
     assert Path("kamin-surprise-figure.png").read_bytes().startswith(b"\x89PNG")
+
+
+@piloted
+async def test_the_worksheet_and_a_slide_are_those_of_the_commands(cli):
+    exports = {
+        "xworksheet": "steps.txt",
+        "g:9<enter>kxslide": "plots.svg",
+        "cxslide": "groups.svg",
+    }
+    async with Bench() as bench:
+        for keys, name in exports.items():
+            await bench.type(f"{keys}<enter><ctrl+u>{name}<enter>")
+            await bench.until(f"Saved {name}")
+    assert Path("steps.txt").read_text() == cli("run", "kamin", "--format", "steps").out
+    plot = ("plot", "kamin", "--column", 9, "--unit", "XA")
+    cli(*plot, "--group", "Control", "-o", "a.svg"), cli(*plot, "--view", "groups", "-o", "b.svg")
+    assert Path("plots.svg").read_text() == Path("a.svg").read_text()
+    assert Path("groups.svg").read_text() == Path("b.svg").read_text()
+
+
+@pytest.mark.parametrize("name", ["no/folder.csv", "x" * 300, "~nobody-at-all/a.csv"], ids=len)
+@piloted
+async def test_an_export_that_cannot_be_written_says_why(name):
+    async with Bench(size=(400, 10)) as bench:
+        await bench.type("xcsv<enter><ctrl+u>")
+        bench.app.post_message(events.Paste(name))
+        await bench.type("<enter>")
+        await bench.until("cannot write")
 
 
 @piloted

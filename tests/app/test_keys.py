@@ -143,7 +143,7 @@ async def test_the_key_bar_follows_the_view_and_a_click_on_it_presses_the_key(wr
 async def test_the_pickers_list_the_papers_machines_first():
     async with Bench() as bench:
         rows = (await bench.type("<ctrl+n>")).split("choose a machine")[1].splitlines()[1:5]
-        assert [row.split()[0] for row in rows] == ["counting", "contrast", "surprise", "depth"]
+        assert [row[2:].split()[0] for row in rows] == ["counting", "contrast", "surprise", "depth"]
         assert "1/3   machine kalman" in await bench.type("kal<enter>")
         assert "Control group 2/3" in await bench.type("<ctrl+g><down><enter>")
 
@@ -192,9 +192,9 @@ async def test_every_page_of_the_manual_has_a_tab_in_view():
 
 
 @piloted
-async def test_the_manual_starts_with_the_symbols_keeps_its_place_and_can_be_searched():
+async def test_the_manual_starts_with_the_screen_keeps_its_place_and_can_be_searched():
     async with Bench() as bench:
-        assert "◊[XB]" in await bench.type("?")
+        assert "The screen" in await bench.type("?")
         assert "A ten-minute tour" in await bench.type("l")
         assert "A ten-minute tour" in await bench.type("??")
         assert "Where the sources are wrong" in await bench.type("/sources are wr<enter>")
