@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 from typing import Any, cast
@@ -121,7 +122,8 @@ class BenchApp(App[None]):
         if is_typed and isinstance(self.focused, Field):
             has_caught_up = asyncio.Event()
             if self.focused.call_later(has_caught_up.set):
-                await has_caught_up.wait()
+                with suppress(TimeoutError):  # the field may have failed
+                    await asyncio.wait_for(has_caught_up.wait(), 1)
 
 
 def launch(document: Document, view: View) -> int:

@@ -147,18 +147,15 @@ class Prompt(Vertical):
         if self.screen.focused is not self._field:
             self.action_leave()
 
-    def on_resize(self) -> None:
-        self._draw()
-
     def action_choose(self, direction: int) -> None:
         if self._chosen():
             self._row = (self._row + direction) % len(self._matches)
-            self._draw()
+            self.draw()
 
     def action_page(self, direction: int) -> None:
         if self._chosen():
             self._row = clamp(self._row + direction * self._page_rows, 0, len(self._matches) - 1)
-            self._draw()
+            self.draw()
 
     def action_wheel(self, _: str, direction: int) -> None:
         self.action_choose(direction)
@@ -171,6 +168,7 @@ class Prompt(Vertical):
         if self.question and self.question.nudge and (choice := self._chosen()):
             self.question.nudge(choice.name, direction)
             self._find_matches(choice.name)
+            self.draw(only_chosen=True)  # so that the plots behind can be watched
 
     def action_enter(self) -> None:
         """After an error the prompt stays, so that the text can be mended."""
@@ -200,22 +198,29 @@ class Prompt(Vertical):
         self._matched_text = self._field.value
         self._matches = self.question.matches(self._matched_text) if self.question else []
         self._row = next((at for at, each in enumerate(self._matches) if each.name == current), 0)
-        self._draw()
+        self.draw()
 
     @property
     def _page_rows(self) -> int:
-        return clamp(self.app.size.height // 3, 1, 16)
+        return clamp(self.app.size.height // 3, 1, 12)
 
-    def _draw(self) -> None:
+    def draw(self, only_chosen: bool = False) -> None:
         if not self.question:
             return
         width, count = max(self.app.size.width, 1), len(self._matches)
-        rows = window(count, self._page_rows, self._row)
-        place = f"{self._row + 1:,} of {count:,}" if len(rows) < count else ""
-        lines = [titled(self.question.title, width, (place, DIM)), *self._row_lines(rows, width)]
-        if (choice := self._chosen()) and any(each.about for each in self._matches):
-            lines += block(wrap(choice.about(), width, "  ") if choice.about else [], _ABOUT_ROWS)
+        if only_chosen:
+            lines = [*self._row_lines(window(count, 1, self._row), width)]
+        else:
+            rows = window(count, self._page_rows, self._row)
+            place = f"{self._row + 1:,} of {count:,}" if len(rows) < count else ""
+            title = titled(self.question.title, width, (place, DIM))
+            lines = [title, *self._row_lines(rows, width), *self._about_lines(width)]
         self._list.show(Size(width, len(lines)), lines)
+
+    def _about_lines(self, width: int) -> list[Line]:
+        if not ((choice := self._chosen()) and any(each.about for each in self._matches)):
+            return []
+        return block(wrap(choice.about(), width, "  ") if choice.about else [], _ABOUT_ROWS)
 
     def _row_lines(self, rows: range, width: int) -> Iterator[Line]:
         choices = self._matches[rows.start : rows.stop]

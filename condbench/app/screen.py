@@ -46,7 +46,8 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         self.watch(self.prompt, "question", self.show_hints)
 
     def on_resize(self) -> None:
-        self.key_bar.redraw()
+        self.key_bar.draw()
+        self.prompt.draw()
 
     def hints(self) -> Sequence[Hint]:
         """Return what the key bar offers while there is no prompt."""

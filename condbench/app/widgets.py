@@ -112,21 +112,21 @@ class KeyBar(Panel, can_focus=False):
 
     def on_mount(self) -> None:
         for name in ("hints", "message", "progress"):
-            self.watch(self, name, self.redraw, init=False)
+            self.watch(self, name, self.draw, init=False)
 
     @property
     def room(self) -> int:
         """The width of a message that leaves the bar on one line."""
         return max(self.app.size.width - width_of(self._kept_hints()) - _GAP, 0)
 
-    def redraw(self) -> None:
+    def draw(self) -> None:
         width, kept = max(self.app.size.width, 1), self._kept_hints()
+        working = [] if self.progress is None else line((f"working {self.progress:.0%}  ", BOLD))
         if width_of(self.message) > self.room:
-            lines = [*wrap(self.message, width)[:_MOST_MESSAGE_LINES], fit(kept, width, right=True)]
+            above, middle = wrap(self.message, width)[:_MOST_MESSAGE_LINES], []
         else:
-            lines = [
-                fit(self.message or self._other_hints(), max(width - width_of(kept), 0)) + kept
-            ]
+            above, middle = [], self.message or self._other_hints(self.room - width_of(working))
+        lines = [*above, fit(working + middle, max(width - width_of(kept), 0)) + kept]
         self.show(Size(width, len(lines)), lines)
 
     def _kept_hints(self) -> Line:
@@ -137,11 +137,9 @@ class KeyBar(Panel, can_focus=False):
             return whole
         return _spaced([_hint(hint._replace(word="")) for hint in kept], 1)
 
-    def _other_hints(self) -> Line:
-        parts = [] if self.progress is None else [line((f"working {self.progress:.0%}", BOLD))]
-        parts += [_hint(hint) for hint in self.hints if not hint.is_kept]
-        room = self.room
-        while width_of(_spaced(parts, _GAP)) > room:
+    def _other_hints(self, room: int) -> Line:
+        parts = [_hint(hint) for hint in self.hints if not hint.is_kept]
+        while parts and width_of(_spaced(parts, _GAP)) > room:
             parts.pop()
         return _spaced(parts, _GAP)
 

@@ -57,6 +57,7 @@ async def test_an_arrow_mends_a_digit_and_nudging_has_its_own_keys():
         assert not bench.dashboard.document.changes
         assert "rate = 0.25" in await bench.type("2<enter>")
         assert "rate = 0.35" in await bench.type("><less_than_sign>>>")
+        assert "strength" in bench.text  # the list has made way for the plots
         assert [given.value for given in bench.dashboard.document.changes.values()] == [0.35]
 
 

@@ -206,7 +206,9 @@ def test_long_work_shows_progress_and_q_still_quits(write):
         [*CONDBENCH, write("machine: kalman\nG | 1000000ABCDEGHI+\ndrift: 0")]
     ) as terminal:
         terminal.wait_for("working")
-        terminal.send("llmMq")
+        terminal.send("llmM")
+        terminal.wait_until(lambda: re.search(r"working \d+%  [^←]+\? help", terminal.text))
+        terminal.send("q")
         assert terminal.wait_for_exit() == 0
         assert b"column" not in terminal.output
 

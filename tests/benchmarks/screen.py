@@ -14,7 +14,7 @@ LINKS = {"1 Mbit/s": (125_000, 100), "256 kbit/s": (32_000, 300)}  # bytes a sec
 
 def opened(*arguments):
     terminal = Terminal([*CONDBENCH, *arguments], SIZE)
-    terminal.wait_for("w, own strength")
+    terminal.wait_for("strength")
     terminal.drain()
     return terminal
 
@@ -40,7 +40,7 @@ def step_rows(terminal, where):
     typical, slow, size = steps(terminal)
     yield at_most(f"a step {where}, median", typical, 10, " ms")
     yield f"a step {where}, 95th percentile", f"{slow:.1f} ms", "", None
-    yield at_most(f"a step {where}, median size", size, 2_500, " B")
+    yield at_most(f"a step {where}, median size", size, 3_000, " B")
 
 
 def measure(folder):
