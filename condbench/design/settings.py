@@ -32,7 +32,9 @@ class TableNames(Protocol):
     @property
     def place(self) -> Place: ...  # of the setting's value
     @property
-    def reinforcer(self) -> str: ...
+    def reinforcers(self) -> tuple[str, ...]: ...
+    @property
+    def amounts(self) -> tuple[str, ...]: ...
     @property
     def stage_counts(self) -> set[int]: ...  # how many stages the groups have
     def find_machine(self, name: str) -> str: ...
@@ -201,19 +203,38 @@ class StageNames(Names):
 
 
 class Reinforcer(Setting[str]):
+    """One name, or several split by commas."""
+
     is_for_whole_table = True
 
+    def names(self, given: object) -> tuple[str, ...]:
+        text = ", ".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
+        names = tuple(name.strip() for name in text.split(","))
+        if not all(re.fullmatch(NAME, name) for name in names):
+            raise ValueError(f"{self.name} is a name, such as US, or several with commas between")
+        if len(set(map(fold, names))) < len(names):
+            raise ValueError("a reinforcer is named twice")
+        return names
+
     def read(self, given: object) -> str:
-        if not re.fullmatch(NAME, text := str(given)):
-            raise ValueError(f"{self.name} is one name, such as US, not {quoted(text)}")
-        return text
+        return ", ".join(self.names(given))
 
     def resolve(self, given: object, table: TableNames) -> str:
-        if fold(name := self.read(given)) != fold(table.reinforcer):
-            cause = f"this table's reinforcer is already {table.reinforcer}"
+        if {*map(fold, self.names(given))} != {*map(fold, table.reinforcers)}:
+            cause = f"this table's reinforcer is already {', '.join(table.reinforcers)}"
             mend = "Give it when the table is loaded, or once in its file."
             raise InputError(cause, table.place, mend)
-        return name
+        return self.read(given)
+
+
+class AmountRows(Names):
+    is_for_whole_table = True
+
+    def resolve(self, given: object, table: TableNames) -> tuple[str, ...]:
+        for name in (names := self.read(given)):
+            if fold(name) not in map(fold, table.amounts):
+                raise InputError(f"no row {name} was read as numbers", table.place.of(name))
+        return names
 
 
 class Label(Setting[str]):
@@ -256,7 +277,8 @@ class General(HasSettings):
 
     machine = MachineName("depth", "the machine that the table opens on")
     context = ChannelNames(None, "its channels, or none; else X, if X is always on")
-    reinforcer = Reinforcer("F", "the row that plays F's part")
+    reinforcer = Reinforcer("F", "the row that plays F's part, or several")
+    amounts = AmountRows(None, "the rows that hold numbers")
     stages = StageNames(None, "names for the stages of every group with that many")
     label = Label("", "what a channel stands for, as in label A: noise")
     idle = Whole(0, "columns of context alone after each trial", within=(0, 1_000_000))

@@ -29,10 +29,13 @@ class Outcome(IntEnum):
 
 
 class Event(NamedTuple):
-    """What a column holds: a set of channels, and its mark in the F row."""
+    """What a column holds: a set of channels and its mark in the F row, each with its amount."""
 
     cues: int
     outcome: Outcome
+    size: float = 1.0  # of F, and never 0
+    levels: tuple[float, ...] = ()  # of the cues, lowest bit first; none if all are 1
+    chance: float = 1.0  # that F comes
 
     @property
     def is_rest(self) -> bool:
@@ -63,6 +66,17 @@ class Group(NamedTuple):
     shuffles: tuple[Shuffle, ...] = ()
     context_first: bool = False  # whether the channels may be reordered to put it first
     responses: Array | None = None  # a participant's, by trial; NaN where there is none
+    reinforcer: str = ""  # the one that it learns about, in a table that has several
+
+    @property
+    def written_name(self) -> str:
+        """G, for a group called G for food. Any other group's name is its own."""
+        return self.name.removesuffix(f" for {self.reinforcer}") if self.reinforcer else self.name
+
+    def for_reinforcer(self, reinforcer: str) -> "Group":
+        """The group as one of those into which several reinforcers split it."""
+        name, title = (text and f"{text} for {reinforcer}" for text in (self.name, self.title))
+        return self._replace(name=name, title=title, reinforcer=reinforcer)
 
 
 class Source(IntEnum):
@@ -176,13 +190,21 @@ class Table:
     entries: tuple[ResolvedSetting, ...] = field(default=(), repr=False)
     notes: tuple[Note, ...] = field(default=(), repr=False)
     claims: tuple[Claim, ...] = field(default=(), repr=False)
-    reinforcer: str = field(default="F", repr=False)
+    reinforcer: str = field(default="F", repr=False)  # or the first of several
     warnings: tuple[str, ...] = field(default=(), repr=False)  # on how its file was read
+    amounts: tuple[str, ...] = field(default=(), repr=False)  # the rows that were read as numbers
 
     @cached_property
     def channels(self) -> dict[str, str]:
         """Every channel's spelling, by its folded name."""
         return {fold(name): name for group in self.groups.values() for name in group.channels}
+
+    @cached_property
+    def reinforcers(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(self.reinforcer_of, self.groups))) or (self.reinforcer,)
+
+    def reinforcer_of(self, group: str) -> str:
+        return self.groups[group].reinforcer or self.reinforcer
 
     @cached_property
     def compounds(self) -> set[str]:
@@ -209,7 +231,11 @@ class Table:
         by_group = defaultdict(list)
         for entry in self.entries:
             by_group[entry.group].append(entry)
-        return {n: Settings(by_group[None] + by_group[n], g) for n, g in self.groups.items()}
+        settings = {}
+        for name, group in self.groups.items():
+            scopes = dict.fromkeys((None, group.written_name, name))  # the narrowest last
+            settings[name] = Settings((e for scope in scopes for e in by_group[scope]), group)
+        return settings
 
     @cached_property
     def swept(self) -> list[ResolvedSetting]:

@@ -186,8 +186,12 @@ class _Names(NamedTuple):
     place: Place
 
     @property
-    def reinforcer(self) -> str:
-        return self.table.reinforcer
+    def reinforcers(self) -> tuple[str, ...]:
+        return self.table.reinforcers
+
+    @property
+    def amounts(self) -> tuple[str, ...]:
+        return self.table.amounts
 
     @property
     def stage_counts(self) -> set[int]:
