@@ -1,27 +1,44 @@
 """A design and its settings become columns. Nothing later knows how a group was written."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Flag, auto
 from functools import cached_property
 
 import numpy as np
 
 from condbench.design import limits
-from condbench.design.channels import Channels, base_of
-from condbench.design.settings import Array, General
+from condbench.design.channels import Channels, base_of, bits
+from condbench.design.errors import Place
+from condbench.design.settings import Array, General, plainly
 from condbench.design.table import Event, Group, Outcome, Reading, Table, Trial
 
-_KEYS_AT_ONCE = 2**20  # of a shuffle
+
+class Amounts(Flag):
+    """The ways in which a channel may be more than just on or off."""
+
+    NONE = 0
+    SIZES = auto()  # of F, above 0
+    NEGATIVE_SIZES = auto()
+    LEVELS = auto()  # of cues
+
+    @classmethod
+    def used_by(cls, events: Iterable[Event]) -> "Amounts":
+        found = {(e.size > 0 and e.size != 1, e.size < 0, bool(e.levels)) for e in events}
+        return cls(sum(flag.value for flag, *uses in zip(cls, *found, strict=False) if any(uses)))
 
 
 @dataclass(frozen=True, eq=False)
 class Columns:
     """A group, column by column. Columns count from 1 and stages from 0."""
 
+    place: Place  # of its group
     channels: Channels
     context: int
     taught_context: int  # as it would be without the probes, which must not change what is learned
     events: tuple[Event, ...]  # each kind, once
     orders: Array  # columns × orders, of indices into `events`
+    planned: Array  # the same before any chance is drawn, with a number for each kind of column
     ends: Array  # the last column of each stage
     stage_names: tuple[str, ...]
     responses: Array | None  # by column
@@ -81,14 +98,25 @@ class Columns:
         return units, (used.cumsum() - 1)[last]
 
     def event_name(self, event: Event) -> str:
-        if event.cues:
-            return self.channels.name(event.cues) + "-+?"[event.outcome]
-        return ("rest", "F alone", "probe")[event.outcome]
+        """As a trial list writes it, such as `XA+`, `(A=0.5)B+(2)` or `rest`."""
+        size = "" if event.size == 1 else f"({plainly(event.size)})"
+        if not event.cues:
+            return ("rest", f"F{size} alone", "probe")[event.outcome]
+        cues = self.channels.name(event.cues)
+        if event.levels:
+            named = zip(self.channels.members(event.cues), event.levels, strict=True)
+            parts = (name if level == 1 else f"{name}={plainly(level)}" for name, level in named)
+            cues = "".join(part if len(part) == 1 else f"({part})" for part in parts)
+        return cues + "-+?"[event.outcome] + size
 
     @cached_property
     def cue_sets(self) -> list[int]:
         """Each set of channels that some column holds, once."""
         return list(dict.fromkeys(event.cues for event in self.events if event.cues))
+
+    @cached_property
+    def amounts(self) -> Amounts:
+        return Amounts.used_by(self.events)
 
 
 def lay_out(table: Table, name: str) -> Columns:
@@ -104,14 +132,13 @@ def lay_out(table: Table, name: str) -> Columns:
     context, trials = channels.set_of(context_names), group.trials
     if own != group.channels:
         written = Channels(group.channels, table.channels)
-        trials = tuple(
-            tuple(e._replace(cues=channels.set_of(written.members(e.cues))) for e in trial)
-            for trial in trials
-        )
+        trials = tuple(tuple(_moved(e, written, channels) for e in trial) for trial in trials)
 
-    count = settings.value(General.orders) if group.shuffles else 1
+    has_chance = any(event.chance < 1 for trial in trials for event in trial)
+    count = settings.value(General.orders) if group.shuffles or has_chance else 1
     limits.TRACE.check(count * length(table, group), group.place)
-    orders = _shuffled(group, count, settings.value(General.seed))
+    seed = settings.value(General.seed)
+    orders = trial_orders = _shuffled(group, count, seed)
     idle, duration = settings.value(General.idle), settings.value(General.duration)
     if _is_a_column_a_trial(table, group):
         events, ends = tuple(trial[0] for trial in trials), group.ends
@@ -125,13 +152,18 @@ def lay_out(table: Table, name: str) -> Columns:
         if group.responses is not None:  # each is given as its trial begins
             responses = np.full(stops[-1], np.nan)
             responses[np.append(0, stops[:-1])] = group.responses
+    planned = orders
+    if has_chance:
+        events, orders = _drawn(events, planned, _fails(trials, trial_orders, seed))
     taught = channels.set_of(context_of(table, without_probes(group)))
     return Columns(
+        group.place,
         channels,
         context,
         taught,
         events,
         orders.T,
+        planned.T,
         ends,
         table.stage_names(name),
         responses,
@@ -159,7 +191,7 @@ def context_of(table: Table, group: Group) -> tuple[str, ...]:
 
 
 def without_probes(group: Group) -> Group:
-    """Only as far as its kinds of trial go."""
+    """The group with only those kinds of trial that teach. Its sequence no longer fits them."""
     taught = (t for t in group.trials if any(event.outcome != Outcome.PROBE for event in t))
     return group._replace(trials=tuple(taught))
 
@@ -176,12 +208,27 @@ def _stretches(trial: Trial, context: int, idle: int, duration: int) -> list[tup
     for event in trial:
         is_brief = event.outcome == Outcome.PROBE or (event.is_rest and len(trial) == 1)
         if duration > 1 and not is_brief:
-            stretches.append((Event(event.cues, Outcome.NOTHING), duration - 1))
+            stretches.append((_without_f(event), duration - 1))
         stretches.append((event, 1))
     if idle and any(event.outcome != Outcome.PROBE and not event.is_rest for event in trial):
-        last = next((event.cues for event in reversed(trial) if event.cues), 0)
-        stretches.append((Event(last & context, Outcome.NOTHING), idle))
+        last = next((event for event in reversed(trial) if event.cues), trial[-1])
+        stretches.append((_without_f(last, context), idle))
     return stretches
+
+
+def _without_f(event: Event, kept: int = -1) -> Event:
+    """The event's cues, or those of them in `kept`, at their levels."""
+    by_place = zip(bits(event.cues), event.levels, strict=False)
+    levels = tuple(level for place, level in by_place if kept >> place & 1)
+    return Event(event.cues & kept, Outcome.NOTHING, levels=levels if {*levels} - {1} else ())
+
+
+def _moved(event: Event, old: Channels, new: Channels) -> Event:
+    """The event, with its cues and their levels in another order of the channels."""
+    cues = new.set_of(names := old.members(event.cues))
+    by_name = dict(zip(names, event.levels, strict=False))
+    levels = tuple(by_name[name] for name in new.members(cues)) if by_name else ()
+    return event._replace(cues=cues, levels=levels)
 
 
 def _spread(
@@ -206,12 +253,12 @@ def _spread(
 def _shuffled(group: Group, count: int, seed: int) -> Array:
     """Orders × trials. An order is the same however many follow it."""
     if not group.shuffles:
-        return group.sequence[None]
+        return np.broadcast_to(group.sequence, (count, len(group.sequence)))
     orders = np.tile(group.sequence.astype(np.min_scalar_type(len(group.trials))), (count, 1))
     # NumPy promises that a bit generator's raw stream never changes, unlike its shuffles.
     # So each trial rides in the low bits of a random key, and the keys are sorted.
     low, stream = (1 << len(group.trials).bit_length()) - 1, np.random.PCG64(seed)
-    at_once = _KEYS_AT_ONCE // len(group.sequence) + 1
+    at_once = limits.AT_ONCE // len(group.sequence) + 1
     for some in np.split(orders, range(at_once, count, at_once)):
         keys = stream.random_raw(some.shape).view(np.int64)
         keys &= ~low
@@ -220,3 +267,32 @@ def _shuffled(group: Group, count: int, seed: int) -> Array:
             keys[:, start:stop].reshape(len(some), blocks, -1).sort()
         np.bitwise_and(keys, low, out=some, casting="unsafe")
     return orders
+
+
+def _fails(trials: tuple[Trial, ...], orders: Array, seed: int) -> Array:
+    """For each period with a chance, order by order: whether its F fails to come.
+
+    Every period has a draw, by its place in its order. So the draws are the same whatever the
+    other trials bring, and at any `idle` or `duration`.
+    """
+    events, periods, _ = _spread(orders, [[(event, 1) for event in trial] for trial in trials])
+    chances = np.array([event.chance for event in events])[periods]
+    draws = (np.random.PCG64(seed).jumped().random_raw(periods.shape) >> 11) / 2**53
+    fails: Array = (draws >= chances)[chances < 1]
+    return fails
+
+
+def _drawn(
+    planned: tuple[Event, ...], orders: Array, fails: Array
+) -> tuple[tuple[Event, ...], Array]:
+    """The kinds of column and the orders, once each chance has come off or failed."""
+    kinds: dict[Event, int] = {}
+    comes = [kinds.setdefault(event._replace(chance=1.0), len(kinds)) for event in planned]
+    failed = [
+        kinds.setdefault(_without_f(event), len(kinds)) if event.chance < 1 else 0
+        for event in planned
+    ]
+    drawn = np.array(comes, np.min_scalar_type(len(kinds)))[orders]
+    by_chance = np.array([event.chance < 1 for event in planned])[orders]
+    drawn[by_chance] = np.where(fails, np.array(failed)[orders[by_chance]], drawn[by_chance])
+    return tuple(kinds), drawn

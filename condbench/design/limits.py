@@ -31,6 +31,11 @@ TRACE = Limit(25_000_000, "values in a trace (columns × orders × swept values)
 STATE = Limit(25_000_000, "numbers in a machine's state, over all orders and values", _FEWER)
 WORK = Limit(20_000_000_000, "updates in a run", f"{_FEWER} {_NARROW}")
 EXPORT = Limit(200_000_000, "values in an export (columns × traces)", _NARROW)
+HORIZON = Limit(
+    1_000,
+    "columns from a cue's onset to its F, which td tells apart",
+    "Put idle columns between the trials, or set horizon.",
+)
 
 # The engine's budget, in numbers: what it keeps of a batch, and what it works on at once.
 KEPT = 2**24

@@ -38,7 +38,9 @@ class Batch:
 
     @classmethod
     def of(cls, machine_class: type[Machine], lattices: Sequence[Lattice]) -> Self:
-        """A batch of groups that are `alike`."""
+        """A batch of groups that are `alike`. Refuses one that the machine cannot run."""
+        for lattice in lattices:
+            lattice.check(machine_class)
         first = lattices[0]
         learners, events = first.learners(machine_class), first.columns.events
         indices = first.columns.orders[:, np.newaxis, np.newaxis]
@@ -124,6 +126,9 @@ class Batch:
         staged = list(zip(self.settings, stages, strict=True))
         values, by_learner, made = {}, {}, dict[Hashable, Any]()
         for name, setting in self.machine_class.settings.items():
+            if not isinstance(setting, Number):  # alike groups share these
+                values[setting.attribute] = self.lattices[0].value(self.machine_class, setting)
+                continue
             if setting.scope == "channel" and any(own.scopes(name) for own in self.settings):
                 by_learner[setting.attribute] = self._by_learner(setting)
                 continue
@@ -177,7 +182,9 @@ def _likeness(machine_class: type[Machine], lattice: Lattice) -> Hashable:
     if columns.order_count > 1 or len(columns) > _SHORT or len(learners) > _FEW_LEARNERS:
         return lattice
     settings = machine_class.settings.values()
-    fixed = [lattice.settings.value(each) for each in settings if not isinstance(each, Number)]
+    fixed = [
+        lattice.value(machine_class, each) for each in settings if not isinstance(each, Number)
+    ]
     width: Hashable = tuple(learners)
     if is_built_in(machine_class) and machine_class.learners != Learners.CHANNELS:
         width = max(len(columns.channels.own), _FEW_CHANNELS)  # another group's units do no harm

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,6 +38,7 @@ class Encoder:
         )
         self._packed = self._pack([event.cues for event in events])
         self.outcomes = np.array([event.outcome for event in events], np.int8)
+        self._f = np.array([event.size for event in events]) * (self.outcomes == Outcome.F)
         self.is_rest = (self._packed.size == 0) & (self.outcomes == Outcome.NOTHING)
         self.is_probe = self.outcomes == Outcome.PROBE
         self.within = lru_cache(2**16)(self._within)
@@ -70,7 +72,21 @@ class Encoder:
     def encode(self, indices: Array, among: Array | None = None) -> Fields:
         """For every learner, or for those `among`, whose axes after its first are the columns'."""
         packed = _Packed(self._packed.words[:, indices], self._packed.size[indices])
-        return self._fields(packed, self.outcomes[indices], among)
+        fields = self._fields(packed, self.outcomes[indices], among)
+        if self.learners == Learners.CHANNELS and self._levels:
+            levels, starts = self._levels
+            nth = np.maximum(fields["lit"].cumsum(axis=0, dtype=int) - 1, 0)
+            fields["lit"] *= levels[starts[indices] + nth]
+        return fields | {"f": self._f[indices]}
+
+    @cached_property
+    def _levels(self) -> tuple[Array, Array] | None:
+        """Each event's cues' levels and then 1 for its unique cue, and where each event's start."""
+        if not any(event.levels for event in self.events):
+            return None
+        by_event = ((*(e.levels or [1] * e.cues.bit_count()), 1) for e in self.events)
+        counts = self._packed.size.astype(int) + 1
+        return np.fromiter(chain.from_iterable(by_event), float), counts.cumsum() - counts
 
     def probes(self, sets: tuple[int, ...], batch_axes: int) -> list[Column]:
         """Any sets as probes, in pieces. The few that a bench or a claim asks for are kept."""
@@ -129,7 +145,7 @@ class Encoder:
             "context": np.broadcast_to(self._is_context[rows], overlap.shape),
             "size": packed.size,
             "k": np.maximum(lit.sum(axis=0), 1.0),
-            "f": (outcome == int(Outcome.F)).astype(float),
+            "f": np.zeros(outcome.shape),
             "counted": counted.astype(float),
             "probe": outcome == int(Outcome.PROBE),
         }

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from condbench.design.channels import bits
 from condbench.design.settings import Array
 from condbench.design.table import Event, Outcome
 from condbench.engine.encoder import Encoder
@@ -128,6 +129,13 @@ class Frame:
             return {sets.members[at]: 1.0 for at in self.encoder.within(members).tolist()}
         reach = self.machine.widened.reach(*self.encoder.probes((members,), 0))[:, 0]
         return {sets.members[at]: float(reach[at]) for at in np.flatnonzero(reach).tolist()}
+
+    def column_reach(self) -> dict[int, float]:
+        """The same for this column's v, in which a cue counts at its level."""
+        if not (event := self.event):
+            return {}
+        levels = dict(zip((1 << bit for bit in bits(event.cues)), event.levels, strict=False))
+        return {each: levels.get(each, reach) for each, reach in self.reach(event.cues).items()}
 
     def _plain(self, figure: Any) -> Any:
         """A Python number or, in a sweep, an array along its values."""

@@ -5,19 +5,28 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import combinations
 from math import comb
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from condbench.design import limits
 from condbench.design.channels import bits
-from condbench.design.columns import lay_out
-from condbench.design.settings import General
+from condbench.design.columns import Amounts, lay_out
+from condbench.design.errors import InputError
+from condbench.design.settings import General, Setting
 from condbench.design.table import Outcome, Table
+from condbench.design.text import listed
+from condbench.machines import MACHINES
 from condbench.machines.column import Learners
 from condbench.machines.machine import Machine
 
 _MANY_CHANNELS = 16
+_AMOUNTS = {
+    Amounts.SIZES: "sizes of F",
+    Amounts.NEGATIVE_SIZES: "sizes below 0",
+    Amounts.LEVELS: "levels of a cue",
+}
 
 
 class Lattice:
@@ -28,6 +37,7 @@ class Lattice:
         self.settings, channels = table.settings[group], self.columns.channels
         self.sweep_size = len(table.swept[0].value) if table.swept else 0
         limits.TRACE.check(self.columns.orders.size * max(self.sweep_size, 1), self.place)
+        self._defaults: dict[tuple[type[Machine], Setting[Any]], Any] = {}
         self.span: int = self.settings.value(General.span) or limits.CHANNELS.most
         if subset_count(len(channels.own), self.span) > limits.UNITS.most:
             limits.UNITS.check(len(self._found), self.place)
@@ -58,6 +68,26 @@ class Lattice:
     @cached_property
     def _holding_context(self) -> list[int]:
         return [unit for unit in self.listed if unit & self.columns.context]
+
+    def value(self, machine: type[Machine], setting: Setting[Any]) -> Any:
+        """A setting for the whole group, whose default the machine may work out from its columns."""
+        if self.settings.entry(setting.name):
+            return self.settings.value(setting)
+        if (machine, setting) not in self._defaults:
+            default = machine.default_for(setting, self.columns, self.settings)
+            self._defaults[machine, setting] = default
+        return self._defaults[machine, setting]
+
+    def check(self, machine: type[Machine]) -> None:
+        """Refuses a machine that cannot run this group."""
+        if lacking := self.columns.amounts & ~machine.takes:
+            able = [name for name, other in MACHINES.items() if self.columns.amounts in other.takes]
+            cause = (
+                f"{machine.name} takes no {listed([_AMOUNTS[each] for each in lacking], word='or')}"
+            )
+            raise InputError(cause, self.place, f"These do: {listed(able, len(able))}.")
+        for setting in machine.settings.values():
+            self.value(machine, setting)
 
     def learners(self, machine: type[Machine]) -> list[int]:
         """The sets of channels for which a machine keeps numbers."""

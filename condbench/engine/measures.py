@@ -45,7 +45,7 @@ class Measure(NamedTuple):
     def undefined(self, encoder: Encoder, machine: Machine) -> Array:
         """By event: rest has no prediction, and a probe has no outcome."""
         if self.name == "v":
-            return np.asarray(encoder.is_rest)
+            return np.asarray(encoder.is_rest & (not machine.predicts_at_rest))
         has_no_error = encoder.is_probe | (encoder.is_rest & (not machine.sees_time))
         return np.asarray(has_no_error & (self.name == "delta"))
 

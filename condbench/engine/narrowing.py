@@ -72,18 +72,20 @@ class Narrowing:
         return zip(self._encoder.picked(table, indices), rows, strict=True)
 
     def _encoded(self, index: int) -> tuple[Column, Array]:
-        """To the learners that they light, events of one size and outcome look alike."""
-        encoder = self._encoder
-        cues, outcome = encoder.events[index][:2]
-        context = [
-            place for place, bit in enumerate(bits(cues)) if encoder.sets.taught_context >> bit & 1
-        ]
-        among, key = encoder.within(cues), (cues.bit_count(), outcome, *context)
-        if not encoder.learners.is_by_unit:
-            key = (index,)
-        if key not in self._alike:
+        """An event as its lit learners see it, and their indices."""
+        encoder, event = self._encoder, self._encoder.events[index]
+        among = encoder.within(event.cues)
+
+        def encoded() -> Column:
             fields = encoder.encode(np.array([index]), among[:, None])
-            self._alike[key] = next(split(fields, len(self._batch.shape)))
+            return next(split(fields, len(self._batch.shape)))
+
+        if not encoder.learners.is_by_unit or event.size != 1:
+            return encoded(), among
+        # To the units that they light, events look alike if their contexts lie alike among them.
+        key = event.outcome, *(encoder.sets.taught_context >> bit & 1 for bit in bits(event.cues))
+        if key not in self._alike:
+            self._alike[key] = encoded()
         return self._alike[key], among
 
     @cached_property

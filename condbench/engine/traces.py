@@ -114,7 +114,7 @@ class Traces:
         """
         if self.columns.order_count == 1 and not spread:
             return self.trace("v")
-        v, orders = self._in_each_order("v"), self.columns.orders
+        v, orders = self._in_each_order("v"), self.columns.planned
         ranks, at_once = orders[:, 0].argsort(kind="stable").argsort(), AT_ONCE // len(orders) + 1
         for some in (slice(at, at + at_once) for at in range(0, orders.shape[1], at_once)):
             places = orders[:, some].argsort(axis=0, kind="stable")[ranks, np.newaxis]

@@ -4,6 +4,7 @@ from typing import Any
 
 from condbench.design.settings import General, HasSettings, Setting
 from condbench.design.table import Table
+from condbench.machines.associability import Associability
 from condbench.machines.configural import Configural
 from condbench.machines.contrast import Contrast
 from condbench.machines.counting import Counting
@@ -24,7 +25,7 @@ from condbench.machines.surprise import Surprise
 from condbench.machines.td import Td
 
 _PAPER = (Counting, Contrast, Surprise, Depth)
-_RIVALS = (RescorlaWagner, PearceHall, Mackintosh, Configural, Kalman)
+_RIVALS = (RescorlaWagner, PearceHall, Mackintosh, Configural, Kalman, Associability)
 _OF_PALMS = (MackintoshExtended, Hybrid, Mlab)
 MACHINES: dict[str, type[Machine]] = {
     machine.name: machine for machine in (*_PAPER, *_RIVALS, *_OF_PALMS, Td, Floor, Promise, Recall)

@@ -37,14 +37,14 @@ class Column:
     """A column as the learners see it. S is its set of active channels."""
 
     # By learner
-    lit: Array  # 1 if it lies within S, and the column is no rest
+    lit: Array  # 1, or its level, if it lies within S and the column is no rest
     exact: Array  # 1 if it is S
     overlap: Array  # how many of its channels are in S
     sizes: Array  # how many channels it has
     context: Array  # 1 if it holds no cue
 
     # One number
-    f: Array  # 1 if F comes
+    f: Array  # 1, or its size, if F comes
     size: Array  # of S
     k: Array  # how many learners are lit, or 1 if none is
     counted: Array  # 0 at rest, and otherwise 1
@@ -52,7 +52,7 @@ class Column:
     any_probe: bool
 
     def total(self, values: Array) -> Array:
-        """The sum of some values by learner, over those that are lit."""
+        """The sum of some values by learner, over those that are lit, each at its level."""
         return weighted_sum(self.lit, values)
 
     def own(self, values: Array) -> Array:

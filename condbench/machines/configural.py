@@ -7,6 +7,7 @@ Pearce (1987).
 
 import numpy as np
 
+from condbench.design.columns import Amounts
 from condbench.design.settings import Array
 from condbench.machines.column import Column, Learners, either, weighted_sum
 from condbench.machines.machine import (
@@ -20,6 +21,7 @@ from condbench.machines.machine import (
 
 class Configural(Machine):
     about = "learns about whole patterns, and generalises by their likeness"
+    takes = Amounts.SIZES | Amounts.NEGATIVE_SIZES
     free = ("beta",)
     learners = Learners.PATTERNS
     terms = {"beta": (), "gain": BY_LEARNER}

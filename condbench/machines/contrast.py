@@ -5,6 +5,7 @@ credit(U) = ln( p(F/U) / p(F/base) )
 
 import numpy as np
 
+from condbench.design.columns import Amounts
 from condbench.design.settings import Array
 from condbench.machines.counts import Counts, Pick
 from condbench.machines.machine import State
@@ -12,6 +13,7 @@ from condbench.machines.machine import State
 
 class Contrast(Counts):
     about = "weighs each unit's p(F/U) against that of its context"
+    takes = Amounts.SIZES
     free = ("recency",)
     credit_working = "ln(p̂{unit} / p̂{base}) = ln({p_hat} / {base_p_hat})"
     weighs_subunits = True

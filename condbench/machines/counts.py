@@ -14,7 +14,9 @@ from functools import cached_property
 
 import numpy as np
 
+from condbench.design.columns import Amounts
 from condbench.design.settings import Array, General
+from condbench.design.table import Table
 from condbench.machines.column import Column, Learners
 from condbench.machines.machine import BY_LEARNER, Axes, Machine, State, Terms
 
@@ -94,6 +96,7 @@ class Counts(KeepsCounts):
 
     learners = Learners.COUNTERS
     keeps_w = False
+    takes = ~Amounts.NONE
     terms = {"came": ()}
 
     @cached_property
@@ -102,12 +105,13 @@ class Counts(KeepsCounts):
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         v = self.predict(state, column)
-        came = self.came(column, v)
-        return self.counted(state, column.lit, came), {"v": v, "delta": column.f - v, "came": came}
+        f = column.f != 0  # whatever its size
+        came = self.came(f, v)
+        return self.counted(state, column.lit, came), {"v": v, "delta": f - v, "came": came}
 
-    def came(self, column: Column, v: Array) -> Array:
+    def came(self, f: Array, v: Array) -> Array:
         """Whether F is counted as having come."""
-        return column.f
+        return f
 
     def predict(self, state: State, column: Column) -> Array:
         return self.p(state, column.own)
@@ -121,3 +125,9 @@ class Counts(KeepsCounts):
     def weigh(self, state: State, unit: Pick, base: Pick) -> Array:
         """The credit of some units."""
         return self.p(state, unit)
+
+    @classmethod
+    def warnings(cls, table: Table) -> list[str]:
+        events = (e for group in table.groups.values() for trial in group.trials for e in trial)
+        has_sizes = Amounts.SIZES in Amounts.used_by(events)
+        return [f"sizes have no effect, as {cls.name} sees only that F came"] if has_sizes else []

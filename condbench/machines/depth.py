@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from condbench.design.columns import Amounts
 from condbench.design.settings import Array, Number, Switch
 from condbench.machines.column import Column, Learners
 from condbench.machines.machine import BY_LEARNER, RATE_RANGE, Machine, State, Terms
@@ -26,6 +27,7 @@ def fast_rate(default: float) -> Number:
 
 class Depth(Machine):
     about = "a fast and a slow store of surprise; after rest the slow one speaks"
+    takes = Amounts.SIZES | Amounts.NEGATIVE_SIZES
     free = ("fast", "slow")
     learners = Learners.UNITS
     state = {"w_fast": BY_LEARNER, "w_slow": BY_LEARNER, "evidence": (), "n": ()}

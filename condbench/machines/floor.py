@@ -7,6 +7,7 @@ This project's own. Its relative is Konorski's inhibition as a raised threshold.
 
 import numpy as np
 
+from condbench.design.columns import Amounts
 from condbench.design.settings import Array
 from condbench.machines.depth import Depth, fast_rate
 from condbench.machines.machine import State
@@ -14,6 +15,7 @@ from condbench.machines.machine import State
 
 class Floor(Depth):
     about = "depth, but nothing is expected less than never"
+    takes = Amounts.SIZES
     expectation = f"max(0, {Depth.expectation})"
 
     fast = fast_rate(0.4)

@@ -7,6 +7,7 @@ Le Pelley (2004).
 
 import numpy as np
 
+from condbench.design.columns import Amounts
 from condbench.design.settings import Number, Switch
 from condbench.machines.column import Column, held
 from condbench.machines.machine import BY_LEARNER, State, Terms
@@ -15,6 +16,7 @@ from condbench.machines.mackintosh_extended import ATTENTION_WORKING, Mackintosh
 
 class Hybrid(MackintoshExtended):
     about = "Le Pelley's: attends both to good predictors and to surprise"
+    takes = Amounts.SIZES
     free = ("beta", "beta-off", "gamma")
     state = {**MackintoshExtended.state, "sigma": BY_LEARNER}
     terms = {**MackintoshExtended.terms, "news": ()}

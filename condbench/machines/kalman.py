@@ -9,6 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from condbench.design.columns import Amounts
 from condbench.design.settings import Array, Number, Range
 from condbench.machines.column import Column
 from condbench.machines.machine import (
@@ -23,6 +24,7 @@ from condbench.machines.machine import (
 
 class Kalman(ChannelMachine):
     about = "keeps its doubt about each strength, and learns most where it is greatest"
+    takes = Amounts.SIZES | Amounts.NEGATIVE_SIZES | Amounts.LEVELS
     free = ("noise", "drift")
     state = {"w": BY_LEARNER, "covariance": (LEARNER, LEARNER)}
     terms = {"cx": BY_LEARNER, "doubt": (), "g": BY_LEARNER, "gain": BY_LEARNER}

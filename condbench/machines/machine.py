@@ -7,7 +7,9 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from condbench.design.settings import Array, HasSettings, Number, Range, Switch, Whole
+from condbench.design.columns import Amounts, Columns
+from condbench.design.settings import Array, HasSettings, Number, Range, Setting, Switch, Whole
+from condbench.design.table import Settings, Table
 from condbench.machines.column import Column, Learners, Sets
 
 LEARNER = "learner"
@@ -44,6 +46,7 @@ class Machine(HasSettings):
     keeps_w: ClassVar[bool] = True  # if not, its w trace is the credit
     free: ClassVar[tuple[str, ...] | None] = None  # what a fit frees; by default its own numbers
     sees_time: ClassVar[bool] = False  # it learns from moment to moment, and so at rest too
+    takes: ClassVar[Amounts] = Amounts.NONE  # in `column.f` and `column.lit`; never inherited
 
     # The arithmetic, as templates. A name is a term, a setting or a part of the state before
     # the column. With a prime it is the state after, and with :g it is given as it is.
@@ -61,6 +64,8 @@ class Machine(HasSettings):
         super().__init_subclass__()
         if "name" not in vars(cls):
             cls.name = re.sub("(?<=[a-z0-9])(?=[A-Z])|_", "-", cls.__name__).lower()
+        if "takes" not in vars(cls):
+            cls.takes = Amounts.NONE
         if "about" not in vars(cls):
             cls.about = (cls.__doc__ or "a rule of your own").strip().splitlines()[0].rstrip(".")
 
@@ -110,6 +115,20 @@ class Machine(HasSettings):
     def advice(self, most_active: int) -> str:
         """How to keep a run from diverging."""
         return "Lower the machine's rates."
+
+    @property
+    def predicts_at_rest(self) -> bool:
+        return False
+
+    @classmethod
+    def default_for(cls, setting: Setting[Any], columns: Columns, settings: Settings) -> Any:
+        """The value for one group of a switch or a whole number that it is not given."""
+        return settings.value(setting)
+
+    @classmethod
+    def warnings(cls, table: Table) -> list[str]:
+        """What a user should know of a run of this machine on a table."""
+        return []
 
     # What follows from the declarations.
 

@@ -7,6 +7,7 @@ Mackintosh (1975), with the α rule of Le Pelley et al. (2016).
 
 import numpy as np
 
+from condbench.design.columns import Amounts
 from condbench.design.settings import Number
 from condbench.machines.attention import Attending, attention_setting
 from condbench.machines.column import Column, either, held
@@ -21,6 +22,7 @@ from condbench.machines.machine import (
 
 class Mackintosh(Attending):
     about = "attends to the cues that predict better than the rest"
+    takes = Amounts.SIZES | Amounts.NEGATIVE_SIZES
     free = ("beta", "theta")
     terms = {"beta": (), "own": BY_LEARNER, "others": BY_LEARNER, "gain": BY_LEARNER}
     working = (

@@ -11,6 +11,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from condbench.design.columns import Amounts
 from condbench.design.settings import Array, Number
 from condbench.machines.attention import Attending, attention_setting
 from condbench.machines.column import Column, either, held
@@ -30,6 +31,7 @@ ATTENTION_WORKING = (
 
 class MackintoshExtended(Attending):
     about = "attends to the better predictors, and learns from their summed error"
+    takes = Amounts.SIZES
     free: ClassVar[tuple[str, ...]] = ("beta", "beta-off", "theta")
     terms = {"beta": (), "theta": ()} | dict.fromkeys(("room", "own", "others", "gain"), BY_LEARNER)
     working: ClassVar[tuple[str, ...]] = (

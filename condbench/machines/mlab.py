@@ -7,6 +7,7 @@ The sign is + when F comes, and α₀ is α at the start. PALMS's own model.
 
 import numpy as np
 
+from condbench.design.columns import Amounts
 from condbench.machines.attention import Attending, attention_setting
 from condbench.machines.column import Column, either, held
 from condbench.machines.machine import BY_LEARNER, State, Terms, reinforcer_settings
@@ -14,6 +15,7 @@ from condbench.machines.machine import BY_LEARNER, State, Terms, reinforcer_sett
 
 class Mlab(Attending):
     about = "PALMS's own: a summed error, and an α that decays with exposure"
+    takes = Amounts.SIZES
     free = ("beta", "beta-off", "attention")
     terms = {"beta": (), "boost": BY_LEARNER, "gain": BY_LEARNER}
     working = (

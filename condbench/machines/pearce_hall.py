@@ -6,6 +6,7 @@
 Pearce, Kaye and Hall (1982).
 """
 
+from condbench.design.columns import Amounts
 from condbench.design.settings import Number
 from condbench.machines.attention import Attending, attention_setting
 from condbench.machines.column import Column, either
@@ -21,6 +22,7 @@ from condbench.machines.machine import (
 
 class PearceHall(Attending):
     about = "attends to the cues whose outcomes have been surprising"
+    takes = Amounts.SIZES
     free = ("salience", "gamma", "attention")
     terms = {"beta": (), "drive": (), "gain": BY_LEARNER}
     working = (

@@ -8,6 +8,7 @@ This project's own. Its relative is Esber and Haselgrove's acquired salience.
 from collections.abc import Mapping
 from functools import cached_property
 
+from condbench.design.columns import Amounts
 from condbench.design.settings import Array, Number, Range
 from condbench.machines.column import Column
 from condbench.machines.counts import KeepsCounts
@@ -17,6 +18,7 @@ from condbench.machines.machine import BY_LEARNER, Axes, State, Terms
 
 class Promise(Floor, KeepsCounts):
     about = "floor, but a unit learns faster the more often it has met F"
+    takes = Amounts.SIZES
     terms = {**Floor.terms, "a": BY_LEARNER, "fast_gain": BY_LEARNER, "slow_gain": BY_LEARNER}
     working = (
         "{learner}, of promise {a}, gains {fast_gain} fast and {slow_gain} slow",
@@ -46,4 +48,4 @@ class Promise(Floor, KeepsCounts):
         whole = column.total(a)  # which is 0 where nothing is lit
         after, terms = self.learned(state, column, a * column.lit, whole + (whole == 0))
         gains = {name: a * terms[name] for name in ("fast_gain", "slow_gain")}
-        return after | self.counted(state, column.lit, column.f), terms | gains | {"a": a}
+        return after | self.counted(state, column.lit, column.f != 0), terms | gains | {"a": a}

@@ -5,6 +5,7 @@
 Rescorla and Wagner (1972).
 """
 
+from condbench.design.columns import Amounts
 from condbench.design.settings import Array, Number
 from condbench.machines.column import Column, either
 from condbench.machines.machine import (
@@ -20,6 +21,7 @@ from condbench.machines.machine import (
 
 class RescorlaWagner(ChannelMachine):
     about = "each active channel learns from the error of their summed prediction"
+    takes = Amounts.SIZES | Amounts.NEGATIVE_SIZES | Amounts.LEVELS
     free = ("alpha",)
     terms = {"beta": (), "gain": BY_LEARNER}
     working = ("{learner} gains α·β·δ = {alpha:g} × {beta:g} × {delta} = {gain}",)
@@ -37,7 +39,7 @@ class RescorlaWagner(ChannelMachine):
 
     def total_rate(self, column: Column) -> Array:
         beta = either(column.f, self.beta, self.beta_off)
-        return (self.alpha * column.lit).sum(axis=0) * beta  # type: ignore[no-any-return]
+        return (self.alpha * column.lit**2).sum(axis=0) * beta  # type: ignore[no-any-return]
 
     def advice(self, most_active: int) -> str:
         return f"An alpha of {1 / most_active:.2g} or less for every channel would do."

@@ -3,6 +3,7 @@
 Δw = rate · (f − v) / k    for each of the k lit units
 """
 
+from condbench.design.columns import Amounts
 from condbench.design.settings import Number
 from condbench.machines.column import Column, Learners
 from condbench.machines.machine import RATE_RANGE, RATES, Machine, State, Terms
@@ -10,6 +11,7 @@ from condbench.machines.machine import RATE_RANGE, RATES, Machine, State, Terms
 
 class Surprise(Machine):
     about = "the lit units share out the part of F that was not expected"
+    takes = Amounts.SIZES | Amounts.NEGATIVE_SIZES
     free = ("rate",)
     learners = Learners.UNITS
     terms = {"gain": (), "k": ()}

@@ -47,9 +47,9 @@ def settings_used(traces: Traces) -> dict[str, Any]:
     columns, settings, used = traces.columns, traces.settings, {}
     for name, setting in settings_of(traces.machine).items():
         for scope in (None, *settings.scopes(name)):
-            used[str(traces.table.key(setting, scope, traces.name))] = settings.value(
-                setting, scope
-            )
+            key = str(traces.table.key(setting, scope, traces.name))
+            whole = traces.lattice.value(traces.machine, setting)
+            used[key] = whole if scope is None else settings.value(setting, scope)
     del used[General.machine.name]
     return used | {
         General.context.name: columns.channels.members(columns.context),

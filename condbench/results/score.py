@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from condbench.design.errors import Place
+from condbench.design.errors import InputError, Place
 from condbench.design.limits import LimitError
 from condbench.design.settings import Number
 from condbench.design.table import SettingKey, Source, Table
@@ -23,7 +23,7 @@ class Score(NamedTuple):
 
     held: int = 0  # runs in which every claim holds
     diverged: int = 0
-    tried: int = 0  # none if the table has no claims, or the run is past a limit
+    tried: int = 0  # none if the table has no claims, or its run is refused
     failed: tuple[str, ...] = ()  # the claims that fail in some run
     claims: int = 0
 
@@ -51,19 +51,23 @@ def scores(tables: Sequence[Table], machine: type[Machine], grid: bool = False) 
             for setting, values in points
         ]
         tables = [with_settings(table, given, Source.CALLER) for table in tables]
-    groups = [(table, name) for table in filter(_can_run, tables) for name in table.groups]
+    groups = [
+        (table, name) for table in tables if _can_run(table, machine) for name in table.groups
+    ]
     by_table: dict[Table, dict[str, Traces]] = {table: {} for table in tables}
     for traces in traces_of(machine, groups):
         by_table[traces.table][traces.name] = traces
     return [_score(table, by_table[table]) for table in progress.track(tables)]
 
 
-def _can_run(table: Table) -> bool:
-    """Whether it has claims, and no group past a limit."""
+def _can_run(table: Table, machine: type[Machine]) -> bool:
+    """Whether it has claims, and no group that is past a limit or that the machine refuses."""
     try:
-        return bool(table.claims and [lattice_of(table, name) for name in table.groups])
-    except LimitError:
+        for name in table.groups if table.claims else ():
+            lattice_of(table, name).check(machine)
+    except InputError:
         return False
+    return bool(table.claims)
 
 
 def _score(table: Table, found: dict[str, Traces]) -> Score:

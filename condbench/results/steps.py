@@ -39,5 +39,5 @@ def steps(traces: Traces, first: int = 1, last: int | None = None) -> Iterator[S
             changes, w = np.diff(w).T.tolist(), w[:, 1:].T.tolist()
         for at, event in enumerate(events):
             own = {each: (changes[at][rows[each]], w[at][rows[each]]) for each in lit[event]}
-            came = nan if event.outcome == Outcome.PROBE else float(event.outcome)
+            came = nan if event.outcome == Outcome.PROBE else event.outcome * event.size
             yield Step(start + at, event, float(v[at]), came, float(delta[at]), own)
