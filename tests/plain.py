@@ -2,7 +2,7 @@
 with the engine. The tests use them as an oracle and the benchmarks as a baseline, so they are
 as quick as plain Python gets: sets are turned into index lists before the loop.
 
-A column is (cues, f), with cues a string of letters and f 1, 0, or None for a probe.
+A column is (cues, f), with cues a string of letters and f the size of F, or None for a probe.
 Each loop gives v at each column, and the learners' w after it.
 """
 
@@ -103,7 +103,7 @@ def rescorla_wagner(names, columns, alpha=0.2, beta=1.0, beta_off=1.0, lambda_=1
         for i in lit:
             v += w[i]
         if f is not None:
-            gain = alpha * beta * (lambda_ - v) if f else -alpha * beta_off * v
+            gain = alpha * beta * (lambda_ * f - v) if f else -alpha * beta_off * v
             for i in lit:
                 w[i] += gain
         vs.append(v if lit or f != 0 else nan)
@@ -186,6 +186,22 @@ def kalman(names, columns, prior=1.0, noise=1.0, drift=0.01, lambda_=1.0):
     return vs, ws
 
 
+def associability(names, columns, beta=0.3, gamma=0.2, attention=0.8, lambda_=1.0):
+    w, alpha, vs, ws = [0.0] * len(names), [attention] * len(names), [], []
+    for lit, f in columns:
+        v = 0.0
+        for i in lit:
+            v += w[i]
+        if f is not None:
+            delta = lambda_ * f - v
+            for i in lit:
+                w[i] += beta * alpha[i] * delta
+                alpha[i] = gamma * abs(delta) + (1 - gamma) * alpha[i]
+        vs.append(v if lit or f != 0 else nan)
+        ws.append(tuple(w))
+    return vs, ws
+
+
 def mackintosh_extended(
     names, columns, theta=0.3, beta=0.3, beta_off=0.1, lambda_=0.8, sigma=1.0, gamma=None
 ):
@@ -254,6 +270,26 @@ def td(names, columns, alpha=0.2, discount=0.9, eligibility=0.5, horizon=20):
     return vs, ws
 
 
+def delay_line(names, columns, horizon, alpha=0.2, discount=0.9, eligibility=0.5):
+    """td, with a line that runs from each onset. It gives only v."""
+    w, z, context = [[0.0] * horizon for _ in names], {}, names.index("X")
+    last, was_lit, vs = {}, (), []
+    for lit, f in columns:
+        if f is None:
+            vs.append(sum(w[i][0] for i in lit))
+            continue
+        x = {i: age + 1 for i, age in last.items() if i != context and age + 1 < horizon}
+        x |= {i: 0 for i in lit if i == context or i not in was_lit}
+        vs.append(sum(w[i][age] for i, age in x.items()))
+        delta = f + discount * vs[-1] - sum(w[i][age] for i, age in last.items())
+        z = {feature: discount * eligibility * trace for feature, trace in z.items()}
+        z.update(dict.fromkeys(last.items(), 1.0))
+        for (i, age), trace in z.items():
+            w[i][age] += alpha * delta * trace
+        last, was_lit = x, lit
+    return vs
+
+
 def floor(
     names,
     columns,
@@ -299,7 +335,7 @@ def floor(
                 w_fast[i] += fast * (f - max(0.0, v_fast)) * share / whole
                 w_slow[i] += slow * (f - max(0.0, v_slow)) * share / whole
                 count[i] += 1
-                count_f[i] += f
+                count_f[i] += f != 0
             w = [e * one + (1 - e) * other for one, other in zip(w_fast, w_slow)]  # noqa: B905
         ws.append(w)
     return vs, ws
@@ -324,6 +360,7 @@ LOOPS = {
     "mackintosh": (mackintosh, list),
     "configural": (configural, lambda cues: [cues] * bool(cues)),
     "kalman": (kalman, list),
+    "associability": (associability, list),
     "mackintosh-extended": (mackintosh_extended, list),
     "hybrid": (hybrid, list),
     "mlab": (mlab, list),
@@ -344,6 +381,7 @@ RATE = {
     "mackintosh": "theta",
     "configural": "beta",
     "kalman": "drift",
+    "associability": "beta",
     "mackintosh-extended": "beta",
     "hybrid": "gamma",
     "mlab": "attention",

@@ -70,7 +70,7 @@ class Lattice:
         return [unit for unit in self.listed if unit & self.columns.context]
 
     def value(self, machine: type[Machine], setting: Setting[Any]) -> Any:
-        """A setting for the whole group, whose default the machine may work out from its columns."""
+        """A setting for the whole group. The machine may work its default out from the columns."""
         if self.settings.entry(setting.name):
             return self.settings.value(setting)
         if (machine, setting) not in self._defaults:

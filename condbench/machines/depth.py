@@ -3,7 +3,7 @@
     w = e · w_fast + (1 − e) · w_slow        e ← (1 − fast) · e + fast · [not rest]
 
 Each store learns from its own error. The fast store's evidence e fades during rest, which
-hands the say back to the slow one.
+leaves the prediction to the slow one.
 """
 
 from collections.abc import Mapping
@@ -26,12 +26,12 @@ def fast_rate(default: float) -> Number:
 
 
 class Depth(Machine):
-    about = "a fast and a slow store of surprise; after rest the slow one speaks"
+    about = "a fast and a slow store of surprise; after rest the slow one predicts"
     takes = Amounts.SIZES | Amounts.NEGATIVE_SIZES
     free = ("fast", "slow")
     learners = Learners.UNITS
     state = {"w_fast": BY_LEARNER, "w_slow": BY_LEARNER, "evidence": (), "n": ()}
-    terms = {"k": (), "slow_say": ()} | {
+    terms = {"k": (), "slow_weight": ()} | {
         f"{s}_{t}": () for s in STORES for t in ("v", "delta", "rate", "gain")
     }
     traces = {"w_fast": "fast", "w_slow": "slow", "evidence": "e"}
@@ -41,8 +41,10 @@ class Depth(Machine):
         " slow {slow_rate:g} × {slow_delta} / {k:g}",
         "w = e·fast + (1 − e)·slow = {evidence'} × {w_fast'} + (1 − {evidence'}) × {w_slow'}",
     )
-    working_at_rest = "both stores hold, but the fast one's say, e, fades: {evidence} → {evidence'}"
-    expectation = "e {evidence} × fast {fast_v} + {slow_say} × slow {slow_v}"
+    working_at_rest = (
+        "both stores hold, but e, the fast one's weight, fades: {evidence} → {evidence'}"
+    )
+    expectation = "e {evidence} × fast {fast_v} + {slow_weight} × slow {slow_v}"
     error = "to fast {fast_delta}, to slow {slow_delta}"
 
     fast = fast_rate(0.5)
@@ -70,7 +72,7 @@ class Depth(Machine):
             terms |= {f"{store}_v": v, f"{store}_delta": delta}
             terms |= {f"{store}_rate": rate, f"{store}_gain": gain}
         v = self.expected(blend(state, terms["fast_v"], terms["slow_v"]))
-        return after, terms | {"v": v, "delta": column.f - v, "slow_say": 1 - state["evidence"]}
+        return after, terms | {"v": v, "delta": column.f - v, "slow_weight": 1 - state["evidence"]}
 
     def expected(self, total: Array) -> Array:
         """What a sum of strengths predicts."""
