@@ -13,6 +13,7 @@ from condbench.api.functions import (
     sweep,
 )
 from condbench.api.run import Run, tidy
+from condbench.design.columns import Amounts
 from condbench.design.errors import InputError
 from condbench.design.settings import Number, Range, Switch, Whole
 from condbench.design.table import Table
@@ -23,6 +24,7 @@ from condbench.results.claims import Verdict
 
 __all__ = [
     "LEARNER",
+    "Amounts",
     "ChannelMachine",
     "Column",
     "Fits",

@@ -57,7 +57,7 @@ def check_runnable(table: Table) -> list[str]:
     if not any(own.value(ChannelMachine.unique_cues) for own in table.settings.values()):
         keys = [table.key_of(given) for given in table.entries if given.is_for_a_compound]
         warnings += [f"{key} has no effect, as unique-cues is off" for key in keys[:1]]
-    return [*table.warnings, *warnings]
+    return [*table.warnings, *warnings, *machine.warnings(table)]
 
 
 def unused_by_all(table: Table, machines: Sequence[type[Machine]]) -> list[str]:

@@ -22,7 +22,7 @@ def measure(folder):
         yield from batches(machine)
     for machine in plain.LOOPS:
         yield long_run(machine)
-    yield unforgetting()
+    yield from (unforgetting(), tutorial(), slow_learning(), own_sizes())
     yield groups()
     (path := folder / "million.txt").write_text(random_rows(1_000_000, "XABC"))
     script = "import condbench, sys; r = condbench.run(*sys.argv[1:])['G']; r.v, [*r.w.values()]"
@@ -50,9 +50,8 @@ def batches(machine):
     }
     for what, (ours, theirs) in jobs.items():
         ours, theirs = best(ours, 9), best(theirs)
-        target = 10 if machine == "rescorla-wagner" else 5
         job = f"{machine}, 1,000 {what} of 200 trials: speed-up"
-        yield at_least(job, theirs / ours, target, "×", against(ours, theirs))
+        yield at_least(job, theirs / ours, 10, "×", against(ours, theirs))
 
 
 def long_run(machine):
@@ -64,17 +63,45 @@ def long_run(machine):
 
 
 def unforgetting():
-    """C stops coming, so its variance grows for good and the blocks never settle."""
-    given = [("XC", 1), *plain.random_columns(random.Random(1), 100_000, "XAB")]
+    """C stops coming, so its variance grows for good."""
+    given = [("XC", 1), *plain.random_columns(random.Random(1), 300_000, "XAB")]
     ours, theirs = timed_against_its_loop("kalman", given, "XABC")
-    job = "kalman, 100,000 columns that it cannot forget: time taken"
-    return at_most(job, ours / theirs, 4, "×", against(ours, theirs))
+    job = "kalman, 300,000 columns after a cue stops: speed-up"
+    return at_least(job, theirs / ours, 2, "×", against(ours, theirs))
 
 
-def timed_against_its_loop(machine, given, channels):
+def slow_learning():
+    given = plain.random_columns(random.Random(1), 1_000_000, "XABC")
+    ours, theirs = timed_against_its_loop("rescorla-wagner", given, "XABC", alpha=0.001)
+    job = "rescorla-wagner at alpha 0.001, 1,000,000 columns: speed-up"
+    return at_least(job, theirs / ours, 2, "×", against(ours, theirs))
+
+
+def tutorial():
+    table = condbench.parse("duration: 10\nidle: 30\nG | 10000XA+")
+    indexed = plain.indexed(([("XA", 0)] * 9 + [("XA", 1)] + [("X", 0)] * 30) * 10_000, list)
+    ours = best(lambda: keep(condbench.run(table, "td")["G"]))
+    theirs = best(lambda: plain.td(*indexed), 2)
+    job = "td, 10,000 trials of 40 columns: time taken"
+    return at_most(job, ours / theirs, 3, "×", against(ours, theirs))
+
+
+def own_sizes():
+    def seconds(count):
+        rng = random.Random(1)
+        sizes = " ".join(f"{rng.uniform(0.1, 2):.7f}" for _ in range(count))
+        text = f"amounts: F\nA {'1' * count}\nF {sizes}"
+        return best(lambda: keep(*condbench.run(condbench.parse(text), "depth").values()), 1)
+
+    whole, tenth = seconds(1_000_000), seconds(100_000)
+    job = "depth, 1,000,000 sizes read and run, against a tenth"
+    return at_most(job, whole / tenth, 15, "×", against(whole, tenth))
+
+
+def timed_against_its_loop(machine, given, channels, **settings):
     table, (loop, lit) = condbench.parse(plain.as_rows(given, channels)), plain.LOOPS[machine]
-    ours = best(lambda: keep(condbench.run(table, machine)["G"]))
-    return ours, best(partial(loop, *plain.indexed(given, lit)), 2)
+    ours = best(lambda: keep(condbench.run(table, machine, **settings)["G"]))
+    return ours, best(partial(loop, *plain.indexed(given, lit), **settings), 2)
 
 
 def groups():

@@ -107,7 +107,7 @@ class MyRule(Machine):
 def test_a_file_of_code_works_with_every_command(cli, write):
     mine = write("kappa: 0.25\nG | 2A+\nexpect: A > 0.3"), "--machine", write(RULE, "rule.py")
     assert json.loads(cli("run", *mine, "--format", "json").out)["groups"][0]["v"] == [0, 0.25]
-    assert "A gains 0.25" in cli("show", *mine).out
+    assert "A gains 0.25" in cli("show", *mine, "--view", "working").out
     assert cli("check", *mine, "--set", "kappa=0.1").status == 1
     assert json.loads(cli("score", *mine, "--grid", "--format", "json").out) == {
         "table": {"my-rule": 0.5}

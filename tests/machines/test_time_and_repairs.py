@@ -1,6 +1,7 @@
 """Trials of several columns, td, and the three further repairs."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -128,6 +129,5 @@ def test_recall_hears_a_pair_however_long_ago_it_came():
 
 def test_the_bench_plots_the_present_trial_over_the_first():
     screen = condbench.render("dopamine", column=804)
-    assert "δ within trial 41 of 41" in screen
-    assert "δ −1.00" in screen
-    assert "first" in screen
+    assert re.search("δ, surprise .* trial 41 .* first", screen)
+    assert "= −1.00" in screen
