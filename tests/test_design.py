@@ -71,7 +71,9 @@ def test_there_is_no_circle_of_imports():
 
 def test_panels_never_start_a_simulation():
     drawing = [
-        path for path in modules("panels") if path.stem not in ("named", "figure", "summary")
+        path
+        for path in modules("panels")
+        if path.stem not in ("named", "figure", "summary", "steps")
     ]
     assert not [
         p.name

@@ -50,7 +50,9 @@ def score_report(
         key = "A figure is the percentage of the grid below in which every claim holds."
     else:
         key = "✓ every claim holds. 2/3 or ~ some do. ✗ none does."
-    yield from wrap((f"{key} · no claims, or past a limit. ! a run diverges.", DIM), width)
+    yield from wrap(
+        (f"{key} · no claims, or the machine cannot run it. ! a run diverges.", DIM), width
+    )
     for machine in board if is_grid else ():
         axes = (
             f"{setting.name} {' '.join(plainly(float(value)) for value in values)}"

@@ -121,7 +121,7 @@ def _checked(
 
 def _check_templates(machine: Machine) -> None:
     axes = {
-        **dict.fromkeys(("learner", "lit", "target", "v", "delta"), ()),
+        **dict.fromkeys(("learner", "lit", "target", "v", "delta", "by_level", "times_level"), ()),
         **machine.state,
         **machine.terms,
     }

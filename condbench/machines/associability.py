@@ -25,7 +25,7 @@ class Associability(Attending):
     takes = Amounts.SIZES | Amounts.NEGATIVE_SIZES | Amounts.LEVELS
     terms = {"gain": BY_LEARNER}
     working = (
-        "{learner} gains β·α·δ = {beta:g} × {attention} × {delta} = {gain}",
+        "{learner} gains β·α·δ{by_level} = {beta:g} × {attention} × {delta}{times_level} = {gain}",
         "α = γ·|δ| + (1 − γ)·α = {gamma:g} × |{delta}| + (1 − {gamma:g}) × {attention}"
         " = {attention'}",
     )

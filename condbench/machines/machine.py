@@ -51,6 +51,7 @@ class Machine(HasSettings):
     # The arithmetic, as templates. A name is a term, a setting or a part of the state before
     # the column. With a prime it is the state after, and with :g it is given as it is.
     working: ClassVar[tuple[str, ...]] = ()  # for one {learner}
+    # Where a cue's level is not 1, {by_level} is "·level" and {times_level} is " × 0.5".
     expectation: ClassVar[str] = ""  # where v comes from, if it is no plain sum of w
     error: ClassVar[str] = "{target:g} − {v} = {delta}"  # {target} is v + δ
     fate: ClassVar[str] = ""  # of the error; {lit} counts the learners that it goes to

@@ -24,7 +24,9 @@ class RescorlaWagner(ChannelMachine):
     takes = Amounts.SIZES | Amounts.NEGATIVE_SIZES | Amounts.LEVELS
     free = ("alpha",)
     terms = {"beta": (), "gain": BY_LEARNER}
-    working = ("{learner} gains α·β·δ = {alpha:g} × {beta:g} × {delta} = {gain}",)
+    working = (
+        "{learner} gains α·β·δ{by_level} = {alpha:g} × {beta:g} × {delta}{times_level} = {gain}",
+    )
     fate = "to {lit}"
 
     alpha = Number(0.2, "how fast a channel learns", scope="channel", grid=RATES, search=RATE_RANGE)

@@ -11,7 +11,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from condbench.design.settings import Array
-from condbench.design.table import Outcome
 from condbench.panels.glyphs import BRAILLE, ascii_only
 from condbench.panels.notation import format_number, style_of
 from condbench.panels.text import (
@@ -142,10 +141,10 @@ def _marks_of(plot: Plot, x_scale: XScale) -> str:
         cells = x_scale.dots(np.arange(1, len(plot.marks) + 1)) // 2
         marks = np.full(x_scale.cells, " ")
         if x_scale.length <= x_scale.cells:
-            marks[cells] = np.array(list("·1?"))[plot.marks]
+            marks[cells] = plot.marks
         else:
             counts = np.bincount(cells)
-            shares = np.bincount(cells, plot.marks == Outcome.F) / np.maximum(counts, 1)
+            shares = np.bincount(cells, plot.came) / np.maximum(counts, 1)
             levels = np.minimum(
                 np.ceil(shares * (len(_SHARES) - 1)), len(_SHARES) - 2 + (shares == 1)
             )

@@ -92,7 +92,15 @@ def sweep(name: str, values: Array, verdicts: Sequence[Verdict], size: Size) -> 
             lines.append(line((f"  {side}: {reading.label}", colour)))
         limits = spanning(each.limits for each in series)
         plot = Plot(
-            name, "", series, count, limits, (), verdict.holds.astype(int), "holds", labels=ticks
+            name,
+            "",
+            series,
+            count,
+            limits,
+            (),
+            np.where(verdict.holds, "1", "·"),
+            "holds",
+            labels=ticks,
         )
         drawn, unlabelled = chart(plot, count + 1, size, lambda each: _SIDES[each.name])
         lines += drawn + ([line("  ", legend(unlabelled, size.width - 2))] if unlabelled else [])

@@ -3,14 +3,18 @@
 import math
 from collections.abc import Iterator
 
+from condbench.design.channels import bits
+from condbench.design.columns import Columns
 from condbench.design.table import Event, Outcome
 from condbench.design.text import counted, listed
 from condbench.machines.machine import ROUNDING
 from condbench.panels.meanings import meaning_panel
 from condbench.panels.notation import (
     against,
+    amount,
     format_number,
     fraction,
+    level_of,
     style_of,
     unit_name,
 )
@@ -28,7 +32,7 @@ from condbench.panels.text import (
     width_of,
     wrap,
 )
-from condbench.panels.working import filled, lit_count, name_of
+from condbench.panels.working import filled, learner_level, lit_count, name_of
 from condbench.scenes.scene import Scene
 
 _LABEL = 10
@@ -81,34 +85,59 @@ def _prose(text: str | tuple[str, str], width: int, rows: int) -> list[Line]:
 
 
 def _happened(scene: Scene) -> str:
-    """The column, as a sentence."""
+    """The column, as a sentence. It gives any level or size that is not 1."""
     if not (event := scene.frame.event):
         return "Nothing has happened yet."
     if event.is_rest:
         return "Rest: time passes, and nothing is there."
-    columns, labels, reinforcer = scene.columns, scene.labels, scene.reinforcer_label
-    own = event.cues & ~columns.context
-    names = columns.channels.members(own or event.cues) or (scene.table.reinforcer,)
-    cues = listed([labels.get(name, name) for name in names], most=5)
-    cues = cues[0].upper() + cues[1:] if names[0] in labels else cues
-    if event.outcome == Outcome.PROBE:
-        return f"{cues}, as a test. Nothing is learned." if event.cues else "A test of nothing."
+    reinforcer = scene.reinforcer_label
+    size = f" of size {amount(event.size)}" if event.size != 1 else ""
     if not event.cues:
-        return f"{cues} alone, with no cue to learn from it."
-    cues += "" if own else " alone"
+        alone = (
+            (reinforcer[0].upper() + reinforcer[1:])
+            if scene.reinforcer in scene.labels
+            else reinforcer
+        )
+        is_test = event.outcome == Outcome.PROBE
+        return (
+            "A test of nothing."
+            if is_test
+            else f"{alone}{size} alone, with no cue to learn from it."
+        )
+    cues, count = _cues_in_words(scene, event)
+    if event.outcome == Outcome.PROBE:
+        return f"{cues}, as a test. Nothing is learned."
+    has_cue = event.cues & ~scene.columns.context
+    cues += "" if has_cue else " alone"
     if event.outcome:
-        return f"{cues}, then {reinforcer}."
-    column = scene.frame.column
-    if (
-        own
-        and columns.trial_ends is not None
-        and column < columns.trial_ends[columns.trial(column)]
-        and columns.event(column + 1).cues == event.cues
-    ):
-        is_onset = column == 1 or columns.event(column - 1).cues != event.cues
-        verb = ("come" if is_onset else "stay") + "s" * (len(names) == 1)
-        return f"{cues} {verb} on."
+        return f"{cues}, then {reinforcer}{size}."
+    if has_cue and (verb := _moment(scene.columns, scene.frame.column)):
+        return f"{cues} {verb}{'s' * (count == 1)} on."
     return f"{cues}, and no {reinforcer}."
+
+
+def _cues_in_words(scene: Scene, event: Event) -> tuple[str, int]:
+    """The start of a sentence on a column's cues, and how many it names."""
+    columns, labels = scene.columns, scene.labels
+    levels = {place: level_of(event, place) for place in bits(event.cues)}
+    own = event.cues & ~columns.context or event.cues
+    named = {columns.channels.names[p]: x for p, x in levels.items() if own >> p & 1 or x != 1}
+    words = [labels.get(n, n) + (f" at {amount(x)}" if x != 1 else "") for n, x in named.items()]
+    text = listed(words, most=5)
+    return text[0].upper() + text[1:] if next(iter(named)) in labels else text, len(named)
+
+
+def _moment(columns: Columns, column: int) -> str:
+    """The verb for a cue that its trial goes on with: come at its onset, and stay after it."""
+    ends, cues = columns.trial_ends, columns.event(column).cues
+    if (
+        ends is None
+        or column >= ends[columns.trial(column)]
+        or columns.event(column + 1).cues != cues
+    ):
+        return ""
+    is_first = column == 1 or columns.trial(column - 1) != columns.trial(column)
+    return "come" if is_first or columns.event(column - 1).cues != cues else "stay"
 
 
 def _account(scene: Scene, width: int, height: int) -> Iterator[tuple[str, Line]]:
@@ -117,7 +146,7 @@ def _account(scene: Scene, width: int, height: int) -> Iterator[tuple[str, Line]
         return
     if event.is_rest and machine.working_at_rest and len(machine.sets):
         yield "at rest", line(filled(machine.working_at_rest, scene, brief=True))
-    if not event.is_rest:
+    if not event.is_rest or not math.isnan(frame.v):
         yield "before", line(_EXPECTED, _expected(scene, event, width - len(_EXPECTED)))
     if machine.keeps_w and not math.isnan(frame.delta):
         fate = f", {machine.fate}" if machine.fate and event.cues else ""
@@ -144,11 +173,11 @@ def _expected(scene: Scene, event: Event, width: int) -> Line:
         if math.isnan(frame.v):
             return line(f"nothing: {unit_name(channels, event.cues)} has no count yet")
         (unit,) = frame.previous.units_of([event.cues])
-        p = f"p({scene.table.reinforcer}/{channels.name(event.cues)})"
+        p = f"p({scene.reinforcer}/{channels.name(event.cues)})"
         return line(v, f" = {p} = {fraction(unit.count_f, unit.count)}")
-    if machine.expectation and (frame.learns or not machine.sees_time):
+    if machine.expectation and (event.outcome != Outcome.PROBE or not machine.sees_time):
         return line(v, " = ", filled(machine.expectation, scene, brief=True))
-    reach = frame.previous.reach(event.cues)
+    reach = frame.column_reach()
     shares = zip(
         reach, frame.previous.trace("w", list(reach)).tolist(), reach.values(), strict=True
     )
@@ -159,7 +188,7 @@ def _expected(scene: Scene, event: Event, width: int) -> Line:
         return v
     if len(terms) == 1:
         (members,) = terms
-        name = name_of(scene, members), style_of(scene, channels.members(members))
+        name = _term_name(scene, members)
         return first_that_fits([line(v, ", all from ", name), v], width)
     largest = sorted(terms, key=lambda members: -abs(terms[members]))
     for count in range(min(len(terms), _MOST_TERMS), 0, -1):
@@ -170,14 +199,21 @@ def _expected(scene: Scene, event: Event, width: int) -> Line:
 
 
 def _sum(scene: Scene, terms: dict[int, float], named: set[int]) -> Line:
-    channels, parts = scene.columns.channels, []
+    parts = []
     for members, value in terms.items():
         if members in named:
-            name = name_of(scene, members), style_of(scene, channels.members(members))
+            name = _term_name(scene, members)
             parts.append(line(name, f" {format_number(value)}"))
     if rest := [value for members, value in terms.items() if members not in named]:
         parts.append(line(f"{len(rest):,} more {format_number(sum(rest))}"))
     return joined(parts, " + ")
+
+
+def _term_name(scene: Scene, learner: int) -> tuple[str, str]:
+    """A learner's name in a sum, with its level if that is not 1."""
+    name, level = name_of(scene, learner), learner_level(scene, learner)
+    style = style_of(scene, scene.columns.channels.members(learner))
+    return name if level == 1 else f"({name}={amount(level)})", style
 
 
 def _inference(scene: Scene, event: Event) -> Line:

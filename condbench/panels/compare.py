@@ -131,5 +131,9 @@ def _group(scene: Scene, card: Card, box: Box, v_rows: int) -> list[Line]:
     credit = first_that_fits(
         [line(("credit ", DIM), figure), figure], box.title_width - width_of(title) - 1
     )
-    lines = box.around(title, table.strip(scene, card.columns, box.inside, []), credit)
+    lines = box.around(
+        title,
+        table.strip(scene, card.columns, scene.table.reinforcer_of(card.name), box.inside, []),
+        credit,
+    )
     return lines + (plot_panel(scene, card.plot, box.of_height(v_rows)) if v_rows else [])

@@ -1,7 +1,7 @@
 """The plots as a figure for a slide or a paper: real lines on white, by matplotlib."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from io import BytesIO
@@ -12,7 +12,7 @@ import numpy as np
 
 from condbench.design.errors import InputError
 from condbench.design.settings import Array
-from condbench.design.table import Outcome, Table
+from condbench.design.table import Table
 from condbench.design.text import listed, quoted
 from condbench.engine import progress
 from condbench.engine.traces import Traces
@@ -127,7 +127,8 @@ def slide(table: Table, view: View, groups: Sequence[str], names: Sequence[str])
     heading = question if len(question) <= _LONGEST_HEADING else ""
     shared = _Shared(heading, caption, groups, view.column, selected, sum(contexts, ()))
     if view.page == Page.TESTS:
-        return _bars(builder.tests(tuple(groups), selection.machine.name), runs[0], shared)
+        label = _common(plots.title_of(run, "v") for run in runs)
+        return _bars(builder.tests(tuple(groups), selection.machine.name), label, shared)
     if view.page in COMPARISONS:
         return _charts(
             [[plots.credit_by_group(runs, selected, None)]], shared._replace(groups=[""])
@@ -153,6 +154,12 @@ def _plot(run: Traces, name: str, selected: Names, column: int) -> Plot:
         return plots.in_a_trial(run, name, run.columns.trial(min(column, len(run.columns))))
     followed = plots.followed_units(run, name, run.columns.channels.set_of(selected))
     return plots.plot_of(run, name, followed, spread=True)
+
+
+def _common(titles: Iterable[str]) -> str:
+    """The title that some panels share or, where their reinforcers differ, its symbol."""
+    first, *others = dict.fromkeys(titles)
+    return first.partition(", ")[0] if others else first
 
 
 def _blank(shared: _Shared, across: int, down: int) -> "Figure":
@@ -186,17 +193,17 @@ def _charts(rows: list[list[Plot]], shared: _Shared) -> "Figure":
             _axes(axes, plot, with_stages=level == 0)
             axes.set_title(group if level == 0 else "", pad=18)
             mean = f"\nmean of {plot.orders:,} orders" if plot.orders > 1 else ""
-            axes.set_ylabel(plot.title + mean if at % across == 0 else "")
+            axes.set_ylabel(_common(each.title for each in row) + mean if at % across == 0 else "")
             is_timed = plot.name in plots.IN_A_TRIAL
             axes.set_xlabel("column" if row is rows[-1] and not is_timed else "")
-        names = sorted(key, key=lambda name: name in ("threshold", row[0].marks_label))
+        names = sorted(key, key=lambda name: name in ("threshold", *(p.marks_label for p in row)))
         panels[across - 1].legend(
             [key[name] for name in names], names, loc="upper left", bbox_to_anchor=(1, 1)
         )
     return figure
 
 
-def _bars(tests: Sequence[ProbeResult], run: Traces, shared: _Shared) -> "Figure":
+def _bars(tests: Sequence[ProbeResult], label: str, shared: _Shared) -> "Figure":
     """A panel for each group that has probes, with a bar for each kind."""
     if not tests:
         raise InputError("there are no tests to draw", mend="Add a probe to the table, as in XA?")
@@ -221,7 +228,7 @@ def _bars(tests: Sequence[ProbeResult], run: Traces, shared: _Shared) -> "Figure
         axes.bar_label(bars, [format_number(test.v) for test in own], padding=2)
         axes.axhline(0, color="black", linewidth=0.8)
         axes.set_xlim((len(own) - 1 - most) / 2, (len(own) - 1 + most) / 2)
-        axes.set_ylabel(plots.title_of(run, "v") if at % across == 0 else "")
+        axes.set_ylabel(label if at % across == 0 else "")
         axes.update_datalim([(0, 1)])
         axes.margins(y=0.1)
         axes.autoscale_view(scalex=False)
@@ -279,7 +286,7 @@ def _lines(axes: "Axes", plot: Plot, pens: dict[Series, _Pen], column: int) -> d
     if plot.level is not None:
         key["threshold"] = axes.axhline(plot.level, color="grey", linestyle=":", linewidth=1)
     if plot.marks is not None and plot.length <= _MOST_MARKS and not plot.labels:
-        x = np.flatnonzero(plot.marks[:column] == Outcome.F) + 1
+        x = np.flatnonzero(plot.came[:column]) + 1
         along = axes.get_xaxis_transform()
         (key[plot.marks_label],) = axes.plot(x, np.full(len(x), 0.02), "k|", transform=along)
     return key

@@ -70,10 +70,12 @@ def position(selection: Selection, size: Size) -> list[Line]:
 
 
 def warning_lines(selection: Selection, width: int) -> list[Line]:
-    """The settings that differ from the file's, or that the machine lacks."""
-    if not selection.warnings:
-        return []
-    lines = wrap("; ".join(selection.warnings[:50]), width, ("settings  ", DIM))
-    if len(lines) > _MOST_WARNING_LINES:
-        lines[_MOST_WARNING_LINES - 1] = fit(line(*lines[_MOST_WARNING_LINES - 1 :]), width)
-    return [clickable(each, "ask('settings')") for each in lines[:_MOST_WARNING_LINES]]
+    """The settings that differ from the file's or that the machine lacks, and its own cautions."""
+
+    def lines(label: str, texts: Sequence[str]) -> list[Line]:
+        rows = wrap("; ".join(texts[:50]), width, (label, DIM)) if texts else []
+        if len(rows) > _MOST_WARNING_LINES:
+            rows[_MOST_WARNING_LINES - 1 :] = [fit(line(*rows[_MOST_WARNING_LINES - 1 :]), width)]
+        return [clickable(row, "ask('settings')") for row in rows]
+
+    return lines("settings  ", selection.warnings) + lines("note  ", selection.cautions)

@@ -1,5 +1,6 @@
 """What each figure on the screen means, in a sentence."""
 
+from condbench.design.columns import Amounts
 from condbench.design.text import listed
 from condbench.panels.notation import unit_name
 from condbench.panels.text import DIM, TITLE, Box, Line, first_that_fits, line, wrap
@@ -29,8 +30,7 @@ _MEANINGS = {
     ),
     "p_hat": (
         "p̂, expectation",
-        "How far the machine would expect {f} if it met just this unit's channels: "
-        "0 is not at all, and 1 is surely.",
+        "How far the machine would expect {f} if it met just this unit's channels: {scale}.",
     ),
     "credit": (
         "credit",
@@ -67,11 +67,12 @@ _MEANINGS = {
         "it grows with each trial and fades in rest.",
     ),
 }
+_SURE, _SIZED = "0 is not at all, and 1 is surely", "its mean size, at a level of 1"
 
 
 def meaning_panel(scene: Scene, figure: str, box: Box) -> list[Line]:
     """The sentence on one figure. A trace that only a user's rule has gets a general one."""
-    columns, reinforcer = scene.columns, scene.table.reinforcer
+    columns, reinforcer = scene.columns, scene.reinforcer
     general = "{label}", "A figure that {machine} keeps besides w."
     parts = [scene.labels.get(name, name) for name in scene.unit_names]
     is_weighed = columns.context and "{base}" in scene.machine.credit_working
@@ -79,6 +80,7 @@ def meaning_panel(scene: Scene, figure: str, box: Box) -> list[Line]:
         text.format(
             unit=unit_name(columns.channels, scene.unit),
             parts=listed(parts) + (" together" if parts[1:] else " itself"),
+            scale=_SIZED if columns.amounts & (Amounts.SIZES | Amounts.NEGATIVE_SIZES) else _SURE,
             F=reinforcer,
             f=scene.labels.get(reinforcer, reinforcer),
             weighed="weighed against that of the context alone" if is_weighed else "in effect",

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from condbench.design.channels import Channels
+from condbench.design.table import Event
 from condbench.machines.machine import ROUNDING, reaches
 from condbench.panels.text import BAD, BOLD, DIM, GOOD, UNIT_COLOURS, Line, line
 from condbench.results.claims import Verdict
@@ -51,7 +52,7 @@ def term(value: float) -> str:
 
 def tally(count: float) -> str:
     """A count as text. It is whole, unless `recency` has weighted it."""
-    return f"{count:.0f}" if count == round(count) else format_number(count)
+    return f"{count:z.0f}".replace("-", "−") if count == round(count) else format_number(count)
 
 
 def fraction(top: float, bottom: float) -> str:
@@ -92,6 +93,18 @@ def _style(unit: Names, selected: Names, context: Names, channels: Names) -> str
     )
     colour = UNIT_COLOURS[(sum(places) + len(places) - 1) % len(UNIT_COLOURS)] if places else ""
     return f"{BOLD} {colour}".strip() if unit and places == chosen else colour
+
+
+def level_of(event: Event, place: int) -> float:
+    """The level at which a column holds a channel: 0 if it is absent."""
+    if not event.cues >> place & 1:
+        return 0
+    return event.levels[(event.cues % (1 << place)).bit_count()] if event.levels else 1
+
+
+def amount(value: float) -> str:
+    """A size or a level, as it was written."""
+    return f"{value:.6g}".replace("-", "−", value < 0)
 
 
 def is_lit(scene: Scene, members: int) -> bool:

@@ -13,7 +13,8 @@ _LONGEST_NAME, _LEAST_BAR, _MOST_BAR = 24, 8, 60
 def tests_page(scene: Scene, width: int) -> list[Line]:
     if not scene.tests:
         return wrap(_NONE, width)
-    expected = f"how far {scene.reinforcer_label} is expected"
+    reinforcer = "its reinforcer" if scene.table.reinforcers[1:] else scene.reinforcer_label
+    expected = f"how far {reinforcer} is expected"
     cells: list[list[Part]] = [[(word, DIM) for word in ("group", "stage", "probe", "", "v")]]
     for at, test in enumerate(scene.tests):
         is_first = not at or scene.tests[at - 1].group != test.group

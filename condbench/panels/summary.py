@@ -25,7 +25,7 @@ def summary(runs: Iterable[Traces], last: int | None) -> Iterator[Line]:
         if columns.order_count > 1:
             yield line((f"w, p̂ and credit are means of {columns.order_count:,} orders.", DIM))
         units = [*map(Unit._make, zip(*(each.tolist() for each in figures.values()), strict=True))]
-        *titles, lamp_title = headings(traces.table.reinforcer).items()
+        *titles, lamp_title = headings(traces.table.reinforcer_of(traces.name)).items()
         keys = [key for key, _ in titles if key != "w" or traces.machine.keeps_w]
         cells = [dict(titles), *map(cells_of, units, w.tolist(), [threshold] * len(units))]
         names = ["unit", *(unit_name(columns.channels, unit) for unit in traces.lattice.units)]

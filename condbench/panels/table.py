@@ -7,7 +7,7 @@ from typing import NamedTuple
 from condbench.design.channels import bits
 from condbench.design.columns import Columns
 from condbench.panels.glyphs import as_shown
-from condbench.panels.notation import style_of
+from condbench.panels.notation import level_of, style_of
 from condbench.panels.text import (
     BOLD,
     CURSOR,
@@ -24,6 +24,7 @@ from condbench.panels.text import (
     plain,
     width_of,
 )
+from condbench.scenes.plots import mark_of, outcome_mark
 from condbench.scenes.scene import Scene
 
 _LONGEST_NAME, _LONGEST_LABEL, _LONGEST_STAGE = 10, 12, 14
@@ -45,7 +46,7 @@ def rows_needed(channels: int, box: Box) -> int:
 
 def natural_widths(scene: Scene, columns: Columns) -> list[int]:
     """The widths that show every column: with every stage spelt out, with the last, with none."""
-    margin = _margin_width(columns, scene.labels, scene.table.reinforcer) - 1
+    margin = _margin_width(columns, scene.labels, scene.reinforcer) - 1
     blocks = _blocks(columns, range(1, min(len(columns), 500) + 1))
     tight = [block.width + 1 for block in blocks]
     spelt = [max(block.width, _name_width(columns, block)) + 1 for block in blocks]
@@ -55,13 +56,15 @@ def natural_widths(scene: Scene, columns: Columns) -> list[int]:
 def table_panel(scene: Scene, box: Box) -> list[Line]:
     """Without a frame, the title shares a line with the stages' names."""
     if box.is_framed:
-        return box.around(_TITLE, strip(scene, scene.columns, box.inside, []))
-    return strip(scene, scene.columns, Size(box.width, box.height), line((_TITLE, TITLE)))
+        return box.around(_TITLE, strip(scene, scene.columns, scene.reinforcer, box.inside, []))
+    return strip(
+        scene, scene.columns, scene.reinforcer, Size(box.width, box.height), line((_TITLE, TITLE))
+    )
 
 
-def strip(scene: Scene, columns: Columns, size: Size, title: Line) -> list[Line]:
+def strip(scene: Scene, columns: Columns, reinforcer: str, size: Size, title: Line) -> list[Line]:
     """The stages, a row for each channel that fits, the reinforcer's, and the cursor."""
-    column, reinforcer = min(scene.column, len(columns)), scene.table.reinforcer
+    column = min(scene.column, len(columns))
     margin = min(_margin_width(columns, scene.labels, reinforcer), size.width // 2)
     blocks = _in_view(columns, column, max(size.width - margin, 1))
     cells = [
@@ -89,9 +92,9 @@ def strip(scene: Scene, columns: Columns, size: Size, title: Line) -> list[Line]
     stages = _stage_line(columns, blocks, size.width - margin)
     lines = [fit(corner + stages, size.width)]
     for at in places:
-        marks = "".join(["·1"[event.cues >> at & 1] if event else " " for event in events])
+        marks = "".join([mark_of(level_of(event, at)) if event else " " for event in events])
         lines.append(row(own[at], marks, style_of(scene, (own[at],))))
-    marks = "".join(["·1?"[event.outcome] if event else " " for event in events])
+    marks = "".join([outcome_mark(event) if event else " " for event in events])
     lines.append(row(reinforcer, marks, REINFORCER, REINFORCER))
     hidden = f"{len(own) - len(places)} more" if len(places) < len(own) else ""
     stage = columns.stage_name(columns.stage(column)) if columns.stage_names else ""

@@ -134,7 +134,7 @@ def _caption(scene: Scene, width: int) -> list[Line]:
 
 def _columns(scene: Scene) -> dict[str, tuple[str, str]]:
     """Each figure's heading, and a plain word to stand over it."""
-    machine, reinforcer = scene.machine, scene.table.reinforcer
+    machine, reinforcer = scene.machine, scene.reinforcer
     came = scene.reinforcer_label if len(scene.reinforcer_label) <= 5 else reinforcer[:5]
     words = {"p": f"had {came}", "w": "own", "p_hat": "expects", "credit": "learned"}
     usual = [(key, (text, words.get(key, ""))) for key, text in headings(reinforcer).items()]
@@ -148,7 +148,7 @@ def _columns(scene: Scene) -> dict[str, tuple[str, str]]:
 def _natural_widths(scene: Scene, units: Sequence[int], with_words: bool) -> dict[str, int]:
     """Each column's width. It depends on the table and not the cursor, so figures hold still."""
     channels = scene.columns.channels
-    more = [scene.table.reinforcer] if scene.view.every_unit else []
+    more = [scene.reinforcer] if scene.view.every_unit else []
     names = max([5, *(cell_width(as_shown(unit_name(channels, unit, *more))) for unit in units)])
     labels = max([0, *(cell_width(_label(scene, unit)) for unit in units)])
     is_weighted = scene.table.settings[scene.group].value(General.recency) != 1
@@ -243,7 +243,7 @@ def _name_and_lamp(scene: Scene, members: int, unit: Unit) -> dict[str, Part]:
 def _with_f(scene: Scene, members: int, unit: Unit) -> dict[str, Part]:
     event, style = scene.frame.event, "" if unit.rarity_f < math.inf else DIM
     came = bool(scene.frame.learns and event and event.outcome and is_lit(scene, members))
-    name = unit_name(scene.columns.channels, members, scene.table.reinforcer)
+    name = unit_name(scene.columns.channels, members, scene.reinforcer)
     return {
         "unit": line(" ", lit(came), " ", (name, style)),
         "count": (tally(unit.count_f), style),

@@ -14,9 +14,11 @@ from condbench.machines.column import Learners, learner_name
 from condbench.machines.machine import FIELD, ROUNDING
 from condbench.panels.notation import (
     against,
+    amount,
     format_number,
     fraction,
     is_lit,
+    level_of,
     precise,
     tally,
     term,
@@ -60,7 +62,7 @@ def working(scene: Scene, width: int) -> list[Line]:
 def _steps(scene: Scene) -> Iterator[tuple[str, str]]:
     """Each step of the working, as a label and a text. What this machine uses comes first."""
     members, machine = scene.unit, scene.frame.machine
-    name, f = scene.columns.channels.name, scene.table.reinforcer
+    name, f = scene.columns.channels.name, scene.reinforcer
     u, uf = name(members), name(members, f)
     unit, whole = scene.frame.units_of([members, 0])
     counts = f"p({f}/{u}) = N({uf}) / N({u}) = {_ratio(unit)} = {precise(unit.p)}"
@@ -199,6 +201,9 @@ def filled(template: str, scene: Scene, learner: int = 0, brief: bool = False) -
             return f"◊[{name}]" if machine.learners.is_by_unit else name
         if name == "lit":
             return counted(lit_count(scene), _NOUNS.get(machine.learners, "lit unit"))
+        if name in ("by_level", "times_level"):
+            level = learner_level(scene, learner)
+            return "" if level == 1 else "·level" if name == "by_level" else f" × {amount(level)}"
         if name == "target":
             found = round(frame.v + frame.delta, 9)
         elif primed or (name in machine.state and name not in frame.terms):
@@ -207,7 +212,8 @@ def filled(template: str, scene: Scene, learner: int = 0, brief: bool = False) -
             found = frame.terms[name] if name in frame.terms else getattr(machine, name)
         value = float(found[row] if np.ndim(found) else found)
         if as_given:
-            return tally(value) if math.isfinite(value) and value == int(value) else f"{value:.3g}"
+            is_whole = math.isfinite(value) and value == int(value)
+            return tally(value) if is_whole else f"{value:.3g}".replace("-", "−", value < 0)
         text = format_number(value) if brief else precise(value)
         text = "≈0" if brief and "e-" in text else text
         follows_operator = template[: field.start()].endswith(("× ", "+ ", "− "))
@@ -218,6 +224,12 @@ def filled(template: str, scene: Scene, learner: int = 0, brief: bool = False) -
 
 def name_of(scene: Scene, learner: int) -> str:
     return learner_name(scene.columns.channels, scene.machine.learners, learner)
+
+
+def learner_level(scene: Scene, learner: int) -> float:
+    """The level at which this column holds a learner. Only a lone channel's can differ from 1."""
+    event = scene.frame.event
+    return (event and learner.bit_count() == 1 and level_of(event, learner.bit_length() - 1)) or 1
 
 
 def lit_count(scene: Scene) -> int:

@@ -36,6 +36,7 @@ class SceneBuilder:
         self._runs, self._verdicts = cache(self._run_groups), cache(self._judge_claims)
         self._traces, self._warnings = cache(self._usable_traces), cache(self._warnings_on)
         self._first_unit, self._listed = cache(self._usual_unit), cache(self._learners_first)
+        self._cautions = cache(lambda name: self.machines[name].warnings(table))
         self._notes = cache(self._notes_under)
         self._followed = lru_cache(_KEPT_PLOTS)(plots.followed_units)
         self._plot = lru_cache(_KEPT_PLOTS)(plots.plot_of)
@@ -53,7 +54,15 @@ class SceneBuilder:
         machine = self.machines.get(view.machine or "", machine_of(self.table))
         last = max(self.lengths.values()) if view.page in COMPARISONS else self.lengths[group]
         return Selection(
-            self.table, view, group, machine, last, self._warnings(machine.name), self._tabs, error
+            self.table,
+            view,
+            group,
+            machine,
+            last,
+            self._warnings(machine.name),
+            self._cautions(machine.name),
+            self._tabs,
+            error,
         )
 
     def scene(self, view: View, capacity: Capacity, error: InputError | None = None) -> Selection:
@@ -270,7 +279,7 @@ def _probe_result(run: Traces, probe: Probe) -> ProbeResult:
         run.name,
         columns.stage_name(probe.stage),
         columns.event_name(probe.event),
-        plots.trial_in_words(plots.labels_of(run), columns, probe.cues),
+        plots.trial_in_words(plots.labels_of(run), columns, probe.cues, probe.event.levels),
         columns.channels.members(probe.cues),
         probe.count,
         float(probe.v),

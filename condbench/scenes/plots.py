@@ -10,7 +10,7 @@ import numpy as np
 
 from condbench.design.columns import Columns
 from condbench.design.settings import Array, General
-from condbench.design.table import Outcome
+from condbench.design.table import Event, Outcome
 from condbench.engine import progress
 from condbench.engine.traces import Traces
 from condbench.machines.machine import Machine
@@ -79,7 +79,7 @@ class Plot:
     length: int
     limits: tuple[float, float]  # that the axis must hold
     stages: Sequence[tuple[int, str]] = ()  # the last column of each, and its name
-    marks: Array | None = None  # an outcome for each column
+    marks: Array | None = None  # the reinforcer's at each column
     marks_name: str = ""
     level: float | None = None  # the lamp's threshold
     offset: int = 0  # how many of the group's columns come before its first
@@ -87,6 +87,11 @@ class Plot:
     marks_label: str = ""  # the reinforcer in the table's own words
     orders: int = 1  # of which it is the mean
     aside: str = ""  # what the title leaves unsaid
+
+    @property
+    def came(self) -> Array:
+        """Whether the reinforcer came, at each column that has a mark."""
+        return np.isin([] if self.marks is None else self.marks, ("·", "?"), invert=True)
 
 
 def labels_of(traces: Traces) -> dict[str, str]:
@@ -101,12 +106,37 @@ def in_words(labels: Mapping[str, str], names: Names, joint: str = "+") -> str:
     return joint.join(labels.get(name, name) for name in names) if is_labelled else ""
 
 
-def trial_in_words(labels: Mapping[str, str], columns: Columns, cues: int) -> str:
-    """A column's channels by their labels, without a context that is always there."""
-    if columns.context.bit_count() != 1:
-        return in_words(labels, columns.channels.members(cues))
-    words = in_words(labels, columns.channels.members(cues & ~columns.context or cues))
-    return f"{words} alone" if words and cues == columns.context else words
+def reinforcer_label(traces: Traces) -> str:
+    name = traces.table.reinforcer_of(traces.name)
+    return labels_of(traces).get(name, name)
+
+
+def trial_in_words(
+    labels: Mapping[str, str], columns: Columns, cues: int, levels: Sequence[float] = ()
+) -> str:
+    """A column's cues by their labels and levels, without a context that is always there."""
+    names = columns.channels.members(cues)
+    graded = {n: level for n, level in zip(names, levels, strict=False) if level != 1}
+    if columns.context.bit_count() == 1 and cues != columns.context:
+        context = columns.channels.members(columns.context)
+        names = tuple(name for name in names if name not in context or name in graded)
+    if not in_words(labels, names):
+        return ""
+    words = "+".join(
+        labels.get(n, n) + (f" at {graded[n]:g}" if n in graded else "") for n in names
+    )
+    return f"{words} alone" if cues == columns.context and len(names) == 1 else words
+
+
+def mark_of(amount: float) -> str:
+    """A channel's mark in the table: · for 0, 1, and > < − for more, less and below 0."""
+    if amount in (0, 1):
+        return "1" if amount else "·"
+    return ">" if amount > 1 else "<" if amount > 0 else "−"
+
+
+def outcome_mark(event: Event) -> str:
+    return "?" if event.outcome == Outcome.PROBE else mark_of(event.outcome * event.size)
 
 
 def run_plot(traces: Traces, name: str, title: str, series: Sequence[Series], least: float) -> Plot:
@@ -254,8 +284,7 @@ def _in_words(traces: Traces, members: int, is_learner: bool) -> str:
 
 
 def title_of(traces: Traces, trace: str) -> str:
-    reinforcer = labels_of(traces).get(traces.table.reinforcer, traces.table.reinforcer)
-    return f"v, {reinforcer} expected" if trace == "v" else "δ, surprise"
+    return f"v, {reinforcer_label(traces)} expected" if trace == "v" else "δ, surprise"
 
 
 def in_a_trial(traces: Traces, name: str, trial: int) -> Plot:
@@ -283,15 +312,15 @@ def in_a_trial(traces: Traces, name: str, trial: int) -> Plot:
     lines = [series(f"trial {trial + 1:,}", own, unit=columns.channels.members(cues))]
     if trial:
         lines.append(series("first", first, is_faint=True))
-    marks = outcomes_of(columns, slice(max(own.start - 1, 0), own.stop))
+    marks = _marks(columns, slice(max(own.start - 1, 0), own.stop))
     return Plot(
         name,
         title_of(traces, trace),
         lines,
         max(own.stop - own.start, first.stop) + 1,
         _limits(traces, trace, columns.stage(own.start + 1)),
-        marks=marks if own.start else np.append(Outcome.NOTHING, marks),
-        marks_name=traces.table.reinforcer,
+        marks=marks if own.start else np.append(mark_of(0), marks),
+        marks_name=traces.table.reinforcer_of(traces.name),
         offset=own.start - 1,
         labels=[(at - own.start + 1, text) for at, text in _happenings(traces, own)],
     )
@@ -299,7 +328,7 @@ def in_a_trial(traces: Traces, name: str, trial: int) -> Plot:
 
 def _happenings(traces: Traces, span: slice) -> Iterator[tuple[int, str]]:
     """The columns of a trial at which a cue comes on or the reinforcer comes, each in words."""
-    columns, labels, reinforcer = traces.columns, labels_of(traces), traces.table.reinforcer
+    columns, labels = traces.columns, labels_of(traces)
     changes = np.flatnonzero(np.diff(columns.order[span].astype(int), prepend=-1)) + span.start + 1
     was_on = 0
     for column in changes.tolist():
@@ -308,7 +337,7 @@ def _happenings(traces: Traces, span: slice) -> Iterator[tuple[int, str]]:
             names = columns.channels.members(onset)
             yield column, f"{in_words(labels, names) or columns.channels.name(onset)} on"
         if event.outcome == Outcome.F:
-            yield column, labels.get(reinforcer, reinforcer)
+            yield column, reinforcer_label(traces)
         was_on = event.cues
 
 
@@ -324,35 +353,42 @@ def with_threshold(plot: Plot, traces: Traces) -> Plot:
     return replace(plot, level=level, limits=spanning([plot.limits, (level, level)]))
 
 
-def outcomes_of(columns: Columns, some: slice = slice(None)) -> Array:
-    return np.array([event.outcome for event in columns.events], np.int8)[columns.order[some]]
+def _marks(columns: Columns, some: slice = slice(None)) -> Array:
+    """The reinforcer's mark at each of some columns."""
+    used, order = np.unique(columns.order[some], return_inverse=True)
+    return np.array([outcome_mark(columns.events[at]) for at in used.tolist()], "U1")[order]
 
 
 def _v(traces: Traces, spread: bool) -> Plot:
-    """A line for each set of cues, since one through trials and idle columns is a sawtooth."""
+    """A line for each kind of trial, since one through trials and idle columns is a sawtooth."""
     columns, v = traces.columns, traces.v_by_trial()
     sd = traces.v_by_trial(True) if spread else None
     is_averaged = traces.settings.value(General.running_mean)
-    places = {cues: at for at, cues in enumerate(dict.fromkeys(e.cues for e in columns.events))}
-    kinds = np.array([places[event.cues] for event in columns.events], np.int32)[columns.order]
+    places: dict[tuple[int, tuple[float, ...]], int] = {}  # of each set of cues at its levels
+    by_event = [places.setdefault((e.cues, e.levels), len(places)) for e in columns.events]
+    kinds = np.array(by_event, np.int32)[columns.order]
     uses, room = np.bincount(kinds, minlength=len(places)), MOST_LINES - 1 - is_averaged
-    sets = sorted(filter(None, places), key=lambda cues: -uses[places[cues]])
-    own = sorted(sets[: room - (len(sets) > room)], key=lambda cues: (cues.bit_count(), cues))
-    chosen = [kinds == places[cues] for cues in own]
+    # With no cue on, v is 0 or undefined, unless the machine still remembers one.
+    is_remembered = (0, ()) in places and np.nan_to_num(v[kinds == places[0, ()]]).any()
+    every = sorted((k for k in places if k[0] or is_remembered), key=lambda k: -uses[places[k]])
+    own = sorted(every[: room - (len(every) > room)], key=lambda k: (k[0].bit_count(), k))
+    chosen = [kinds == places[kind] for kind in own]
 
     series = [
         series_of(
-            columns.channels.name(cues),
+            columns.event_name(Event(cues, Outcome.NOTHING, levels=levels))[:-1]
+            if cues
+            else "no cue",
             v,
             at,
             sd,
-            unit=columns.channels.members(cues),
+            unit=() if levels else columns.channels.members(cues),
             is_faint=_is_background(columns, cues),
-            label=trial_in_words(labels_of(traces), columns, cues),
+            label=trial_in_words(labels_of(traces), columns, cues, levels),
         )
-        for cues, at in zip(own, chosen, strict=True)
+        for (cues, levels), at in zip(own, chosen, strict=True)
     ]
-    if len(own) < len(sets):
+    if len(own) < len(every):
         series.insert(0, series_of("others", v, ~reduce(or_, chosen), sd))
     if is_averaged:
         counts = np.isfinite(v := traces.trace("v")).cumsum()
@@ -367,9 +403,8 @@ def _v(traces: Traces, spread: bool) -> Plot:
             series_of("response", responses, is_faint=True, is_points=True, is_in_legend=True)
         )
     plot = run_plot(traces, "v", title, series, 1)
-    name = traces.table.reinforcer
-    label = labels_of(traces).get(name, name)
-    return replace(plot, marks=outcomes_of(columns), marks_name=name, marks_label=label)
+    name, label = traces.table.reinforcer_of(traces.name), reinforcer_label(traces)
+    return replace(plot, marks=_marks(columns), marks_name=name, marks_label=label)
 
 
 def _stores(traces: Traces, unit: Names) -> Plot:

@@ -56,8 +56,13 @@ class Selection:
     machine: type[Machine]
     length: int  # the last column that the cursor can reach
     warnings: Sequence[str]  # on settings that are changed, or have no effect
+    cautions: Sequence[str]  # the machine's own, on this table
     tabs: Sequence[Page]  # those that this table has
     error: InputError | None  # in the saved file, or else why there is no run
+
+    @property
+    def reinforcer(self) -> str:
+        return self.table.reinforcer_of(self.group)
 
     @property
     def column(self) -> int:
@@ -91,7 +96,7 @@ class Scene(Selection):
 
     @property
     def reinforcer_label(self) -> str:
-        return self.labels.get(self.table.reinforcer, self.table.reinforcer)
+        return self.labels.get(self.reinforcer, self.reinforcer)
 
     @cached_property
     def context_names(self) -> Names:
