@@ -294,7 +294,7 @@ def chart(plot: Plot, cursor: int, size: Size, style: Styler) -> Chart:
 def _names_and_margin(plot: Plot, y_scale: YScale, width: int) -> tuple[dict[Series, str], int]:
     """What to call each line, in words if all of them fit, and the cells that labels need."""
     values = (*plot.limits, *y_scale.ticks().values(), 0.01)
-    number, most = 1 + max(len(format_number(each)) for each in values), width // 3 + 2
+    number, most = 2 + max(len(format_number(each)) for each in values), width // 3 + 3
 
     def margin(names: dict[Series, str]) -> int:
         at_ends = [name for series, name in names.items() if not series.is_in_legend]
@@ -388,7 +388,7 @@ class _Canvas:
             return False
         row, start = self._y.row(first.value), first.cell
         spans = line(
-            joined(((end.name, end.style) for end in ends), ", "), (first.number, first.style)
+            " ", joined(((end.name, end.style) for end in ends), ", "), (first.number, first.style)
         )
         cells = is_taken[row, start : start + width_of(spans) + 1]
         if len(cells) < width_of(spans) or cells.any():

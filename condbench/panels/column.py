@@ -222,8 +222,8 @@ def _inference(scene: Scene, event: Event) -> Line:
     threshold = float(scene.frame.previous.machine.threshold)
     name = unit_name(scene.columns.channels, event.cues)
     if math.isnan(unit.credit):
-        return line(f"{name}'s was off: no credit yet")
+        return line(f"was off: {name} had no credit yet")
     state, sign = ("on", "≥") if unit.lamp else ("off", "<")
     return line(
-        f"{name}'s was {state}: credit {against(unit.credit, threshold)} {sign} {threshold:g}"
+        f"was {state}: {name} had credit {against(unit.credit, threshold)} {sign} {threshold:g}"
     )

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from io import BytesIO
@@ -21,7 +22,7 @@ from condbench.scenes import plots
 from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.plots import Names, Plot, Series
 from condbench.scenes.scene import ProbeResult
-from condbench.scenes.view import COMPARISONS, Capacity, Page, View
+from condbench.scenes.view import Capacity, Page, View, window
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -102,14 +103,14 @@ class _Shared(NamedTuple):
 
     heading: str
     caption: str
-    groups: Sequence[str]  # over the panels
+    titles: Sequence[str]  # over the panels
     column: int  # at which the lines stop
     selected: Names
     context: Names
 
 
 def slide(table: Table, view: View, groups: Sequence[str], names: Sequence[str]) -> "Figure":
-    """The figure of a view: its plots in some groups, those groups compared, or their tests."""
+    """The figure of a view: its plots in some groups, their tests, or a comparison."""
     builder = SceneBuilder(table)
     selection = builder.select(replace(view, group=view.group or groups[0]))
     runs = [builder.run(group, selection.machine.name) for group in groups]
@@ -122,22 +123,37 @@ def slide(table: Table, view: View, groups: Sequence[str], names: Sequence[str])
         "".join(table.description[:1]),
         f"{table.name} under {selection.machine.name}",
     )
-    if view.page != Page.TESTS and view.column < max(len(run.columns) for run in runs):
-        caption += f", to column {view.column:,}"
+    is_cut = view.page != Page.TESTS and view.column < max(len(run.columns) for run in runs)
+    until = f", to column {view.column:,}" if is_cut else ""
     heading = question if len(question) <= _LONGEST_HEADING else ""
-    shared = _Shared(heading, caption, groups, view.column, selected, sum(contexts, ()))
+    shared = _Shared(heading, caption + until, groups, view.column, selected, sum(contexts, ()))
     if view.page == Page.TESTS:
         label = _common(plots.title_of(run, "v") for run in runs)
         return _bars(builder.tests(tuple(groups), selection.machine.name), label, shared)
-    if view.page in COMPARISONS:
-        return _charts(
-            [[plots.credit_by_group(runs, selected, None)]], shared._replace(groups=[""])
-        )
+    if view.page == Page.GROUPS:
+        plot = plots.credit_by_group(runs, selected, None)
+        return _charts([[plot]], shared._replace(titles=[""]))
+    if view.page == Page.MACHINES:
+        found = _by_machine(builder, selection.machine.name, groups, selected)
+        shared = shared._replace(titles=[*found], caption=table.name + until)
+        return _charts([[*found.values()]], shared)
     rows = [
         [_plot(run, name, selected, view.column) for run in progress.track(runs)]
         for name in progress.track(_plot_names(runs, names, view))
     ]
     return _charts(rows, shared)
+
+
+def _by_machine(
+    builder: SceneBuilder, machine: str, groups: Sequence[str], unit: Names
+) -> dict[str, Plot]:
+    """The groups' credit under a row of machines that holds this one, less any that is refused."""
+    names, found = [*builder.machines], {}
+    for at in progress.track(window(len(names), _ACROSS, names.index(machine))):
+        with suppress(InputError):
+            runs = [builder.run(group, names[at]) for group in groups]
+            found[names[at]] = plots.credit_by_group(runs, unit, None)
+    return found
 
 
 def _plot_names(runs: Sequence[Traces], names: Sequence[str], view: View) -> Sequence[str]:
@@ -177,13 +193,13 @@ def _blank(shared: _Shared, across: int, down: int) -> "Figure":
 
 def _charts(rows: list[list[Plot]], shared: _Shared) -> "Figure":
     """A row for each plot and a panel for each group, with a row's legend at its right."""
-    across = min(len(shared.groups), _ACROSS)
-    down = -(-len(shared.groups) // across) * len(rows)
+    across = min(len(shared.titles), _ACROSS)
+    down = -(-len(shared.titles) // across) * len(rows)
     figure = _blank(shared, across, down)
     pens = _pens([series for row in rows for plot in row for series in plot.series], shared)
     for level, row in enumerate(rows):
         panels, key = list["Axes"](), dict[str, "Artist"]()
-        for at, (plot, group) in enumerate(zip(row, shared.groups, strict=True)):
+        for at, (plot, group) in enumerate(zip(row, shared.titles, strict=True)):
             place = (at // across * len(rows) + level) * across + at % across + 1
             first = next(iter(panels), None)
             panels.append(
@@ -251,6 +267,8 @@ def _pens(every: list[Series], shared: _Shared) -> dict[Series, _Pen]:
     for series in every:
         key = colour_key(series)
         place = next((at for at, name in enumerate(contexts) if name in series.unit), 0)
+        if not (series.unit or series.is_faint):  # as groups are, whose lines often coincide
+            place = [*colours].index(key)
         dashes = _DASHES[place % len(_DASHES)]
         if series.is_faint:
             pens[series] = _Pen(_FAINT, dashes, 1.2, 2)
@@ -274,7 +292,9 @@ def _lines(axes: "Axes", plot: Plot, pens: dict[Series, _Pen], column: int) -> d
             linestyle="none" if series.is_points else pen.dashes,
             linewidth=pen.width,
             zorder=pen.layer,
-            marker="o" if series.is_points or is_ringed or len(series.x) <= _MOST_DOTS else "",
+            marker="o"
+            if series.is_points or is_ringed or np.isfinite(y).sum() <= _MOST_DOTS
+            else "",
             markersize=8 if is_ringed else 4 if series.is_points else pen.width + 2,
             markerfacecolor="none" if is_ringed else pen.colour,
             markevery=len(x) // _MOST_DOTS + 1 if is_ringed else None,

@@ -26,7 +26,8 @@ _MEANINGS = {
     ),
     "w": (
         "w, strength",
-        "The strength that the machine stores for this unit alone. Learning changes it.",
+        "The strength that the machine stores for this unit alone, which learning changes. "
+        "It is blank where the machine stores none.",
     ),
     "p_hat": (
         "p̂, expectation",

@@ -1,6 +1,6 @@
 """The table itself around the cursor, with each stage's name over its block."""
 
-from collections.abc import Mapping
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ from condbench.panels.text import (
     plain,
     width_of,
 )
-from condbench.scenes.plots import mark_of, outcome_mark
+from condbench.scenes.plots import Names, mark_of, outcome_mark
 from condbench.scenes.scene import Scene
 
 _LONGEST_NAME, _LONGEST_LABEL, _LONGEST_STAGE = 10, 12, 14
@@ -46,7 +46,7 @@ def rows_needed(channels: int, box: Box) -> int:
 
 def natural_widths(scene: Scene, columns: Columns) -> list[int]:
     """The widths that show every column: with every stage spelt out, with the last, with none."""
-    margin = _margin_width(columns, scene.labels, scene.reinforcer) - 1
+    margin = _margin_width(columns.channels.own, (*scene.labels.items(),), scene.reinforcer) - 1
     blocks = _blocks(columns, range(1, min(len(columns), 500) + 1))
     tight = [block.width + 1 for block in blocks]
     spelt = [max(block.width, _name_width(columns, block)) + 1 for block in blocks]
@@ -65,7 +65,9 @@ def table_panel(scene: Scene, box: Box) -> list[Line]:
 def strip(scene: Scene, columns: Columns, reinforcer: str, size: Size, title: Line) -> list[Line]:
     """The stages, a row for each channel that fits, the reinforcer's, and the cursor."""
     column = min(scene.column, len(columns))
-    margin = min(_margin_width(columns, scene.labels, reinforcer), size.width // 2)
+    margin = min(
+        _margin_width(columns.channels.own, (*scene.labels.items(),), reinforcer), size.width // 2
+    )
     blocks = _in_view(columns, column, max(size.width - margin, 1))
     cells = [
         at for each in blocks for at in (*each.columns, *[0] * (each.width + 1 - len(each.columns)))
@@ -134,12 +136,15 @@ def _stage_line(columns: Columns, blocks: list[_Block], width: int) -> Line:
     return spans
 
 
-def _margin_width(columns: Columns, labels: Mapping[str, str], reinforcer: str) -> int:
+@lru_cache(32)
+def _margin_width(channels: Names, labelled: tuple[tuple[str, str], ...], reinforcer: str) -> int:
+    """The cells before the marks, which hold each channel's label and name."""
+
     def widest(texts: list[str], most: int) -> int:
         return min(most, max(width_of(line(text)) for text in texts))
 
-    names = [*columns.channels.own, reinforcer]
-    label = widest([labels.get(name, "") for name in names], _LONGEST_LABEL)
+    names = [*channels, reinforcer]
+    label = widest(["", *(text for name, text in labelled if name in names)], _LONGEST_LABEL)
     corner = f"{len(names)} more" if len(names) > 4 else _TITLE
     return max(widest(names, _LONGEST_NAME) + 1 + (label and label + 1), len(corner) + 1)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from condbench.design.columns import Columns
 from condbench.design.settings import Array, General
-from condbench.design.table import Event, Outcome
+from condbench.design.table import Event, Outcome, Settings
 from condbench.engine import progress
 from condbench.engine.traces import Traces
 from condbench.machines.machine import Machine
@@ -94,9 +94,13 @@ class Plot:
         return np.isin([] if self.marks is None else self.marks, ("·", "?"), invert=True)
 
 
-def labels_of(traces: Traces) -> dict[str, str]:
+def labels_of(traces: Traces) -> Mapping[str, str]:
     """What the table calls its channels and its reinforcer."""
-    settings = traces.settings
+    return _labels(traces.settings)
+
+
+@lru_cache(32)
+def _labels(settings: Settings) -> Mapping[str, str]:
     return {str(name): settings.value(General.label, name) for name in settings.scopes("label")}
 
 
@@ -193,7 +197,7 @@ def followed_units(traces: Traces, name: str, unit: int) -> tuple[Names, ...]:
     return tuple(map(columns.channels.members, sets[:MOST_LINES]))
 
 
-@lru_cache(4)
+@lru_cache(1)
 def _greatest_strengths(traces: Traces) -> dict[int, float]:
     """Each learner's w at its furthest from 0, of those at the ends of the last few stages."""
     frames = map(traces.frame, traces.columns.ends[-_MOST_STAGES:].tolist())
@@ -341,7 +345,7 @@ def _happenings(traces: Traces, span: slice) -> Iterator[tuple[int, str]]:
         was_on = event.cues
 
 
-@lru_cache(8)
+@lru_cache(4)
 def _limits(traces: Traces, trace: str, stage: int) -> tuple[float, float]:
     """The range of a trace up to the end of a stage, so that the axis holds still within it."""
     values = traces.first_order.trace(trace)[: traces.columns.ends[stage]]

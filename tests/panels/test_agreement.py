@@ -40,7 +40,7 @@ def check_account(text, frame):
     assert (", then " in text.splitlines()[0]) == (
         frame.event.outcome == 1 and frame.event.cues > 0
     )
-    if said := re.search(f"lamp .* was (on|off): credit ({NUMBER}) [≥<] ({NUMBER})", text):
+    if said := re.search(f"lamp +was (on|off): .* had credit ({NUMBER}) [≥<] ({NUMBER})", text):
         assert (said[1] == "on") == (value(said[2]) >= value(said[3])) == frame.inferred
     expected = re.search(f"before    expected (nothing|{NUMBER})(.*)", text)
     assert expected[1] == "nothing" or value(expected[1]) == approx(frame.v, abs=0.005001)
@@ -94,7 +94,7 @@ def check_labels(scene, plot, box):
     (top, high), (bottom, low) = ticks[0], ticks[-1]
     per_row, labels = (high - low) / (bottom - top), {}
     for at, row in enumerate(canvas):
-        for before, names, number in re.findall(rf"(.)([A-Za-zδ][^⠀-⣿┊]*?) ({NUMBER})(?!\w)", row):
+        for before, names, number in re.findall(rf"(.) ([A-Za-zδ][^⠀-⣿┊]*?) ({NUMBER})(?!\w)", row):
             assert names == "threshold" or "⠀" < before <= "⣿"
             assert value(number) == approx(high - (at - top) * per_row, abs=per_row / 2 + 0.0051)
             labels |= dict.fromkeys(names.split(", "), value(number))
@@ -143,7 +143,7 @@ def test_a_plot_of_many_learners_shows_the_strongest():
 def test_a_group_s_credit_is_one_figure_in_its_heading_and_in_the_plot(cli, write):
     table = write("machine: rescorla-wagner\nalpha: 0.5\norders: 50\nG | rand/4A+/4A-\nH | A-")
     text = cli("show", table, "--view", "groups", "--column", "end").out
-    heading, label = re.search(rf"credit ({NUMBER}) ", text), re.search(f"[⠀-⣿]G ({NUMBER})", text)
+    heading, label = re.search(rf"credit ({NUMBER}) ", text), re.search(f"[⠀-⣿] G ({NUMBER})", text)
     assert heading[1] == label[1]
     assert f" {heading[1]} " not in condbench.render(table, "units", column="end")
     assert "first order" in condbench.render(table, "units", column="end")

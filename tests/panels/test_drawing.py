@@ -46,7 +46,7 @@ def test_a_value_lies_at_its_tick_and_its_label_at_its_end(height, limits):
             rows = drawn([value] * 9, Size(40, height), limits)
             assert [has_dots(row) for row in rows] == [row == at for row in range(len(rows))]
             assert rows[at].endswith(
-                f"⠒y {format_number(value)}"
+                f"⠒ y {format_number(value)}"
             )  # the dots nearest the cell's middle
 
 

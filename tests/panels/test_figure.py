@@ -9,7 +9,7 @@ import pytest
 
 import condbench
 from condbench.panels.figure import slide
-from condbench.scenes.view import View
+from condbench.scenes.view import Page, View
 
 
 def words_in(path):
@@ -59,6 +59,17 @@ def test_lines_stop_at_the_column_on_the_axes_of_the_whole_run():
 def test_the_groups_are_drawn_over_one_another(cli):
     assert cli("plot", "kamin", "--view", "groups", "--unit", "A", "-o", "f.svg").status == 0
     assert words_in("f.svg") >= {"Blocking", "Control", "Reversed", "credit of ◊[XA], noise"}
+
+
+def test_a_comparison_of_machines_has_a_panel_for_each():
+    table = condbench.load("kamin")
+    figure = slide(table, View(page=Page.MACHINES), table.group_names, ())
+    assert [axes.get_title() for axes in figure.axes] == [
+        "counting",
+        "contrast",
+        "surprise",
+        "depth",
+    ]
 
 
 def test_the_spread_of_orders_and_names_that_stay_text(cli, write):
