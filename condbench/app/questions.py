@@ -1,6 +1,7 @@
 """What the bench's prompts ask: for a column, a group, a machine, a table, a setting or any."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,6 +16,7 @@ from condbench.design.errors import InputError, Place
 from condbench.design.settings import General, Number, Setting, Switch, Whole, plainly
 from condbench.design.table import ResolvedSetting, SettingKey, Source
 from condbench.design.text import column_number, counted, quoted
+from condbench.engine.lattice import lattice_of
 from condbench.formats import paths
 from condbench.machines import settings_of
 from condbench.machines.machine import Machine
@@ -158,6 +160,9 @@ def _settings_in_force(selection: Selection) -> dict[str, _SettingInForce]:
                 value = context_of(table, table.groups[group])
             elif setting is General.stages:
                 value = value or ()
+            elif not resolved and name in selection.machine.settings:
+                with suppress(InputError):  # a default that depends on the group may pass a limit
+                    value = lattice_of(table, group).value(selection.machine, setting)
             found[str(key)] = _SettingInForce(key, value, _source(resolved))
     return found
 

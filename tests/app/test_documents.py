@@ -51,6 +51,13 @@ async def test_settings_show_their_source_and_the_bench_beats_the_rest(write):
 
 
 @piloted
+async def test_a_default_that_depends_on_the_group_is_listed_as_it_is_used(write):
+    async with Bench(write("machine: td\nduration: 30\nG | 2A+")) as bench:
+        assert row_of("horizon", await bench.type("shorizon"))[1:3] == ["30", "default"]
+        assert "horizon = 31" in await bench.type(">")
+
+
+@piloted
 async def test_an_arrow_mends_a_digit_and_nudging_has_its_own_keys():
     async with Bench() as bench:
         await bench.type("srate=0.5<left>")
