@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 NUMBER = r"[-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"
 _LONGEST_LABEL = 30
+_MOST_REINFORCERS = 16
 _THOUSANDS = r"[1-9]\d{0,2}(?:,\d{3})+"
 
 
@@ -212,8 +213,8 @@ class Reinforcer(Setting[str]):
         names = tuple(name.strip() for name in text.split(","))
         if not all(re.fullmatch(NAME, name) for name in names):
             raise ValueError(f"{self.name} is a name, such as US, or several with commas between")
-        if len(set(map(fold, names))) < len(names):
-            raise ValueError("a reinforcer is named twice")
+        if len(set(map(fold, names))) < len(names) or len(names) > _MOST_REINFORCERS:
+            raise ValueError(f"there are up to {_MOST_REINFORCERS} reinforcers, each named once")
         return names
 
     def read(self, given: object) -> str:

@@ -3,14 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from condbench.design.channels import NAME, spelled
 from condbench.design.errors import InputError, Place
+from condbench.design.settings import General
 from condbench.design.table import Event, Outcome, Table, Trial
 from condbench.design.text import fold, harmless, listed, quoted
 from condbench.formats.experiment import Experiment
 from condbench.formats.sheet import Sheet
+from condbench.reader.amounts import event_for
 from condbench.reader.builder import GroupBuilder, count_of
 from condbench.reader.lines import split_at
 
@@ -44,18 +47,25 @@ def read_calmr(sheet: Sheet, reinforcer: str | None) -> Table:
 
     written = (trial for row in cells for cell in row for trial in cell)
     stimuli = list(dict.fromkeys(s for t in written for period in t.periods for s in period))
-    us, names = _reinforcer(stimuli, reinforcer, sheet), _names(stimuli, experiment)
-    for row, place, own in zip(sheet.rows, places, cells, strict=True):
+    wanted = General.reinforcer.names(reinforcer) if reinforcer else [None]
+    outcomes, names = (
+        [_reinforcer(stimuli, each, sheet) for each in wanted],
+        _names(stimuli, experiment),
+    )
+    for (row, place, own), us in product(zip(sheet.rows, places, cells, strict=True), outcomes):
         with experiment.problems.caught():
             builder = experiment.builder()
             for at, trials in zip(phases, own, strict=True):
                 is_shuffled = "!" in row[at] or (at + 1 in flags and _SHUFFLES[row[at + 1]])
-                parts = ((t.times, _columns(t, us, names, builder), t.place) for t in trials)
+                parts = (
+                    (t.times, _columns(t, us, outcomes, names, builder), t.place) for t in trials
+                )
                 builder.add_stage(parts, "blocks/rand" if is_shuffled else "blocks")
-            experiment.add_group(" ".join(harmless(row[named]).split()), builder, place)
+            name = " ".join(harmless(row[named]).split())
+            experiment.add_group(name, builder, place, names[us] if len(outcomes) > 1 else "")
     labels = (" ".join(re.split(r"[\s,;|]+", sheet.header[at])).strip() for at in phases)
     experiment.set("stages", tuple(each or str(at) for at, each in enumerate(labels, 1)))
-    return experiment.table("From a calmr design, under RW1972.", names[us])
+    return experiment.table("From a calmr design, under RW1972.", *(names[us] for us in outcomes))
 
 
 def _trials(cell: str, place: Place, experiment: Experiment) -> Iterator[_CalmrTrial]:
@@ -77,7 +87,7 @@ def _reinforcer(stimuli: Sequence[str], wanted: str | None, sheet: Sheet) -> str
     if not alike:
         cause = f"there is no {quoted(wanted or '(US)')}, so which stimulus is the reinforcer?"
         example = max(stimuli, key=len, default="US")
-        mend = f"The stimuli are {listed(stimuli)}. Name one, as in --set reinforcer={example}"
+        mend = f"The stimuli are {listed(stimuli)}. Name one or more: --set reinforcer={example}"
         ours = "If this is no design of calmr's, end each trial in +, - or ?."
         raise InputError(cause, sheet.place(), f"{mend}\n{ours}")
     return (wanted or "US") if (wanted or "US") in alike else alike[0]
@@ -100,11 +110,23 @@ def _names(stimuli: Sequence[str], experiment: Experiment) -> dict[str, str]:
     return names
 
 
-def _columns(trial: _CalmrTrial, us: str, names: dict[str, str], builder: GroupBuilder) -> Trial:
-    """The trial with a column for each period, and F if the reinforcer is in it or in the next."""
+def _columns(
+    trial: _CalmrTrial,
+    us: str,
+    outcomes: Sequence[str],
+    names: dict[str, str],
+    builder: GroupBuilder,
+) -> Trial:
+    """The trial for `us`, one of the `outcomes`: a column for each period that has a cue.
+
+    It has F if `us` is in that period or in the next.
+    """
     events = []
     for period, following in zip(trial.periods, [*trial.periods[1:], []], strict=True):
-        if cues := builder.set_of([names[each] for each in period if each != us], trial.place):
+        cues = [names[each] for each in period if each not in outcomes]
+        if members := builder.set_of(cues, trial.place):
             came = Outcome(us in period or us in following)
-            events.append(Event(cues, Outcome.PROBE if trial.is_probe else came))
-    return tuple(events) or (Event(0, Outcome.PROBE if trial.is_probe else Outcome.F),)
+            events.append(Event(members, Outcome.PROBE if trial.is_probe else came))
+    comes = any(us in period for period in trial.periods)
+    alone = Event(0, Outcome.PROBE) if trial.is_probe else event_for(0, (), float(comes), 1.0, True)
+    return tuple(events) or (alone,)

@@ -21,13 +21,17 @@ class Experiment:
     def builder(self) -> GroupBuilder:
         return GroupBuilder(self._room)
 
-    def add_group(self, name: str, builder: GroupBuilder, place: Place) -> None:
+    def add_group(
+        self, name: str, builder: GroupBuilder, place: Place, reinforcer: str = ""
+    ) -> None:
+        """`reinforcer` is the one that the group was built for, if there are several."""
         if not 0 < len(name) <= LONGEST_TITLE:
             raise InputError(f"a group has a name, of up to {LONGEST_TITLE} characters", place)
         if (line := self._lines.setdefault(fold(name), place.line)) != place.line:
             raise InputError(f"the group at line {line} is also called {quoted(name)}", place)
         if len((group := builder.group(name, place)).sequence):
-            self.groups[name] = group
+            group = group.for_reinforcer(reinforcer) if reinforcer else group
+            self.groups[group.name] = group
             self._room -= len(group.sequence)
         else:
             self.warn(f"the group {quoted(name)} has no trials, and is left out")
@@ -41,7 +45,7 @@ class Experiment:
     def warn(self, text: str) -> None:
         self.warnings[harmless(text)] = None
 
-    def table(self, about: str, reinforcer: str) -> Table:
+    def table(self, about: str, *reinforcers: str) -> Table:
         self.problems.raise_any()
         cues = next((group.channels for group in self.groups.values() if group.channels), ())
         if not cues:
@@ -49,10 +53,10 @@ class Experiment:
         # A group that meets only the reinforcer still needs a row to show.
         groups = {n: g._replace(channels=g.channels or cues[:1]) for n, g in self.groups.items()}
         self.set("context", "none")
-        if reinforcer != "F":
-            self.set("reinforcer", reinforcer)
+        if reinforcers != ("F",):
+            self.set("reinforcer", reinforcers)
         written = [each for each in self._written if not each.key.group or each.key.group in groups]
         warnings = tuple(self.warnings)
-        table = Table(self.file, groups, (about,), reinforcer=reinforcer, warnings=warnings)
+        table = Table(self.file, groups, (about,), reinforcer=reinforcers[0], warnings=warnings)
         limits.CHANNELS.check(len(table.channels), Place(self.file))
         return with_settings(table, written, Source.FILE)

@@ -1,42 +1,61 @@
 """Writes a table in our own notation, so that it reads back to the same result."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, pairwise, repeat
 from math import gcd
 
 import numpy as np
 
 from condbench.design.channels import CUE, NAME, bits
 from condbench.design.columns import Columns, lay_out
-from condbench.design.settings import Array, plainly
+from condbench.design.errors import InputError
+from condbench.design.settings import Array, General, plainly
 from condbench.design.table import Event, Group, Outcome, SettingKey, Table
 from condbench.design.text import cell_width, fold
 from condbench.machines import MACHINES, machine_of
 from condbench.reader.settings import vocabulary_of
 
-_SPENT = ("idle", "duration", "seed", "orders")  # the rows stand for these
-_WORDS = ("", "mix", "cs", "us", "ucs")  # cues that would spell one are spaced
+_SPENT = ("idle", "duration", "seed", "orders", "amounts")  # the rows stand for these
+_WORDS = ("mix", "cs", "us", "ucs")  # cues that would spell one are spaced
 
 
 def as_rows(table: Table, inactive: str = "·") -> str:
     """The table with every group written out as rows; of several orders, the first."""
-    groups = (_group(table, name, lay_out(table, name), inactive) for name in table.groups)
-    return _file(table, _SPENT, groups)
+    groups = [
+        _Rows(own[0], {table.reinforcer_of(each.name): lay_out(table, each.name) for each in own})
+        for own in _as_written(table)
+    ]
+    amounts = list(dict.fromkeys(name for group in groups for name in group.with_amounts()))
+    settings = [*_settings(table, _SPENT), *([f"amounts: {', '.join(amounts)}"] if amounts else [])]
+    return _file(table, settings, (group.lines(amounts, inactive) for group in groups))
 
 
 def as_trial_lists(table: Table) -> str:
     """The table with every group as a trial list."""
-    names = [*table.channel_names, table.reinforcer]
+    names = [*table.channel_names, *table.reinforcers]
     words = [fold(name) for name in names if name.isalpha() and len(name) > 1]
-    return _file(table, (), [[trial_list(group, words) for group in table.groups.values()]])
+    lists = [_trial_list(own, words) for own in _as_written(table)]
+    return _file(table, list(_settings(table, [General.amounts.name])), [lists])
 
 
-def _file(table: Table, spent: Sequence[str], groups: Iterable[list[str]]) -> str:
+def _as_written(table: Table) -> list[list[Group]]:
+    """The groups, with those that several reinforcers made of one together again."""
+    return [[*own] for _, own in groupby(table.groups.values(), lambda each: each.written_name)]
+
+
+def _title(group: Group) -> str:
+    title = (
+        group.title.removesuffix(f" for {group.reinforcer}") if group.reinforcer else group.title
+    )
+    return " ".join(title.split()) or group.written_name
+
+
+def _file(table: Table, settings: list[str], groups: Iterable[list[str]]) -> str:
     sections = [
         *([as_text(paragraph)] for paragraph in table.description),
         [f"# {warning}" for warning in table.warnings],
-        list(_settings(table, spent)),
+        settings,
         *groups,
         [f"note {note.scope}: {note.text}" for note in table.notes],
         [f"expect: {claim.text}" for claim in table.claims],
@@ -44,29 +63,62 @@ def _file(table: Table, spent: Sequence[str], groups: Iterable[list[str]]) -> st
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
 
-def trial_list(group: Group, words: Sequence[str]) -> str:
-    """A group's line. No run of its letters spells one of `words`, the channels' long names."""
-    periods = ([_period(group, event, words) for event in trial] for trial in group.trials)
-    trials = [">".join(each).replace("->", ">") for each in periods]
+def _trial_list(own: Sequence[Group], words: Sequence[str]) -> str:
+    """The line of a group, given as it is for each reinforcer.
+
+    No run of its letters spells one of `words`, the channels' long names.
+    """
+    group = own[0]
+    kinds, sequence = np.unique([each.sequence for each in own], axis=1, return_inverse=True)
+    trials = []
+    for kind in kinds.T:
+        periods = zip(*(each.trials[at] for each, at in zip(own, kind, strict=True)), strict=True)
+        texts = (_cues(group, events[0], words) + _sign(own, events) for events in periods)
+        trials.append(
+            ">".join("rest" if text == "-" else text for text in texts).replace("->", ">")
+        )
     shuffles = {start: blocks for start, stop, blocks in group.shuffles if stop > start}
     stages = [
-        _stage(group.sequence[start:stop], trials, shuffles.get(start, 0))
+        _stage(sequence.ravel()[start:stop], trials, shuffles.get(start, 0))
         for start, stop in pairwise([0, *group.ends.tolist()])
     ]
     if not any(event.cues for trial in group.trials for event in trial):  # a list must name a cue
         at = next(at for at, stage in enumerate(stages) if stage)
-        stages[at] += "/0" + _period(group, Event(1, Outcome.NOTHING), words)
-    is_plain = re.fullmatch(r"[^\W\d][\w ]*", title := group.title.replace("|", "/"))
+        stages[at] += f"/0{_cues(group, Event(1, Outcome.NOTHING), words)}-"
+    is_plain = re.fullmatch(r"[^\W\d][\w ]*", title := _title(group).replace("|", "/"))
     line = " | ".join([title if is_plain else _in_quotes(title), *stages])
     return line.rstrip()
 
 
-def _period(group: Group, event: Event, words: Sequence[str]) -> str:
-    names = [group.channels[place] for place in bits(event.cues)]
-    cues = [name if re.fullmatch(CUE, name) else f"({name})" for name in names]
+def _cues(group: Group, event: Event, words: Sequence[str]) -> str:
+    cues = []
+    for place, level in _levels(event).items():
+        name = group.channels[place] + ("" if level == 1 else f"={plainly(level)}")
+        cues.append(name if re.fullmatch(CUE, name) else f"({name})")
     letters = fold("".join(cues))
     is_clear = len(cues) < 4 and letters not in _WORDS and not any(w in letters for w in words)
-    return "rest" if event.is_rest else ("" if is_clear else " ").join(cues) + "-+?"[event.outcome]
+    return ("" if is_clear else " ").join(cues)
+
+
+def _levels(event: Event) -> dict[int, float]:
+    """The level of each cue, by its place among the channels."""
+    return dict(zip(bits(event.cues), event.levels or repeat(1.0), strict=False))
+
+
+def _sign(own: Sequence[Group], events: Sequence[Event]) -> str:
+    """What ends a period, given its event for each reinforcer: as in `-`, or `+(food=2)80%`."""
+    come = {
+        group.reinforcer: event
+        for group, event in zip(own, events, strict=True)
+        if event.outcome == Outcome.F and event.chance
+    }
+    if not come:
+        return "?" if events[0].outcome == Outcome.PROBE else "-"
+    sign = "+"
+    for name, event in come.items():
+        inside = "=".join(filter(None, [name, "" if event.size == 1 else plainly(event.size)]))
+        sign += f"({inside})" if inside else ""
+    return sign if event.chance == 1 else f"{sign}{100 * event.chance:.15g}%"
 
 
 def _stage(sequence: Array, trials: Sequence[str], shuffled_blocks: int) -> str:
@@ -118,13 +170,6 @@ def _settings(table: Table, spent: Sequence[str]) -> Iterator[str]:
             yield from (f"{key._replace(group=group)}: {value}" for group, value in values.items())
 
 
-def _group(table: Table, name: str, columns: Columns, inactive: str) -> list[str]:
-    rows, orders = list(_rows(columns, table.reinforcer, inactive)), columns.order_count
-    title = " ".join(table.groups[name].title.split()) or name
-    heading = [f"# The first of {orders:,} orders."] if orders > 1 else []
-    return [*heading, as_text(title), *rows]
-
-
 def _as_a_name(channel: str) -> str:
     """A name that a row can have. A log's cue may be called anything, such as CS+."""
     if re.fullmatch(NAME, channel):
@@ -133,20 +178,74 @@ def _as_a_name(channel: str) -> str:
     return name if re.fullmatch(NAME, name) else f"cue_{name}"
 
 
-def _rows(columns: Columns, reinforcer: str, inactive: str) -> Iterator[str]:
-    rows = {
-        _as_a_name(channel): [".1"[event.cues >> bit & 1] for event in columns.events]
-        for bit, channel in enumerate(columns.channels.own)
-    }
-    rows[reinforcer] = [".1?"[event.outcome] for event in columns.events]
-    ends = columns.ends.tolist()
-    widths = np.diff(ends, prepend=0)
-    # Bars keep empty and one-column stages, and a short row from passing for a title or a setting.
-    barred = len(ends) > 1 and (widths.min() == 0 or widths.max() == 1)
-    barred |= ends[-1] + len(ends) < 8 and any(len(channel) > 1 for channel in rows)
-    pad = max(map(cell_width, rows))
-    for channel, by_kind in rows.items():
-        marks = np.array(by_kind, dtype="S1")[columns.order].tobytes().decode()
-        blocks = [marks[start:stop] for start, stop in zip([0, *ends], ends, strict=False)]
-        text = f"| {' | '.join(blocks)} |" if barred else " ".join(blocks)
-        yield f"{channel}{' ' * (pad - cell_width(channel))} {text.replace('.', inactive)}"
+class _Rows:
+    """The rows of one group, given its columns for each reinforcer."""
+
+    def __init__(self, group: Group, by_reinforcer: Mapping[str, Columns]) -> None:
+        self._group, self._columns = group, next(iter(by_reinforcer.values()))
+        columns = self._columns
+        levels = [_levels(event) for event in columns.events]
+        self._rows = {  # each column's amount, or NaN for a probe
+            _as_a_name(channel): np.array([own.get(bit, 0.0) for own in levels])[columns.order]
+            for bit, channel in enumerate(columns.channels.own)
+        }
+        for reinforcer, own in by_reinforcer.items():
+            sizes = [(0.0, event.size, np.nan)[event.outcome] for event in own.events]
+            self._rows[reinforcer] = np.array(sizes)[own.order]
+            if own is not columns and not np.array_equal(_cue_sets(own), _cue_sets(columns)):
+                cause = f"{group.written_name} has other columns for each reinforcer"
+                raise InputError(cause, group.place, "Give them one idle, duration and seed.")
+
+    def with_amounts(self) -> list[str]:
+        """The names of the rows that marks cannot write."""
+        return [name for name, row in self._rows.items() if np.nan_to_num(row * (row - 1)).any()]
+
+    def lines(self, amounts: Sequence[str], inactive: str) -> list[str]:
+        """The title and the rows, of which those in `amounts` hold numbers."""
+        ends = self._columns.ends.tolist()
+        has_numbers = any(name in amounts for name in self._rows)
+        blocks = self._numbers(amounts, inactive) if has_numbers else self._marks(inactive)
+        # Bars keep empty and one-column stages, and a short row from passing for a title.
+        widths = np.diff(ends, prepend=0)
+        barred = len(ends) > 1 and (widths.min() == 0 or widths.max() == 1)
+        barred |= ends[-1] + len(ends) < 8 and any(len(name) > 1 for name in self._rows)
+        pad, lines = max(map(cell_width, self._rows)), []
+        for name, own in zip(self._rows, blocks, strict=True):
+            text = (" | " if barred or has_numbers else " ").join(own)
+            text = f"| {text} |" if barred else text.rstrip()
+            lines.append(f"{name}{' ' * (pad - cell_width(name))} {text}")
+        return [*self._comments(), as_text(_title(self._group)), *lines]
+
+    def _comments(self) -> list[str]:
+        if (orders := self._columns.order_count) > 1:
+            return [f"# The first of {orders:,} orders."]
+        has_chances = any(0 < event.chance < 1 for trial in self._group.trials for event in trial)
+        return ["# The chances are written as the seed draws them."] if has_chances else []
+
+    def _marks(self, inactive: str) -> Iterator[list[str]]:
+        """Each row's stages, as runs of marks."""
+        for row in self._rows.values():
+            marks = (
+                np.array([*".1?"], "S1")[np.nan_to_num(row, nan=2).astype(int)].tobytes().decode()
+            )
+            yield [marks[stage].replace(".", inactive) for stage in self._stages()]
+
+    def _numbers(self, amounts: Sequence[str], inactive: str) -> Iterator[list[str]]:
+        """Each row's stages, as cells that line up with those of the other rows."""
+        rows = []
+        for name, row in self._rows.items():
+            values, which = np.unique(row, return_inverse=True)
+            off = "0" if name in amounts else inactive
+            texts = ["?" if np.isnan(v) else plainly(v) if v else off for v in values.tolist()]
+            rows.append([texts[at] for at in which.tolist()])
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for cells in rows:
+            padded = [*map(str.ljust, cells, widths)]
+            yield [" ".join(padded[stage]) for stage in self._stages()]
+
+    def _stages(self) -> list[slice]:
+        return [slice(*stage) for stage in pairwise([0, *self._columns.ends.tolist()])]
+
+
+def _cue_sets(columns: Columns) -> Array:
+    return np.array([event.cues for event in columns.events], object)[columns.order]

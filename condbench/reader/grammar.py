@@ -1,13 +1,13 @@
 """Gives each line the kind of the first rule that it fits. The manual prints the rules."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from enum import Enum, auto
 from itertools import groupby
 from typing import NamedTuple
 
 from condbench.design import limits
-from condbench.design.channels import CUE, LETTER, NAME
+from condbench.design.channels import CUE, LETTER
 from condbench.design.errors import Problems
 from condbench.design.settings import NUMBER, General, Names
 from condbench.design.table import SettingKey
@@ -17,7 +17,7 @@ from condbench.reader.names import machine_called, machine_near
 from condbench.reader.rows import Row, read_row
 from condbench.reader.settings import GREEK, Vocabulary, split
 from condbench.reader.statements import CLAIM, NOTE
-from condbench.reader.trials import has_counted_trial, is_trial_list
+from condbench.reader.trials import has_counted_trial, is_trial_list, names_in_brackets
 
 
 class Kind(Enum):
@@ -53,17 +53,27 @@ _RULER = re.compile(r"\s*(?:1(?:2(?:3(?:4(?:5(?:6(?:7(?:8(?:90?)?)?)?)?)?)?)?)?)
 class Grammar:
     """The rules for one file. They ask nothing of it but the names of its channels."""
 
-    def __init__(self, lines: Iterable[Line], vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
+    def __init__(
+        self, lines: Iterable[Line], vocabulary: Vocabulary, amounts: Sequence[str] | None = None
+    ) -> None:
+        """`amounts` names the rows that hold numbers, if the caller has."""
+        self.vocabulary, lines = vocabulary, list(lines)
         self._rows: dict[Line, Row | None] = {}
         self._row_names, self._names = set[str](), set[str]()
+        self._after_plus = set[str]()  # the reinforcers that trials name
+        named = [*(amounts or ()), *(name for line in lines for name in _amounts_in(line))]
+        with_numbers = set(map(fold, named))
         for line in lines:
-            if row := self._rows.setdefault(line, None if line.is_quoted else read_row(line)):
+            row = self._rows[line] = None if line.is_quoted else read_row(line, with_numbers)
+            if row:
                 limits.COLUMNS.check(len(row.marks.rstrip()), line.place)
                 self._row_names.add(fold(row.name))
-            else:
-                self._names.update(map(fold, re.findall(rf"\(({NAME})\)", line.text)))
+            elif "(" in line.text:
+                self._names.update(map(fold, names_in_brackets(line.text)))
+                for brackets in re.findall(r"\+((?:\([^()]*\))++)", line.text):
+                    self._after_plus.update(map(fold, names_in_brackets(brackets)))
         self._names |= self._row_names
+        self.amounts = tuple(name for name in named if fold(name) in self._row_names)
 
     def classified(self) -> list[Classified]:
         return [Classified(line, self.kind(line, row), row) for line, row in self._rows.items()]
@@ -114,6 +124,10 @@ class Grammar:
             return bool(any_value or numeric or is_simple_value(value) or is_slip)
         if key.channel and not self._is_channel(key.channel):
             return False
+        if setting is General.amounts or (setting is General.reinforcer and "," in value):
+            names = map(fold, re.split(r"[\s,;]+", value))
+            is_named = not (self._row_names | self._after_plus).isdisjoint(names)
+            return is_named and (lower or setting.accepts(value))
         return is_simple_value(value) or (lower and self._accepts(key, value))
 
     def _accepts(self, key: SettingKey, value: str) -> bool:
@@ -130,6 +144,13 @@ class Grammar:
         if self.vocabulary.called(row.name) and (row.colon or re.fullmatch(NUMBER, row.written)):
             return True
         return bool(re.match(f"{LETTER}{{2}}", row.name) and _FEW_MARKS.fullmatch(row.written))
+
+
+def _amounts_in(line: Line) -> Sequence[str]:
+    """The rows that a line such as `amounts: F, tone` names. Any other line names none."""
+    parts = None if line.is_quoted or len(line.place.text) > 10_000 else split(line.statement)
+    is_amounts = parts and fold(parts[0]) == General.amounts.name
+    return re.split(r"[\s,;]+", parts[1]) if parts and is_amounts else ()
 
 
 def is_simple_value(value: str) -> bool:
@@ -155,12 +176,18 @@ class _RowForm(NamedTuple):
 
 
 def settle_ambiguous_rows(
-    lines: Sequence[Classified], vocabulary: Vocabulary, reinforcer: str, problems: Problems
+    lines: Sequence[Classified],
+    vocabulary: Vocabulary,
+    reinforcers: Container[str],
+    problems: Problems,
 ) -> Iterator[Classified]:
-    """The same lines, with one such as `tone 10` made a row if the rows beside it are as wide."""
+    """The same lines, with one such as `tone 10` made a row if the rows beside it are as wide.
+
+    The reinforcers' names are folded.
+    """
     channels = {fold(row.name) for _, _, row in lines if row and row.written}
     parts_above: set[str] = set()  # a whole group has both "cue" and "reinforcer"
-    for each, forms in _with_forms_beside(lines, reinforcer):
+    for each, forms in _with_forms_beside(lines, reinforcers):
         row = each.row
         if row is None or each.kind == Kind.ROW:
             is_row = row is not None
@@ -172,14 +199,14 @@ def settle_ambiguous_rows(
             is_awaited = len(parts_above) == 1 and not row.name.istitle()
             is_row = fold(row.name) in channels or is_awaited
         if row and is_row:
-            parts_above.add("reinforcer" if fold(row.name) == fold(reinforcer) else "cue")
+            parts_above.add("reinforcer" if fold(row.name) in reinforcers else "cue")
         elif each.kind in (Kind.TEXT, Kind.TRIALS):
             parts_above.clear()
         yield each._replace(kind=Kind.ROW) if is_row else each
 
 
 def _with_forms_beside(
-    lines: Sequence[Classified], reinforcer: str
+    lines: Sequence[Classified], reinforcers: Container[str]
 ) -> Iterator[tuple[Classified, set[_RowForm]]]:
     """Each line, with the forms of the sure rows in its paragraph or else in its run of rows."""
     for _, run in groupby(lines, lambda each: each.row is None):
@@ -188,7 +215,7 @@ def _with_forms_beside(
             if each.line.after_blank or not paragraphs:
                 paragraphs.append(([], set()))
             paragraphs[-1][0].append(each)
-            if (row := each.row) and (each.kind == Kind.ROW or fold(row.name) == fold(reinforcer)):
+            if (row := each.row) and (each.kind == Kind.ROW or fold(row.name) in reinforcers):
                 paragraphs[-1][1].add(_RowForm(len(row.marks), row.colon, row.from_cells))
         in_run = set[_RowForm]().union(*(forms for _, forms in paragraphs))
         for paragraph, forms in paragraphs:

@@ -32,7 +32,11 @@ class Layout:
     """The groups as they are written. Text that is no title and no header is `prose`."""
 
     def __init__(
-        self, lines: Sequence[Classified], grammar: Grammar, reinforcer: str, problems: Problems
+        self,
+        lines: Sequence[Classified],
+        grammar: Grammar,
+        reinforcers: Sequence[str],
+        problems: Problems,
     ) -> None:
         self.groups: list[RowGroup | TrialList] = []
         self.titles, self.headers = set[Line](), set[Line]()
@@ -45,7 +49,7 @@ class Layout:
                 self._add_trial_lists([each.line for each in run], text)
             else:
                 rows = [(line, row) for line, _, row in run if row]
-                for first, group in _split_at_repeats(rows, reinforcer):
+                for first, group in _split_at_repeats(rows, reinforcers):
                     self._add_rows(first, group, text)
         used = self.titles | self.headers
         self.prose = dict.fromkeys(
@@ -61,6 +65,11 @@ class Layout:
                 paragraphs.append([])
             paragraphs[-1].append(line)
         return paragraphs
+
+    @property
+    def description(self) -> tuple[str, ...]:
+        texts = (" ".join(line.text for line in lines) for lines in self.paragraphs)
+        return tuple(" ".join(text.split()) for text in texts)
 
     def _add_trial_lists(self, lines: list[Line], above: list[Line]) -> None:
         if labels := _stage_labels_over_trials(above[-1], lines[0]) if above else ():
@@ -88,13 +97,13 @@ class Layout:
 
 
 def _split_at_repeats(
-    rows: list[tuple[Line, Row]], reinforcer: str
+    rows: list[tuple[Line, Row]], reinforcers: Sequence[str]
 ) -> Iterator[tuple[Line, RowGroup]]:
     """Each group in a run of rows, with its first line. A name that repeats shows a new one."""
     start, names = 0, dict[str, int]()
     for at, (_, row) in enumerate(rows):
         if fold(row.name) in names:
-            after_f = names.get(fold(reinforcer), at - 1) + 1
+            after_f = max(names.get(fold(name), at - 1) for name in reinforcers) + 1
             stop = after_f + _first_of_next([line for line, _ in rows[after_f : at + 1]])
             yield rows[start][0], RowGroup([each for _, each in rows[start:stop]], repeat=row)
             start, names = stop, {name: place for name, place in names.items() if place >= stop}

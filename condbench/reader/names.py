@@ -61,16 +61,32 @@ def find_group(table: Table, name: str, place: Place | None) -> str:
     raise NotInTableError(f"no group {name[:80]}; {there} {listed(table.group_names)}", place)
 
 
+def find_written_group(table: Table, name: str, place: Place) -> str:
+    """A group's name, or G for all of the groups `G for food` that several reinforcers make."""
+    found = {table.groups[each].written_name for each in table.groups_called(name)}
+    exact = [each for each in found if fold(each) == fold(name)]
+    if len(table.groups_called(name)) > 1 and len(exact or found) == 1:
+        return (exact or list(found))[0]
+    return find_group(table, name, place)
+
+
+def groups_in(table: Table, group: str | None) -> list[str]:
+    """The groups that a name from `find_written_group` stands for. None stands for all."""
+    if group is None or group in table.groups:
+        return [group] if group else list(table.groups)
+    return [f"{group} for {reinforcer}" for reinforcer in table.reinforcers]
+
+
 def find_stages(table: Table, name: str, group: str | None, place: Place) -> Stages:
     """The stages of that name or number, in one group or in each that has one."""
     stages = table.stages_called.get(re.sub(r"^stage (?=\d+$)", "", fold(name)), {})
     stages = table.stages_called.get(fold(name), stages)
     if group:
-        stages = {group: stages[group]} if group in stages else {}
+        stages = {each: stages[each] for each in groups_in(table, group) if each in stages}
     if stages:
         return stages
-    names = table.stage_names(group or table.group_names[0])
-    count = len(table.groups[group or table.group_names[0]].ends)
+    first = groups_in(table, group)[0]
+    names, count = table.stage_names(first), len(table.groups[first].ends)
     there = f"the stages are {listed(names)}" if names else f"the last is stage {count:,}"
     mend = "" if names else "Name the stages with a line such as stages: training, test."
     raise NotInTableError(f"no stage {name[:80]}; {there}", place.of(name), mend)
@@ -80,6 +96,8 @@ def find_channels(table: Table, unit: str, place: Place) -> tuple[str, ...]:
     try:
         return split_unit(unit, table.channels)
     except ValueError as error:
-        is_f = str(error).startswith(f"no channel {table.reinforcer};")
-        mend = f"{table.reinforcer} is the reinforcer; name the cues alone." if is_f else ""
+        named = (
+            name for name in table.reinforcers if fold(f"no channel {name};") in fold(str(error))
+        )
+        mend = "".join(f"{name} is the reinforcer; name the cues alone." for name in named)
         raise NotInTableError(str(error), place.of(unit), mend) from None

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from condbench.design import limits
-from condbench.design.channels import NAME, spelled
+from condbench.design.channels import spelled
 from condbench.design.errors import InputError, Place, Problems
 from condbench.design.settings import General
 from condbench.design.table import Group, ResolvedSetting, Source, Table
@@ -21,7 +21,7 @@ from condbench.reader.rows import RowGroup, read_rows
 from condbench.reader.settings import Vocabulary, WrittenSetting, last_value, with_settings
 from condbench.reader.sheets import with_sheets
 from condbench.reader.statements import read_claim, read_note
-from condbench.reader.trials import CueNames, read_trials
+from condbench.reader.trials import CueNames, names_in_brackets, read_trials
 
 _EXAMPLE = """\
 A table is rows of marks, with F for the reinforcer:
@@ -33,16 +33,17 @@ or a list of trials:
 
 
 def parse(text: str, file: str, given: Sequence[WrittenSetting], vocabulary: Vocabulary) -> Table:
-    """The table in some text. Of the caller's settings, only `reinforcer` bears on it."""
-    grammar, problems = Grammar(lines_of(text, file), vocabulary), Problems()
-    every = grammar.classified()
-    reinforcer = spelled(
-        last_value([*_settings(every, grammar), *given], General.reinforcer) or "F"
+    """The table in some text. Of the caller's settings, `reinforcer` and `amounts` bear on it."""
+    grammar = Grammar(lines_of(text, file), vocabulary, last_value(given, General.amounts))
+    every, problems = grammar.classified(), Problems()
+    named = last_value([*_settings(every, grammar), *given], General.reinforcer) or "F"
+    reinforcers = tuple(map(spelled, General.reinforcer.names(named)))
+    folded = set(map(fold, reinforcers))
+    lines = with_sheets(
+        [*settle_ambiguous_rows(_without_rules(every), vocabulary, folded, problems)]
     )
-    lines = list(settle_ambiguous_rows(_without_rules(every), vocabulary, reinforcer, problems))
-    lines = with_sheets(lines)
-    layout = Layout(lines, grammar, reinforcer, problems)
-    table = _read_groups(layout, file, reinforcer, problems)
+    layout = Layout(lines, grammar, reinforcers, problems)
+    table = replace(_read_groups(layout, file, reinforcers, problems), amounts=grammar.amounts)
 
     if table.groups:
         table = _with_statements(table, lines, grammar, problems)
@@ -92,30 +93,37 @@ def _with_statements(
     return replace(table, notes=tuple(notes), claims=tuple(claims))
 
 
-def _read_groups(layout: Layout, file: str, reinforcer: str, problems: Problems) -> Table:
+def _read_groups(
+    layout: Layout, file: str, reinforcers: Sequence[str], problems: Problems
+) -> Table:
     """The table of the groups alone. One with mistakes is kept, as other lines may name it."""
-    cues, groups, room = CueNames(reinforcer), list[Group](), limits.COLUMNS.most
+    cues, room = CueNames(reinforcers), limits.COLUMNS.most
+    read: list[dict[str, Group]] = []  # each group as it is written, by reinforcer
     for written in [_spelled(each, cues) for each in layout.groups]:
-        if isinstance(written, TrialList):
-            group = read_trials(written.line, len(written.stage_labels), cues, room, problems)
-        else:
-            group = read_rows(written, reinforcer, room, problems)
-        room -= len(group.sequence)
-        groups.append(group)
+        read.append({})
+        for reinforcer in reinforcers:
+            if isinstance(written, TrialList):
+                least = len(written.stage_labels)
+                group = read_trials(written.line, least, cues, reinforcer, room, problems)
+            else:
+                group = read_rows(written, reinforcers, reinforcer, room, problems)
+            room -= len(group.sequence)
+            read[-1][reinforcer] = group
     cues.check_words(problems)
 
-    named, entries = {}, []
-    for written, group, name in zip(layout.groups, groups, _names(groups, problems), strict=True):
-        named[name] = group._replace(name=name)
+    groups, entries = {}, []
+    names = _names([own[reinforcers[0]] for own in read], problems)
+    for written, own, name in zip(layout.groups, read, names, strict=True):
+        for reinforcer, group in own.items():
+            group = group._replace(name=name)
+            group = group.for_reinforcer(reinforcer) if len(reinforcers) > 1 else group
+            groups[group.name] = group
         if labels := written.stage_labels[: len(group.ends)]:
             source = Source.HEADER if isinstance(written, TrialList) else Source.FILE
             entries.append(
                 ResolvedSetting(General.stages.name, labels, source, group.place, group=name)
             )
-    description = tuple(
-        " ".join(" ".join(line.text for line in lines).split()) for lines in layout.paragraphs
-    )
-    return Table(file, named, description, tuple(entries), reinforcer=reinforcer)
+    return Table(file, groups, layout.description, tuple(entries), reinforcer=reinforcers[0])
 
 
 def _spelled(written: RowGroup | TrialList, cues: CueNames) -> RowGroup | TrialList:
@@ -123,7 +131,7 @@ def _spelled(written: RowGroup | TrialList, cues: CueNames) -> RowGroup | TrialL
     if isinstance(written, RowGroup):
         rows = [row._replace(name=cues.spell(row.name, row.place)) for row in written.rows]
         return written._replace(rows=rows)
-    for word in re.findall(rf"\(({NAME})\)", "|".join(written.line.cells[1:])):
+    for word in names_in_brackets("|".join(written.line.cells[1:])):
         cues.spell(word, written.line.place)
     return written
 

@@ -14,21 +14,22 @@ from condbench.design.text import fold, is_one_slip, nearest, quoted
 from condbench.reader.grammar import Classified, Grammar, Kind, is_simple_value
 from condbench.reader.layout import CONDITIONAL, NUMBERED_TITLE, Layout, is_value, names_columns
 from condbench.reader.lines import Line, truth_of
-from condbench.reader.rows import MARK, MARKS, ROW_NAME, Row, mark_in
+from condbench.reader.rows import MARK, MARKS, ROW_NAME, Row, as_numbers, mark_in
 from condbench.reader.settings import WrittenSetting, resolve, split, usually_called
 from condbench.reader.sheets import is_design_line, is_saved_design_line
 from condbench.reader.statements import CLAIM, compares_readings, read_claim
-from condbench.reader.trials import SIGN, CueNames, read_trials
+from condbench.reader.trials import FIELD_WORDS, SIGN, TRIAL_END, CueNames, read_trials
 
 _KEEP_AS_TEXT = 'If the line is only text, start it with # or put it in "quotes".'
 _ONE_LINE = "A trial list is one line: NAME | 10A+ | 10AB+/10C-."
 
 _QUANTITY = rf"[^:]*:\s*{NUMBER}(?:\s+{LETTER}+|m?s|h)"  # as in Duration: 10 s
-_PART = rf"(?:[\w()'^>/+-]*{SIGN}|\d*rest|\d*[A-Z]+|[x×]?\d+)"
+_PART = rf"(?:[\w()'^>/+=.-]*{TRIAL_END}|\d*rest|\d*[A-Z]+|[x×]?\d+)"
 _NAME_AND_TRIALS = (
-    rf"(?:\S+\s+){{0,6}}\S*\d(?:{LETTER}|\()\S*{SIGN}"  # a few words, and last a counted trial
-    rf"|(?:\S*[^\s+-]\s+){{0,3}}\S*(?:[A-Z)'][-−–]|\w\+)(?:[\s,;/]+{_PART})*+"  # or any trials
-    rf"|.*[,;\t](?:\d+[A-Z(]|\d[^\s,;]*{SIGN}(?:[,;\t]|$)).*"  # a sheet's cell with one
+    rf"(?:\S+\s+){{0,6}}\S*\d(?:{LETTER}|\()\S*{TRIAL_END}"  # a few words, and last a counted trial
+    rf"|(?:\S*[^\s+-]\s+){{0,3}}\S*(?:[A-Z)'][-−–]|[\w)](?=\+){TRIAL_END})"  # or any trials
+    rf"(?:[\s,;/]+{_PART})*+"
+    rf"|.*[,;\t](?:\d+[A-Z(]|\d[^\s,;]*{TRIAL_END}(?:[,;\t]|$)).*"  # a sheet's cell with one
 )
 _LONGEST = 200  # characters of a line in which a shape is looked for
 _WORD = re.compile(r'[^\s|,;:"]+')
@@ -48,6 +49,11 @@ def refusals(
     }
     introduction = _introduction(body, layout)
     for at, (line, kind, row) in enumerate(body):
+        if kind == Kind.TRIALS and _could_label_rows(line, body[at + 1 : at + 2]):
+            mend = "Put a blank line under a group, or a space before a label's width: A+ (4)."
+            yield Problem("this could be a header or a group", line.place, mend)
+        if kind == Kind.RULE and re.match(rf"\W*(?:{FIELD_WORDS})\b", line.text.lower()):
+            yield _broken_row(line.place)  # a cue's levels, which count up as a ruler does
         is_dotted = kind == Kind.RULE and re.search("[.·•]", line.text)  # a row without its name
         if line.is_quoted or not (kind == Kind.TEXT or is_dotted):
             continue
@@ -74,6 +80,12 @@ def refusals(
             yield problem._replace(mend=f"{problem.mend}\n{_KEEP_AS_TEXT}".strip())
 
 
+def _could_label_rows(line: Line, below: Sequence[Classified]) -> bool:
+    """Whether a trial list is like `Cue | A+(4) | AB+(4)`, directly over rows."""
+    is_over_rows = any(each.kind == Kind.ROW and not each.line.after_blank for each in below)
+    return is_over_rows and all(re.fullmatch(r"\D+\(\d+\)", cell) for cell in line.cells[1:])
+
+
 def _ends_a_sentence(text: str) -> bool:
     return text.rstrip(""")]"'”’*_""").endswith((".", "!", "?", "…"))
 
@@ -88,7 +100,7 @@ def _introduction(body: Sequence[Classified], layout: Layout) -> set[Line]:
 
 def _quotes_a_design(line: Line) -> bool:
     """Whether a line is like `Blocking: A+, AB+`, whose first trial stands before any comma."""
-    return is_design_line(line) and bool(re.search(f"{SIGN}$", line.cells[0]))
+    return is_design_line(line) and bool(re.search(f"{TRIAL_END}$", line.cells[0]))
 
 
 def _has_a_count(line: Line) -> bool:
@@ -108,7 +120,7 @@ def _broken_trial_list(line: Line) -> Problem | None:
     """The fault in a line with a bar, other than that of P(F|A), or a name and only trials."""
     if CONDITIONAL.sub("", line.text).partition("|")[2].strip():
         problems = Problems()
-        read_trials(line, 0, CueNames("F"), limits.COLUMNS.most, problems)
+        read_trials(line, 0, CueNames(["F"]), "F", limits.COLUMNS.most, problems)
         return next(iter(problems.found), Problem("this is no trial list", line.place))
     if len(line.text) > _LONGEST or not re.fullmatch(
         _NAME_AND_TRIALS, re.sub('["|]', "", line.text).strip()
@@ -281,5 +293,7 @@ def _broken_row(place: Place) -> Problem:
             if stray[0] == "#" or (stray == cell[0] and len(set(stray)) > 2):
                 what = quoted(cell[0])
                 mend = f"{mend}\nA remark after a row starts with #, with a space on each side."
+            if re.fullmatch(NUMBER, cell[0]):
+                what, mend = quoted(cell[0]), f"{mend}\n{as_numbers(row_name[1])}"
             return Problem(f"{what} is no mark", place.at(cell.end() - len(stray)), mend)
     return Problem("this is not split as the other rows are", place)

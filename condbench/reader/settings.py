@@ -17,9 +17,10 @@ from condbench.machines.machine import Machine
 from condbench.reader.names import (
     NotInTableError,
     find_channels,
-    find_group,
     find_machine,
     find_stages,
+    find_written_group,
+    groups_in,
     split_group,
 )
 
@@ -196,7 +197,7 @@ class _Names(NamedTuple):
     @property
     def stage_counts(self) -> set[int]:
         groups = self.table.groups
-        return {len(groups[name].ends) for name in ([self.group] if self.group else groups)}
+        return {len(groups[name].ends) for name in groups_in(self.table, self.group)}
 
     def find_machine(self, name: str) -> str:
         return find_machine(name, self.place)
@@ -218,7 +219,7 @@ def scope_of(table: Table, key: SettingKey, source: Source, place: Place) -> Res
             raise InputError(cause, after_name.of(word), f"Only {able} can.")
     if group and setting.is_for_whole_table:
         raise InputError(f"the {setting.name} is chosen for the whole table", place.of(group))
-    group = group and find_group(table, group, place)
+    group = group and find_written_group(table, group, place)
     stages = find_stages(table, stage, group, place) if stage else None
     if isinstance(setting, Label):
         channel = _labelled(table, channel, group, place)
@@ -231,8 +232,8 @@ def _labelled(table: Table, name: str | None, group: str | None, place: Place) -
     """What a label is for: a channel, or the reinforcer."""
     if not name:
         raise InputError("a label is for one channel", place, "Write label A: noise.")
-    if fold(name) == fold(table.reinforcer):
-        return table.reinforcer
+    if reinforcer := next((each for each in table.reinforcers if fold(each) == fold(name)), None):
+        return reinforcer
     return _channel(table, name, group, place.after(len("label")))
 
 
@@ -248,7 +249,7 @@ def _channel(table: Table, name: str, group: str | None, place: Place) -> str:
             f"Give {listed([channel, *more])} a line each, or write [{name}] for their unique cue."
         )
         raise InputError(f"no channel {name}", place.of(name), mend)
-    if group and channel not in table.groups[group].channels:
+    if group and channel not in table.groups[groups_in(table, group)[0]].channels:
         raise InputError(f"no channel {channel} in {group}", place.of(name))
     return channel
 

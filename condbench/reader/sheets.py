@@ -14,11 +14,11 @@ from condbench.design.errors import Problems
 from condbench.design.text import fold, quoted
 from condbench.reader.grammar import Classified, Kind
 from condbench.reader.lines import LONGEST_TITLE, Line
-from condbench.reader.trials import ARROW, NOTATION, SIGN, name_and_stages, stage_in_name
+from condbench.reader.trials import ARROW, NOTATION, SIGN, TRIAL_END, name_and_stages, stage_in_name
 
 CORNERS = ("group", "groups", "condition")  # what stands over the groups' names
 
-_TRIAL = rf"(?:\d\s*{LETTER}+|[A-Z)']|\^\d+){SIGN}\s*(?:/|$)"
+_TRIAL = rf"(?:\d\s*{LETTER}+|[A-Z)']|\^\d+){TRIAL_END}\s*(?:/|$)"
 _UNSIGNED_TRIAL = (
     rf"\d*\s*[A-Z]{{1,4}}|\d+\s*(?:[A-Z(].*|rest|{SIGN})|(?i:none|nothing)|.*(?:{ARROW}).*"
 )
@@ -185,7 +185,10 @@ def check_columns(lines: Sequence[Line], labels: Sequence[str]) -> None:
         label = labels[at] if at < len(labels) else ""
         cells = [(cell, line) for cell, line in zip(column, lines, strict=True) if cell.strip("-–")]
         odd = [each for each in cells if _is_no_notation(each[0]) or re.search(_RESULTS, label)]
-        if any(re.search(rf"(?:{LETTER}|[\d)']){SIGN}\s*(?:/|$)|\drest", cell) for cell in column):
+        if any(
+            re.search(rf"(?:{LETTER}|[\d)']){TRIAL_END}\s*(?:/|$)|\drest|\+\(", cell)
+            for cell in column
+        ):
             after_trials = True
         elif odd and (label or len(cells) > 1 or re.match(r"\D+ ", odd[0][0])):
             cell, line = odd[0]
@@ -204,7 +207,9 @@ def _check_short_lines(lines: Sequence[Line], stage_count: int, problems: Proble
     """Refuse a sheet's line that lacks a cell, and has a trial in its group's name."""
     for line in lines if any(each.sheet_separator for each in lines) else ():
         name, *stages = name_and_stages(line)
-        trial = re.search(rf"(?<=.)\d*(?:[A-Z]+|\(\w+\)){SIGN}(?!\w)", name[:LONGEST_TITLE])
+        trial = re.search(
+            rf"(?<=.)\d*(?:[A-Z]+|\([\w=.]+\)){TRIAL_END}(?!\w)", name[:LONGEST_TITLE]
+        )
         if trial and len(stages) < stage_count and not stage_in_name(name):
             cause = "this line is a cell short, and has a trial in its group's name"
             problems.add(cause, line.place.of(trial[0]), "Give the trial a cell of its own.")

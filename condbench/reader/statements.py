@@ -9,7 +9,14 @@ from condbench.design.errors import InputError, Place
 from condbench.design.settings import NUMBER, as_number
 from condbench.design.table import Claim, Group, Note, Outcome, Reading, Stages, Table
 from condbench.design.text import listed, quoted
-from condbench.reader.names import find_channels, find_group, find_machine, find_stages, split_group
+from condbench.reader.names import (
+    find_channels,
+    find_group,
+    find_machine,
+    find_stages,
+    find_written_group,
+    split_group,
+)
 
 NOTE = re.compile(r"(?!Note (?:that|to|on|for|about|the) )(?i:note)\s+([^:\s][^:]*):(.*)")
 CLAIM = re.compile(r"(?i)expect\s*:")
@@ -44,7 +51,7 @@ def _stages_of_note(table: Table, scope: str, place: Place) -> Stages:
     except InputError:
         if not (parts := re.fullmatch(r"(?i)(.+?)\s+in\s+(.+)", scope)):
             raise
-    return find_stages(table, parts[1], find_group(table, parts[2], place), place)
+    return find_stages(table, parts[1], find_written_group(table, parts[2], place), place)
 
 
 def read_claim(table: Table, text: str, place: Place) -> Claim:

@@ -2,17 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from condbench.design import limits
-from condbench.design.channels import CUE, LETTER, spelled
+from condbench.design.channels import CUE, LETTER, NAME, spelled
 from condbench.design.errors import InputError, Place, Problems
+from condbench.design.settings import NUMBER
 from condbench.design.table import Event, Group, Outcome, Trial
 from condbench.design.text import fold, quoted
+from condbench.reader.amounts import Reinforcement, event_for, level_of, read_reinforcement
 from condbench.reader.builder import GroupBuilder, count_of
 from condbench.reader.lines import LONGEST_TITLE, Line, split_at, words_of
 
 SIGN = "[-+?−–—]"
+TRIAL_END = r"(?:\+(?:\([^()|]*\))*+(?:\s*[\d.,]+\s*%)?|[-?−–—])"  # a sign, and any amounts
 ARROW = r"[→⟶⇒➔➝➞]|[-–—=]>\s*(?:[a-z]{3}|no\b|US\b)"
 NOTATION = (
     "Write a count, a letter for each cue, and + if the reinforcer comes or - if not:\n"
@@ -27,10 +30,10 @@ _BOTH_SIGNS = (
     r"(\+\s*/\s*[-−–—]|[-−–—]\s*/\s*\+)\s*(?(1)(?:/|$)|$)"  # but A-/+/A- is three trials
 )
 _CUES = r"(?:[A-Z'^>\d]|\([^()]+\)|(?<=\d)[a-z]+)++"
-_TRIAL = rf"(?:\d*\s*(?:rest|[a-z]{{1,3}}\+)|[\d,]*\s*{_CUES}{SIGN})"
+_TRIAL = rf"(?:\d*\s*(?:rest|[a-z]{{1,3}}\+)|[\d,]*\s*{_CUES}{TRIAL_END})"
 _STAGE_IN_NAME = (
     rf"(?::|\s[-–—]+\s)\s*((?:(?:mix|rand|blocks)/)*(?:{_TRIAL}[\s,;/>]*)++)$"
-    rf"|\S\s+(\d+\s+[A-Z]+{SIGN})$"
+    rf"|\S\s+(\d+\s+[A-Z]+{TRIAL_END})$"
 )
 _EXAMPLE = "A trial is a count, its cues and a sign, as in 20XA+ or 5(tone)-."
 
@@ -38,7 +41,7 @@ _EXAMPLE = "A trial is a count, its cues and a sign, as in 20XA+ or 5(tone)-."
 _SLIPS = {
     r"([→⟶⇒➔➝➞])": ("this trial is in another notation", NOTATION),
     r"(?i)^(none|nothing)$": ("{0} is no trial", "Leave such a stage empty, or write -."),
-    r"(±)": ("± is no sign", "Write the two kinds of trial, as in rand/10A+/10A-."),
+    r"(±)": ("± is no sign", "Write 20A+50%, or rand/10A+/10A- for exactly half."),
     r"(?i)^(mix|rand|blocks)\b": ("{0}/ goes first in its stage, with its slash", "Write {0}/5A+."),
     r"(?i)(?<![a-z(])(rest)\s*[^\s>]": ("rest takes no sign", "Write 5rest."),
     r"(?<=\d)\s*([x×*])[\sA-Z(]": ("a count needs no {0}", "Write 10A+, or 10XA+ with context X."),
@@ -46,8 +49,8 @@ _SLIPS = {
     r"(#)": ("# is no cue", "A comment's # needs a space on each side."),
 }
 
-_FIELD_WORDS = (
-    "(?i)tone|light|noise|bell|food|shock|click(?:er)?|buzz(?:er)?|puff|lever|odou?r|taste|water|"
+FIELD_WORDS = (
+    "tone|light|noise|bell|food|shock|click(?:er)?|buzz(?:er)?|puff|lever|odou?r|taste|water|"
     "lamp|sound|flash|pellet|sucrose|context|reward|ucs"
 )
 _ABBREVIATIONS = ("CS", "US")
@@ -56,15 +59,15 @@ _ABBREVIATIONS = ("CS", "US")
 class CueNames:
     """The channels that a file names, each in the spelling that it first has."""
 
-    def __init__(self, reinforcer: str) -> None:
-        self._spellings = {fold(reinforcer): reinforcer}
-        self.reinforcer = reinforcer
+    def __init__(self, reinforcers: Sequence[str]) -> None:
+        self._spellings = {fold(name): name for name in reinforcers}
+        self.reinforcers = reinforcers
         self._runs: dict[str, Place] = {}
         self._abbreviations: dict[str, Place] = {}  # CS or US, as a period's only letters
 
     def spell(self, name: str, place: Place) -> str:
         spelling = self._spellings.setdefault(fold(spelled(name)), spelled(name))
-        limits.CHANNELS.check(len(self._spellings) - 1, place)
+        limits.CHANNELS.check(len(self._spellings) - len(self.reinforcers), place)
         return spelling
 
     def note_letters(self, period: str, place: Place) -> None:
@@ -82,7 +85,7 @@ class CueNames:
                 runs_with[letter].add(run)
         company = {letter: hash(frozenset(runs)) for letter, runs in runs_with.items()}
         for run, place in self._runs.items():
-            word = self._channel_in(run) or next(iter(re.findall(_FIELD_WORDS, run)), None)
+            word = self._channel_in(run) or next(iter(re.findall(FIELD_WORDS, run, re.I)), None)
             letters = run[1:] if run[0] in "xX" and len(run) > 3 else run
             if not word and _could_be_a_word(run):
                 is_parted = len({company.get(letter) for letter in letters.upper()}) > 1
@@ -118,8 +121,13 @@ def _shows_its_cues(run: str) -> bool:
     return not _could_be_a_word(run) or cues == sorted(cues)
 
 
+def names_in_brackets(text: str) -> list[str]:
+    """The names in `(tone)` and `(tone=2)`."""
+    return re.findall(rf"\(({NAME})(?:\)|\s*=)", text)
+
+
 def has_counted_trial(text: str) -> bool:
-    return bool(re.search(rf"\d(?:{LETTER}|\()[\w()'^>]{{0,200}}{SIGN}\s*(?:[|/]|$)", text))
+    return bool(re.search(rf"\d(?:{LETTER}|\()[\w()'^>=.]{{0,200}}{TRIAL_END}\s*(?:[|/]|$)", text))
 
 
 def is_trial_list(line: Line) -> bool:
@@ -128,15 +136,19 @@ def is_trial_list(line: Line) -> bool:
         return False
     name, *stages = line.cells
     later = "|".join(stages)
-    is_header = line.place.text[0].isspace() and re.fullmatch(rf"\D+{SIGN}", name)  # over rows
-    has_trial = re.search(rf"(?i){SIGN}\s*(?:[|/>]|$)|\d\s*rest", later)
+    is_indented = line.place.text[0].isspace() and re.fullmatch(rf"\D+{SIGN}", name)
+    is_header = is_indented or re.fullmatch(rf"\D+{SIGN}\(\d+\)", name)  # over rows, with a width
+    has_trial = re.search(rf"(?i){TRIAL_END}\s*(?:[|/>]|$)|\d\s*rest", later)
     return bool(has_trial) and (has_counted_trial(later) or not is_header)
 
 
-def read_trials(line: Line, least: int, cues: CueNames, room: int, problems: Problems) -> Group:
-    """The group that a line stands for, as far as it can be read. It may fill `room` columns.
+def read_trials(
+    line: Line, least: int, cues: CueNames, reinforcer: str, room: int, problems: Problems
+) -> Group:
+    """The group that a line stands for under one reinforcer, as far as it can be read.
 
-    The empty cells that end a sheet's line are padding, but for those of the `least` stages.
+    It may fill `room` columns. The empty cells that end a sheet's line are padding, but for
+    those of the `least` stages.
     """
     title, *stages = name_and_stages(line)
     while not line.has_bars and len(stages) > least and not stages[-1]:
@@ -145,7 +157,8 @@ def read_trials(line: Line, least: int, cues: CueNames, room: int, problems: Pro
     errors, builder = len(problems.found), GroupBuilder(room)
     with problems.caught():
         _check_title(title, line.place)
-    reader, place = _StageReader(builder, cues, problems), line.place.of(title).after(len(title))
+    reader = _StageReader(builder, cues, reinforcer, problems)
+    place = line.place.of(title).after(len(title))
     for stage in stages or [""]:
         place = place.of(stage)
         reader.add_stage(stage, place)
@@ -187,7 +200,8 @@ def _both_signs(found: re.Match[str], place: Place) -> tuple[str, Place, str]:
     count, cues = count_of(found[1] or ""), found[2]
     half = max(count // 2, 1)
     mend = (
-        f"For half of them reinforced, write rand/{half}{cues}+/{max(count - half, 1)}{cues}-.\n"
+        f"Write {count}{cues}+50% for a chance on each trial, "
+        f"or rand/{half}{cues}+/{max(count - half, 1)}{cues}- for exactly half.\n"
         "For a rest write rest, and for the reinforcer alone write 1+."
     )
     return f"{found[3]} does not say which trials are reinforced", place.after(found.start(3)), mend
@@ -196,8 +210,11 @@ def _both_signs(found: re.Match[str], place: Place) -> tuple[str, Place, str]:
 class _StageReader:
     """Reads a group's stages. Each different trial is read once."""
 
-    def __init__(self, builder: GroupBuilder, cues: CueNames, problems: Problems) -> None:
+    def __init__(
+        self, builder: GroupBuilder, cues: CueNames, reinforcer: str, problems: Problems
+    ) -> None:
         self._builder, self._cues, self._problems = builder, cues, problems
+        self._reinforcer = reinforcer
         self._read: dict[str, tuple[int, Trial]] = {}
 
     def add_stage(self, text: str, place: Place) -> None:
@@ -235,22 +252,68 @@ class _StageReader:
         if text.lower() == "rest":
             return Event(0, Outcome.NOTHING)
         self._cues.note_letters(text, place)
-        at, cues, next_cue = 0, 0, re.compile(rf"(?:{CUE})\s*")
-        while cue := next_cue.match(text, at):
-            name = self._cues.spell(cue[1] or cue[2], place)
-            if name == self._cues.reinforcer:
-                cause = f"{name} is the reinforcer, so it cannot be a cue"
-                mend = "A + says that it comes. A line such as reinforcer: US frees the letter F."
-                raise InputError(cause, place.after(at), mend)
-            if cues & (bit := self._builder.set_of([name], place)):
-                raise InputError(f"{name} stands twice in one trial", place.after(at), _EXAMPLE)
-            cues, at = cues | bit, cue.end()
+        levels, at = self._levels(text, place)
         if (sign := text[at : at + 1]) not in _SIGNS and (sign or needs_sign):
-            stray = f"{quoted(sign)} is no cue, and " if sign else ""
-            mend = "A name with a digit goes in brackets: (CS1)." if sign.isdigit() else _EXAMPLE
-            raise InputError(f"{stray}a trial ends in +, - or ?", place.after(at), mend)
-        if rest := text[at + 1 :].strip():
-            cause = f"{quoted(rest)} follows the end of a trial"
-            mend = "Split trials by /, and put each one's count first: 10A+/10B-."
-            raise InputError(cause, place.after(text.rfind(rest)), mend)
-        return Event(cues, _SIGNS.get(sign, Outcome.NOTHING))
+            raise _no_sign(text[at:], place.after(at))
+        outcome, at = _SIGNS.get(sign, Outcome.NOTHING), at + 1
+        brings = Reinforcement({})
+        if outcome == Outcome.F:
+            brings, length = read_reinforcement(text[at:], place.after(at), self._cues.reinforcers)
+            at += length
+        if after := text[at:].strip():
+            raise _after_the_end(text[:at], after, place.after(text.rfind(after)))
+        size, others_come = brings.sizes.get(self._reinforcer, 0), any(brings.sizes.values())
+        in_order = [levels[bit] for bit in sorted(levels)]
+        event = event_for(sum(levels), in_order, size, brings.chance, others_come)
+        return event._replace(outcome=outcome) if outcome == Outcome.PROBE else event
+
+    def _levels(self, text: str, place: Place) -> tuple[dict[int, float], int]:
+        """The level of each cue that starts a period, by its bit, and where the cues end."""
+        next_cue = re.compile(rf"(?:{CUE}|\(\s*({NAME})\s*=\s*([^()]*)\))\s*")
+        at, levels = 0, dict[int, float]()
+        while cue := next_cue.match(text, at):
+            name = self._cues.spell(cue[1] or cue[2] or cue[3], place)
+            if name in self._cues.reinforcers:
+                raise _reinforcer_as_cue(name, len(self._cues.reinforcers) > 1, place.after(at))
+            if (bit := self._builder.set_of([name], place)) in levels:
+                raise InputError(f"{name} stands twice in one trial", place.after(at), _EXAMPLE)
+            try:
+                levels[bit] = level_of(cue[4].strip()) if cue[3] else 1.0
+            except ValueError as error:
+                mend = f"Write ({name}=0.5), or leave out a cue that is off."
+                raise InputError(str(error), place.after(cue.start(4)), mend) from None
+            at = cue.end()
+        return levels, at
+
+
+def _reinforcer_as_cue(name: str, is_one_of_several: bool, place: Place) -> InputError:
+    if is_one_of_several:
+        mend = f"Write A+({name}) where it comes."
+        return InputError(f"{name} is a reinforcer, so it cannot be a cue", place, mend)
+    mend = "A + says that it comes. A line such as reinforcer: US frees the letter F."
+    return InputError(f"{name} is the reinforcer, so it cannot be a cue", place, mend)
+
+
+def _no_sign(text: str, place: Place) -> InputError:
+    """The error for what stands, if anything does, where a period's sign should."""
+    if number := re.match(rf"\(\s*({NUMBER})\s*\)", text):
+        mend = f"Write (A={number[1]}) for a cue's level, or A+({number[1]}) for a size."
+        return InputError("this number belongs to nothing", place, mend)
+    stray = f"{quoted(text[0])} is no cue, and " if text else ""
+    mend = "A name with a digit goes in brackets: (CS1)." if text[:1].isdigit() else _EXAMPLE
+    if text.startswith("="):
+        mend = "A cue with a level goes in brackets: (A=0.5)."
+    return InputError(f"{stray}a trial ends in +, - or ?", place, mend)
+
+
+def _after_the_end(trial: str, after: str, place: Place) -> InputError:
+    """The error for whatever follows a whole trial, with what it may have meant."""
+    mend = "Split trials by /, and put each one's count first: 10A+/10B-."
+    count = re.fullmatch(r"\(\s*(\d+)\s*\)", after)
+    if count and trial.endswith("+"):
+        mend = f"Write {count[1]}{trial} for a count, or {trial}({count[1]}) for a size."
+    elif "+" not in trial and not count and re.match(r"\(|.*%", after):
+        mend = "Only a + takes a size, a reinforcer or a chance."
+    elif not count and re.match(r"\(|[\d.,]+$", after):
+        mend = "Write A+(2) for a size and A+80% for a chance, in that order and with no space."
+    return InputError(f"{quoted(after)} follows the end of a trial", place, mend)

@@ -18,6 +18,7 @@ WORDS = [
     *["tone", "noise", "Group", "rest", "mix/", "rand/", "expect:", "note ", " in ", " after "],
     *["alpha", "stages", "idle", "lambda", " during ", " is on", "0.5", "11", "…", "漢", "\x1b"],
     *["X 1111\n", "A 1.1.\n", "F 1.1?\n", "G | 2XA+ | XB-\n"],
+    *["amounts: F\n", "F 2 -1 0 1\n", "reinforcer: F, B\n", "+(F)", "(A=2)", "+(2)", "50%"],
 ]
 
 
@@ -27,13 +28,17 @@ def meaning(table):
     for name in table.groups:
         columns = lay_out(table, name)
         trials = [columns.event(at + 1) for at in range(len(columns))]
-        sets = [(columns.channels.members(cues), outcome) for cues, outcome in trials]
+        sets = [(columns.channels.members(event.cues), *event[1:]) for event in trials]
         groups[name] = columns.channels.own, sets, columns.ends.tolist()
     used = [
         settings_used(run) for run in traces_by_group(table, MACHINES["rescorla-wagner"]).values()
     ]
     kept = [
-        {k: v for k, v in each.items() if k not in ("idle", "duration", "seed", "orders")}
+        {
+            k: v
+            for k, v in each.items()
+            if k not in ("idle", "duration", "seed", "orders", "amounts")
+        }
         for each in used
     ]
     notes = {
@@ -85,8 +90,9 @@ def test_a_bundled_table_reads_back(name):
 
 
 TITLES = ["Group 1", "Rat 101", "100%", "Exp: a", "Exp: b", "Shock during tone", "A", "=x", "tone"]
-CUES = ["X", "XA", "A'", "(tone)", "X(noise)", "(seed)B", ""]
-parts = st.builds("{}{}{}".format, st.integers(1, 3), st.sampled_from(CUES), st.sampled_from("+-?"))
+CUES = ["X", "XA", "A'", "(tone)", "X(noise)", "(seed)B", "(A=.5)X", ""]
+SIGNS = ["+", "-", "?", "+(-2)", "+50%"]
+parts = st.builds("{}{}{}".format, st.integers(1, 3), st.sampled_from(CUES), st.sampled_from(SIGNS))
 stages = st.builds(
     lambda ordering, parts: "/".join(ordering + parts) if parts else "",
     st.sampled_from([[], ["mix"], ["rand"]]),

@@ -67,12 +67,17 @@ expect: A in Alone = A in Partial""",
     "typed": "Exp, 10 A+, 10 AB+\nControl, 10 C-, B?",
     "quoted": '~"Group","One","Two"\n"Exp","A+","B-"\n"Control","","2B-"',
     "truths": "~cue;t1;t2;t3\nlight;TRUE;FALSE;TRUE\nF;TRUE;FALSE;FALSE",
+    "amounts": "Big | 9A+(2)\nOdds | 8(A=.5)+80%\nLone | A+(-1)",
+    "amounts in a sheet": "Big,A+(2),B?\nOdds,(A=2)+50%,B?",
+    "reinforcers": "reinforcer: food, shock\nG | A+(food)/B+(shock=2)",
+    "numbers": "amounts: F, tone\ntone 0.5 0 | 2\nA 1· 1\nF 1 -1 | 2\n"
+    "~Two\ntone,2,,3\nA,1,1,1\nF,,4,1",
     "pasted": "Exp\t5A+\t5AB+\tB?\nControl\t\t5AB+\tB?",
 }
 CHARACTERS = string.ascii_letters + string.digits + string.punctuation + " \t·"
 SEPARATORS = " \t,;|:=/"
 # Slips that give another good table: a count of 0, an empty stage, or two stages run together.
-SOUND = re.compile(r'\b0 ?[-+?A-Z]|["\s]-"|[-+] ?[>/]')
+SOUND = re.compile(r'\b0 ?[-+?A-Z]|["\s]-"|[-+)%] ?[>/]')
 
 
 def contents(table):
