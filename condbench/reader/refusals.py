@@ -65,7 +65,12 @@ def refusals(
         under_list = at > 0 and body[at - 1].kind == Kind.TRIALS and not line.after_blank
 
         problem = None if line in layout.headers else _near_statement(line, grammar, table)
-        if not row and not quotes_design and _is_shaped_like_a_row(line, beside):
+        has_amounts = (
+            bool(grammar.amounts)
+            and line not in layout.headers
+            and _has_a_number_each(line, beside)
+        )
+        if not row and not quotes_design and (has_amounts or _is_shaped_like_a_row(line, beside)):
             problem = problem or _broken_row(line.place)
         if not quotes_design and (is_prose or (is_title and body[at + 1].line.after_blank)):
             problem = problem or _stray_design_line(line, under_list) or _broken_trial_list(line)
@@ -247,6 +252,12 @@ def _is_shaped_like_a_row(line: Line, beside: Sequence[Row]) -> bool:
         return True
     mostly_marks = 2 * sum(bool(mark_in(word)) for word in words) > len(words) > 2
     return mostly_marks and all(map(is_value, words)) and line.text[0].isalpha()
+
+
+def _has_a_number_each(line: Line, beside: Sequence[Row]) -> bool:
+    """Whether a line has a number for each column of a row beside it, which has several."""
+    count = len(re.findall(NUMBER, line.text))
+    return any(count == len(row.marks) > 2 for row in beside)
 
 
 def _is_as_wide(line: Line, words: list[str], row: Row) -> bool:

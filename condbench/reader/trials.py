@@ -312,8 +312,8 @@ def _after_the_end(trial: str, after: str, place: Place) -> InputError:
     count = re.fullmatch(r"\(\s*(\d+)\s*\)", after)
     if count and trial.endswith("+"):
         mend = f"Write {count[1]}{trial} for a count, or {trial}({count[1]}) for a size."
-    elif "+" not in trial and not count and re.match(r"\(|.*%", after):
-        mend = "Only a + takes a size, a reinforcer or a chance."
-    elif not count and re.match(r"\(|[\d.,]+$", after):
+    elif "+" not in trial and re.match(r"\(|.*%", after):
+        mend = "Only a + takes a size, a reinforcer or a chance. A count goes first: 10A-."
+    elif re.match(r"\(|[\d.,]+$", after):
         mend = "Write A+(2) for a size and A+80% for a chance, in that order and with no space."
     return InputError(f"{quoted(after)} follows the end of a trial", place, mend)

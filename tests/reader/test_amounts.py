@@ -183,7 +183,7 @@ def test_a_calmr_design_with_two_reinforcers(cli, write):
         (SEVERAL + "A 11\nfood 1.", "3:1", "has no shock row"),
         (SEVERAL + "A 11\nfood 1?\nshock 1.", "4:8", "a ? in each reinforcer's row"),
         ("G | A+(food)", "1:8", "such as reinforcer: food, shock"),
-        ("reinforcer: food, Food\nG | A+", "1:1", "reinforcer"),
+        ("reinforcer: F, f\nA 1\nF 1", "1:13", "each named once"),
         ("A 1111\nF 1 -1 1 -1", "2:10", "add the line amounts: F"),
         ("A 111\nF 1 0.5 2", "2:7", "add the line amounts: F"),
         ("A 111\nlight 1 2 3\nF 1.1", "2:9", "add the line amounts: light"),
