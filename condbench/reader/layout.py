@@ -151,6 +151,8 @@ def _stage_labels_over_trials(line: Line, first: Line) -> tuple[str, ...]:
 
 def _stage_labels_over_rows(line: Line, row: Row, problems: Problems) -> tuple[str, ...]:
     """A label for each of the row's stages, or none if the line does not label them."""
+    if line.is_quoted:
+        return ()
     text = line.place.text.expandtabs()
     for label in (_WORD, rf"{_WORD}(?: {_WORD})*") if len(row.blocks) > 1 else ():
         labels = list(re.finditer(rf"({label}){_COUNT}", text))  # a word each, or words to a gap

@@ -65,15 +65,12 @@ def refusals(
         under_list = at > 0 and body[at - 1].kind == Kind.TRIALS and not line.after_blank
 
         problem = None if line in layout.headers else _near_statement(line, grammar, table)
-        has_amounts = (
-            bool(grammar.amounts)
-            and line not in layout.headers
-            and _has_a_number_each(line, beside)
-        )
+        has_amounts = bool(grammar.amounts) and _has_a_number_each(line, beside)
         if not row and not quotes_design and (has_amounts or _is_shaped_like_a_row(line, beside)):
             problem = problem or _broken_row(line.place)
         if not quotes_design and (is_prose or (is_title and body[at + 1].line.after_blank)):
-            problem = problem or _stray_design_line(line, under_list) or _broken_trial_list(line)
+            problem = problem or _stray_design_line(line, under_list)
+            problem = problem or _broken_trial_list(line, under_list)
             problem = problem or _broken_setting(line, grammar) or _unmarked_claim(line, table)
         elif is_title and not quotes_design and is_saved_design_line(line):
             problem = problem or Problem("this could be a title or a group", line.place, _ONE_LINE)
@@ -121,15 +118,16 @@ def _stray_design_line(line: Line, under_list: bool) -> Problem | None:
     return Problem(cause, line.place.of(line.split_by), _ONE_LINE)
 
 
-def _broken_trial_list(line: Line) -> Problem | None:
+def _broken_trial_list(line: Line, under_list: bool) -> Problem | None:
     """The fault in a line with a bar, other than that of P(F|A), or a name and only trials."""
     if CONDITIONAL.sub("", line.text).partition("|")[2].strip():
         problems = Problems()
         read_trials(line, 0, CueNames(["F"]), "F", limits.COLUMNS.most, problems)
         return next(iter(problems.found), Problem("this is no trial list", line.place))
-    if len(line.text) > _LONGEST or not re.fullmatch(
-        _NAME_AND_TRIALS, re.sub('["|]', "", line.text).strip()
-    ):
+    text = re.sub('["|]', "", line.text).strip()
+    if under_list:  # a bar may have become a sign
+        text = re.sub(r" [-+] ", " ", text)
+    if len(text) > _LONGEST or not re.fullmatch(_NAME_AND_TRIALS, text):
         return None
     where = line.place.of(next(iter(re.findall(rf"(?<!\S)\S*{SIGN}", line.text)), ""))
     return Problem("the group's name and a | belong before this trial", where, _ONE_LINE)
@@ -255,9 +253,10 @@ def _is_shaped_like_a_row(line: Line, beside: Sequence[Row]) -> bool:
 
 
 def _has_a_number_each(line: Line, beside: Sequence[Row]) -> bool:
-    """Whether a line has a number for each column of a row beside it, which has several."""
-    count = len(re.findall(NUMBER, line.text))
-    return any(count == len(row.marks) > 2 for row in beside)
+    """Whether a line ends as a row of numbers beside it would, whatever befell its name."""
+    words = line.text.replace("|", " ").split()
+    count = len([*takewhile(is_value, reversed(words))])
+    return any(1 < len(row.marks) - 1 <= count <= len(row.marks) for row in beside)
 
 
 def _is_as_wide(line: Line, words: list[str], row: Row) -> bool:

@@ -77,7 +77,7 @@ expect: A in Alone = A in Partial""",
 CHARACTERS = string.ascii_letters + string.digits + string.punctuation + " \t·"
 SEPARATORS = " \t,;|:=/"
 # Slips that give another good table: a count of 0, an empty stage, or two stages run together.
-SOUND = re.compile(r'\b0 ?[-+?A-Z]|["\s]-"|[-+)%] ?[>/]')
+SOUND = re.compile(r'\b0 ?[-+?A-Z(]|["\s]-"|[-+)%] ?[>/]')
 
 
 def contents(table):
