@@ -72,9 +72,9 @@ def rule(write):
 
 @pytest.mark.parametrize("command", "".join(blocks("sh")).splitlines())
 def test_commands_run(cli, rule, command):
-    _, *words = shlex.split(command)
+    (_, *words), files = shlex.split(command), set(Path().iterdir())
     status, out, err = cli(*(words if words[0] in COMMANDS else ["show", *words]))
-    assert (status, bool(out) or Path("kamin.pdf").exists()) == (0, True), err
+    assert (status, bool(out) or set(Path().iterdir()) > files) == (0, True), err
 
 
 def test_the_python_examples():

@@ -176,7 +176,11 @@ class _Picked(Column):
     def __getattr__(self, name: str) -> Array:
         if name not in self._table:
             raise AttributeError(f"a column has no {name}")
-        field: Array = self._table[name].take(self._indices, axis=-1, mode="clip")
+        field: Array = self._table[name]
+        if field.strides[-1] or field.ndim == 1:
+            field = field.take(self._indices, axis=-1, mode="clip")
+        else:  # it is the same for every event
+            field = field[:, 0].reshape(-1, *[1] * self._indices.ndim)
         setattr(self, name, field)
         return field
 

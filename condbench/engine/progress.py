@@ -37,6 +37,18 @@ def report(fraction: float) -> None:
         meter.listener(meter.done)
 
 
+@contextmanager
+def part(start: float, stop: float) -> Iterator[None]:
+    """Make the work inside this stretch of the current part, given as fractions of it."""
+    meter = _meter.get() or _Meter(lambda done: None)
+    whole = meter.start, meter.share
+    meter.start, meter.share = meter.start + meter.share * start, meter.share * (stop - start)
+    try:
+        yield
+    finally:
+        meter.start, meter.share = whole
+
+
 def track(items: Collection[T]) -> Iterator[T]:
     """Yield the items, giving each an equal share of the current part."""
     if not (meter := _meter.get()):

@@ -27,7 +27,7 @@ _LEAST_BLOCKS = 16
 _ROUNDING = 1e-13  # of a gap, against the largest number in its part of the state
 _OWN_ROUNDING = 1e-10  # and against the number itself, which may be small by cancellation
 _QUICK, _SLOW = 0.03, 0.7  # the share of the gaps that a pass leaves
-_NUDGE = 2.0**-7  # of a number's size; a power of two, so that a slope of 1 is found exactly
+_NUDGE = 1 / 4  # of a number: large, so that rounding hardly bears on a linear rule's slopes
 _FEW = 8  # numbers, whose whole Jacobian costs little more than its diagonal
 _PATIENCE = 4  # passes that join no more blocks, before a fresh guess is tried
 
@@ -79,7 +79,8 @@ class _Blocks:
             is_slow = gaps[-1] > _QUICK * gaps[-2]
             if gaps[-1] <= _ROUNDING * (10 if is_slow else 1):  # last bits or tiny numbers are left
                 slopes, counts = None, [*counts, int(apart.sum())]
-                if len(counts) > _PATIENCE and counts[-1] > _SLOW * counts[-_PATIENCE]:
+                wait = _PATIENCE if counts[-1] > _FEW else 3 * _PATIENCE  # few cost little
+                if len(counts) > wait and counts[-1] > _SLOW * counts[-wait]:
                     return True
             elif is_slow:
                 slopes = next(remedies, None)
@@ -124,7 +125,9 @@ class _Blocks:
     def _handed_on(self, apart: Array) -> Array:
         """The last block's end, at each joint that is apart. An idle number passes straight on."""
         sources = np.c_[self._starts[:, :1], np.where(apart, *self._joints)]
-        is_changed = np.insert((self._states != self._starts).any(axis=0)[:, :-1], 0, True, axis=1)
+        rounding = _ROUNDING / 2 * is_steady(self._machine)
+        is_idle = (abs(self._states - self._starts) <= rounding * abs(self._starts)).all(axis=0)
+        is_changed = np.insert(~is_idle[:, :-1], 0, True, axis=1)
         last_change = np.maximum.accumulate(is_changed * np.arange(len(apart) + 1), axis=1)
         return np.take_along_axis(sources, last_change, axis=1)
 

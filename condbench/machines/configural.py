@@ -31,7 +31,7 @@ class Configural(Machine):
     beta, beta_off, lambda_ = reinforcer_settings(0.3)
 
     def reach(self, column: Column) -> Array:
-        likeness: Array = column.overlap**2 / (column.sizes * np.maximum(column.size, 1))
+        likeness: Array = column.overlap**2 * (1 / column.sizes) * (1 / np.maximum(column.size, 1))
         return likeness
 
     def predict(self, state: State, column: Column) -> Array:
