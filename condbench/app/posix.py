@@ -16,14 +16,12 @@ from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
 # Many terminals send Alt, or Option, as Esc before a key, and Textual may take that for the key.
-_ESCAPE_AND_ARROW = re.compile(r"\x1b\x1b[\[O]([A-D])")
-_ALT_AND_ARROW = "\x1b[1;3\\1"
-_UNUSED_ALT_KEY = re.compile(
-    r"""\x1b (?: \x1b \[ [\d;]* [~A-Z]    # a key that has a sequence of its own
-              | [\[O] (?= \x1b | \Z)     # [ or O that starts no sequence
-              | [^\[Obf\x7f\t\x1b] )     # any but a move by word, its deletion, and Shift+Tab
-    """,
-    re.VERBOSE,
+_REWRITES = (
+    (r"\x1b\x1b[\[O]([A-D])", "\x1b[1;3\\1"),  # with an arrow: as xterm sends it
+    (r"\x1b\x1b\[[\d;]*[~A-Z]", ""),  # with another key that has a sequence of its own
+    (r"\x1b[\[O](?=\x1b|\Z)", ""),  # with a [ or an O that starts no sequence
+    (r"\x1b[^\[O\x1bbf\x7f\t]", ""),  # with any key but those that edit by word, and Shift+Tab
+    (r"\x1b\Z", "\x1b[27u"),  # Esc alone: in a form that the next key cannot join
 )
 _UNFINISHED = (b"\x1b", b"\x1b[", b"\x1bO")
 _PATIENCE = 0.05  # seconds, for the rest of a sequence and between looks at whether to stop
@@ -83,7 +81,9 @@ def _relay(terminal: int, pipe: int, is_over: Event) -> None:
         data = _read(terminal)
         while data.endswith(_UNFINISHED) and (more := _read(terminal)):
             data += more
-        text = _UNUSED_ALT_KEY.sub("", _ESCAPE_AND_ARROW.sub(_ALT_AND_ARROW, decode(data)))
+        text = decode(data)
+        for pattern, replacement in _REWRITES:
+            text = re.sub(pattern, replacement, text)
         with suppress(BrokenPipeError):
             os.write(pipe, text.encode())
 

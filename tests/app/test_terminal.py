@@ -77,6 +77,15 @@ def test_an_alt_sequence_never_fires_a_plain_keys_command(terminal):
     assert terminal.drain(0.3) == b""
 
 
+def test_esc_alone_is_still_esc(terminal):
+    terminal.send("c")
+    terminal.wait_for("c machines")
+    terminal.send("\x1b")
+    terminal.wait_for("c compare")
+    terminal.send("]")
+    shows(terminal, column=8)
+
+
 def test_option_with_an_arrow_moves_by_word_in_a_prompt(terminal):
     sent_by_terminals = [
         ("\x1bb", "\x1bf"),
