@@ -58,6 +58,16 @@ async def test_a_default_that_depends_on_the_group_is_listed_as_it_is_used(write
 
 
 @piloted
+async def test_each_reinforcer_is_a_group_and_a_setting_can_be_for_one_or_for_all(write):
+    table = write("machine: rescorla-wagner\nreinforcer: food, shock\nG | A+(food)(shock=2)")
+    async with Bench(table, size=(80, 40)) as bench:
+        assert "0.5 × 1 × 1.00 = 0.50" in await bench.type("salpha in G=0.5<enter>")
+        assert "0.5 × 1 × 2.00 = 1.00" in await bench.type("<escape><ctrl+g>shock<enter>")
+        assert "0.1 × 1 × 2.00 = 0.20" in await bench.type("salpha in G for shock=0.1<enter>")
+        assert "0.5 × 1 × 1.00 = 0.50" in await bench.type("<escape>g")
+
+
+@piloted
 async def test_an_arrow_mends_a_digit_and_nudging_has_its_own_keys():
     async with Bench() as bench:
         await bench.type("srate=0.5<left>")
