@@ -21,7 +21,14 @@ from condbench.formats import paths
 from condbench.formats.checks import check_runnable
 from condbench.formats.log import read_log
 from condbench.formats.log_columns import LogOptions, Names
-from condbench.formats.opening import MachineSpec, Options, open_logs, open_table, open_text
+from condbench.formats.opening import (
+    MachineSpec,
+    Options,
+    amounts_of,
+    open_logs,
+    open_table,
+    open_text,
+)
 from condbench.formats.sheet import sheet_of_columns
 from condbench.results.claims import Verdict, verdicts
 
@@ -63,10 +70,11 @@ def from_trials(
     *,
     missing: object = None,
     where: Names = None,
+    amounts: str | None = None,
 ) -> Table:
     """A table from a DataFrame or a mapping of columns, with a row for each trial."""
     options = LogOptions(participant, cues, outcome, response, compounds, missing, where)
-    return read_log(sheet_of_columns(data), options)
+    return read_log(sheet_of_columns(data), options, [amounts] if amounts else [])
 
 
 def _source(table: TableOrName) -> Table | Path:
@@ -159,7 +167,8 @@ def _open_log(data: Any, options: Options) -> Table:
         return open_table(_source(data), options)
     if isinstance(data, list | tuple):
         return open_logs([*map(paths.locate, data)], options)
-    return open_table(from_trials(data, **options.log), replace(options, log={}))
+    table = read_log(sheet_of_columns(data), LogOptions(**options.log), amounts_of(options))
+    return open_table(table, replace(options, log={}))
 
 
 # Drawing

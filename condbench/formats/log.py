@@ -36,6 +36,7 @@ from condbench.formats.log_columns import (
     usual_roles,
 )
 from condbench.formats.sheet import Sheet
+from condbench.reader.amounts import size_of
 from condbench.reader.builder import GroupBuilder
 from condbench.reader.lines import number_of, truth_of
 
@@ -45,8 +46,11 @@ _SAMPLE = 200  # different cells, among which compounds are looked for
 _MISSING_CODE = re.compile(r"-1|-?9+(\.9+)?|-?(9+[78]|88+|77+|66+)|-100+")
 _COULD_BE_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 
+Result = tuple[Outcome, float]  # of a trial: its outcome, and the size of any F
 
-def read_log(sheet: Sheet, options: LogOptions) -> Table:
+
+def read_log(sheet: Sheet, options: LogOptions, amounts: Sequence[str] = ()) -> Table:
+    """If `amounts` names F, or the outcome's column, that column holds sizes."""
     if not sheet.rows:
         raise InputError("there are no trials under this header", sheet.place())
     is_kept, filters = lines_matching(sheet, "where", options.where)
@@ -55,7 +59,8 @@ def read_log(sheet: Sheet, options: LogOptions) -> Table:
     refuse_lines_that_are_no_trials(sheet)
     roles = find_roles(sheet, options, filters)
 
-    outcomes = _outcomes(sheet, roles)
+    has_sizes = _has_sizes(sheet, roles.outcome, amounts)
+    outcomes = _sizes(sheet, roles.outcome) if has_sizes else _outcomes(sheet, roles)
     cues = _Cues(sheet, roles.cues, options.compounds)
     responses = _responses(sheet, roles.response, options.missing)
     if responses is not None:
@@ -75,6 +80,7 @@ def read_log(sheet: Sheet, options: LogOptions) -> Table:
         (_description(sheet, roles, cues.channels),),
         (entry,) if roles.outcome.value is None else (),
         reinforcer=reinforcer,
+        amounts=tuple(amounts),
         warnings=(*cues.warnings, *_participants_in_several_files(sheet, participants)),
     )
 
@@ -83,12 +89,12 @@ def _groups(
     sheet: Sheet,
     participants: Mapping[str, list[int]],
     channels: Sequence[str],
-    events: Iterable[tuple[int, Outcome]],
+    events: Iterable[tuple[int, Result]],
     responses: Array | None,
 ) -> dict[str, Group]:
-    kinds: dict[tuple[int, Outcome], int] = {}
+    kinds: dict[tuple[int, Result], int] = {}
     sequence = np.array([kinds.setdefault(event, len(kinds)) for event in events])
-    trials, groups = [(Event(*event),) for event in kinds], {}
+    trials, groups = [(Event(cues, *result),) for cues, result in kinds], {}
     for name, rows in participants.items():
         builder, file = GroupBuilder(channels=channels), sheet.origins[rows[0]]
         builder.add_sequence(trials, sequence[rows])
@@ -300,7 +306,31 @@ def _refuse_possible_compounds(sheet: Sheet, at: int, cells: list[str]) -> None:
 # Outcomes
 
 
-def _outcomes(sheet: Sheet, roles: Roles) -> list[Outcome]:
+def _has_sizes(sheet: Sheet, outcome: Role, amounts: Sequence[str]) -> bool:
+    heading = sheet.header[outcome.columns[0]]
+    for name in amounts:
+        if fold(name) not in ("f", fold(heading)):
+            cause = f"in a trial log only the outcome has amounts, and not {name}"
+            raise InputError(cause, mend=f"amounts=F reads {heading} as sizes.")
+    if amounts and outcome.value is not None:
+        raise InputError("the outcome is read by a pattern or as sizes, and not in both ways")
+    return bool(amounts)
+
+
+def _sizes(sheet: Sheet, role: Role) -> list[Result]:
+    def read(cell: str) -> Result:
+        if cell == "?":
+            return Outcome.PROBE, 1.0
+        try:
+            size = size_of(cell)
+        except ValueError as error:
+            raise ValueError(str(error), "Write 0 where nothing came, or ? for a test.") from None
+        return (Outcome.F, size) if size else (Outcome.NOTHING, 1.0)
+
+    return sheet.read_column(role.columns[0], read)
+
+
+def _outcomes(sheet: Sheet, roles: Roles) -> list[Result]:
     (at,), patterns, _ = roles.outcome
     if patterns is None:
         truths = {cell: _truth(cell) for cell in set(sheet.column(at))}
@@ -316,9 +346,9 @@ def _outcomes(sheet: Sheet, roles: Roles) -> list[Outcome]:
         if at in roles.cues.columns and roles.cues.value is None:
             _refuse_outcome_in_cue(sheet, at, patterns, matched)
 
-    def read(cell: str) -> Outcome:
+    def read(cell: str) -> Result:
         if cell == "?":
-            return Outcome.PROBE
+            return Outcome.PROBE, 1.0
         if (truth := truths[cell]) is None:
             cause = f"{quoted(cell)} is no outcome" if cell else "this line has no outcome"
             pattern = quote(f"{sheet.header[at]}=PATTERN")
@@ -327,8 +357,10 @@ def _outcomes(sheet: Sheet, roles: Roles) -> list[Outcome]:
                 f"Say which cells are reinforced with --outcome {pattern}; * is any text.\n"
                 "If this line is no trial, keep only those that are with --where COL=PATTERN."
             )
+            if re.fullmatch(NUMBER, cell):
+                mend = f"If these numbers are the outcomes' sizes, say --set amounts=F.\n{mend}"
             raise ValueError(cause, mend)
-        return Outcome(truth)
+        return Outcome(truth), 1.0
 
     return sheet.read_column(at, read)
 

@@ -263,7 +263,7 @@ def _called(header: Sequence[str], names: str) -> list[int]:
 
 def _letters(name: str) -> str:
     """A heading without its case, its punctuation or a unit in brackets."""
-    return re.sub(r"(?<=\w)\s*[(\[][^()\[\]]*[)\]]$|[\W_]", "", name.casefold())
+    return re.sub(r"(?<=\w)\s*[(\[][^()\[\]]*[)\]]$|[\W_]", "", name[:100].casefold())
 
 
 def _as_list(given: object) -> list[str]:

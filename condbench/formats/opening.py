@@ -131,7 +131,7 @@ def format_of(text: str, file: str, options: Options) -> Format:
     if not (top := top_of(text)):
         return Format.TABLE
     has_log_header = len(usual_roles([name for name in top.header if len(name) > 1])) > 1
-    if not has_log_header and is_rows(text, _reinforcer(options) or "F"):
+    if not has_log_header and is_rows(text, (_reinforcer(options) or "F").split(",")[0]):
         return Format.TABLE
     if not has_log_header and is_calmr(top):
         return Format.CALMR
@@ -153,6 +153,11 @@ def _is_palms(text: str, file: str) -> bool:
 def _reinforcer(options: Options) -> str | None:
     name: str | None = last_value(options.written_settings(), General.reinforcer)
     return name
+
+
+def amounts_of(options: Options) -> tuple[str, ...]:
+    """The names that the caller gives to `amounts`, which bear on how a log is read."""
+    return last_value(options.written_settings(), General.amounts) or ()
 
 
 # Opening
@@ -209,4 +214,8 @@ def _read_logs(texts: Sequence[tuple[str, str]], options: Options) -> Table:
     from condbench.formats.sheet import joined, read_sheet
 
     limits.BYTES.check(sum(len(text) for text, _ in texts), Place(texts[0][1]))
-    return read_log(joined([read_sheet(*each) for each in texts]), LogOptions(**options.log))
+    return read_log(
+        joined([read_sheet(*each) for each in texts]),
+        LogOptions(**options.log),
+        amounts_of(options),
+    )

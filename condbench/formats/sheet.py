@@ -15,15 +15,15 @@ from condbench.design.errors import InputError, Place
 from condbench.design.settings import NUMBER
 from condbench.design.text import counted, fold, harmless
 from condbench.reader.lines import separator, split_cells, words_of
-from condbench.reader.trials import ARROW
+from condbench.reader.trials import ARROW, TRIAL_END
 
 T = TypeVar("T")
 
 _SAMPLE = 60  # lines that show the separator and the width
 # A line, which runs on through any quoted cell.
 _RECORD = re.compile(r'(?:[^"\n]++|(?<![^,;\t\n])"(?:[^"]++|"")*+"(?![^,;\t\n])|")*+\n?')
-_SIGNED_TRIAL = re.compile(r"(?:[A-Z)']|\d[a-z]+)[-+?−–]\s*(?:[/;\t]|$)")
-_COUNTED_TRIAL = re.compile(r"\d+ ?[A-Z]+[-+?]$")
+_SIGNED_TRIAL = re.compile(rf"(?:[A-Z)']|\d[a-z]+)(?!\+\(US\)){TRIAL_END}\s*(?:[/;\t]|$)")
+_COUNTED_TRIAL = re.compile(rf"\d+ ?[A-Z]+{TRIAL_END}$")
 _NO_TRIALS = ("", "rest", "-", "–", "—")
 _FIRST_HEADING = "(?i)(group|condition)s?|"
 _STAGE = re.compile(r"(?i)(pre\W?)?(phase|stage|train|test)")
@@ -96,7 +96,7 @@ def is_rows(text: str, reinforcer: str) -> bool:
     """Whether some line is the reinforcer's row, names the reinforcer, or has stages in bars."""
     row = rf"""[ \t,;|"*]*+{re.escape(reinforcer)}["*]*+[ :]*+[-,;\t|\d·.?_•…]"""
     return "|" in text or bool(
-        re.search(rf"(?i)(?<![^\r\n])(?:{row}|\W{{0,9}}reinforcer\W*[:=])", text)
+        re.search(rf"(?i)(?<![^\r\n])(?:{row}|\W{{0,9}}(?:reinforcer|amounts)\W*[:=])", text)
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from condbench.design.text import counted, listed
 _MOST_GROUPS, _MOST_KINDS, _MOST_SETTINGS = 24, 12, 12
 _NOT_OF_THE_DESIGN = (General.machine.name, General.label.name, General.stages.name)
 
-Kind = tuple[tuple[int, ...], bool]  # the cues of each period, and whether the trial is a probe
+Period = tuple[int, tuple[float, ...]]  # its cues, and any levels of them
+Kind = tuple[tuple[Period, ...], bool]  # and whether the trial is a probe
 
 
 @dataclass
@@ -26,6 +27,20 @@ class _Tally:
     reinforced: int = 0
     responses: int = 0
     response_sum: float = 0
+    sizes: set[float] = field(default_factory=set)
+    chances: set[float] = field(default_factory=set)
+
+    @property
+    def amounts(self) -> str:
+        """Whatever is unusual in how F comes, as in " at size 2"."""
+        chances, sizes = _span(100 * each for each in self.chances), _span(self.sizes)
+        chance = "" if chances in ("", "100") else f" with a chance of {chances}%"
+        return chance + ("" if sizes in ("", "1") else f" at size {sizes}")
+
+
+def _span(values: Iterable[float]) -> str:
+    ordered = sorted(values)
+    return " to ".join(dict.fromkeys(f"{each:g}" for each in ordered[:1] + ordered[-1:]))
 
 
 def design_summary(table: Table) -> list[tuple[str, str]]:
@@ -38,11 +53,12 @@ def _groups(table: Table) -> Iterator[tuple[str, str]]:
     groups = list(table.groups.values())
     for group in groups[:_MOST_GROUPS]:
         kinds, more = _kinds(table, [group])
-        parts = [
-            f"{tally.count:,} {name}"
-            + ("" if name[-1] == "?" else f" ({tally.reinforced:,}{'' if at else ' reinforced'})")
-            for at, (name, tally) in enumerate(kinds.items())
-        ]
+        parts: list[str] = []
+        for name, tally in kinds.items():
+            reinforced = f"{tally.reinforced:,}{'' if parts else ' reinforced'}{tally.amounts}"
+            parts.append(
+                f"{tally.count:,} {name}" + ("" if name[-1] == "?" else f" ({reinforced})")
+            )
         parts += [f"and {counted(more, 'more kind')}"] if more else []
         yield group.name, f"{', '.join(parts)}; context {_context(table, group)}"
     if (more := len(groups) - _MOST_GROUPS) > 0:
@@ -65,7 +81,7 @@ def _participants(table: Table) -> Iterator[tuple[str, str]]:
     kinds, more = _kinds(table, groups)
     for name, tally in kinds.items():
         mean = f"{tally.response_sum / tally.responses:.4g}" if tally.responses else "none"
-        trials = f"{counted(tally.count, 'trial')}, {tally.reinforced:,} reinforced"
+        trials = f"{counted(tally.count, 'trial')}, {tally.reinforced:,} reinforced{tally.amounts}"
         yield name, f"{trials}, mean response {mean}"
     if more:
         yield "…", f"and {counted(more, 'more kind')} of trial"
@@ -77,17 +93,27 @@ def _kinds(table: Table, groups: list[Group]) -> tuple[dict[str, _Tally], int]:
     for group in groups:
         for trial, count, responses, total in _counts(group):
             is_probe = any(event.outcome == Outcome.PROBE for event in trial)
-            tally = tallies[tuple(event.cues for event in trial), is_probe]
+            tally = tallies[tuple((event.cues, event.levels) for event in trial), is_probe]
             tally.count += count
-            tally.reinforced += count * any(event.outcome == Outcome.F for event in trial)
+            reinforced = [event for event in trial if event.outcome == Outcome.F]
+            tally.reinforced += count * bool(reinforced)
+            tally.sizes.update(event.size for event in reinforced)
+            tally.chances.update(event.chance for event in reinforced)
             tally.responses += responses
             tally.response_sum += total
     channels = Channels(groups[0].channels, table.channels)  # a log's participants share theirs
     named = {}
     for periods, is_probe in sorted(tallies, key=lambda kind: kind[1])[:_MOST_KINDS]:
-        name = ">".join(channels.name(cues) or "no cue" for cues in periods)
+        name = ">".join(_name(channels, *period) for period in periods)
         named[name + "?" * is_probe] = tallies[periods, is_probe]
     return named, len(tallies) - len(named)
+
+
+def _name(channels: Channels, cues: int, levels: tuple[float, ...]) -> str:
+    if not levels:
+        return channels.name(cues) or "no cue"
+    pairs = zip(channels.members(cues), levels, strict=True)
+    return "".join(f"({name}={level:g})" for name, level in pairs)
 
 
 def _counts(group: Group) -> Iterable[tuple[Trial, int, int, float]]:

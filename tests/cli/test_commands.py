@@ -40,6 +40,7 @@ def test_json_has_null_for_what_is_not_finite(cli):
 
 def test_json_names_settings_of_a_channel_or_a_stage(cli):
     sets = ("--machine", "rescorla-wagner", "--set", "alpha A=0.3")
+    sets += ("--set", "lambda during compound=2")
     settings = json.loads(cli("run", "unblocking", "--format", "json", *sets).out)["groups"][0]
     wanted = {"alpha": 0.2, "alpha A": 0.3, "lambda during compound": 2}
     assert settings["settings"].items() >= wanted.items()

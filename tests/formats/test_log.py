@@ -397,3 +397,26 @@ def test_several_files_that_do_not_belong_together(cli, write):
     assert "each trial log once" in cli("fit", whole, f"./{whole}").err
     again = cli("fit", whole, LOGS / "clean.csv", "--participant", "participant", "--free", "gamma")
     assert "p1 and p2 run on through several files" in again.err
+
+
+def test_a_logs_outcomes_can_be_sizes(write):
+    log = write("cue,reward,rating\nA,2,1\nA,0,2\nA,-0.5,3\nA,?,4")
+    with pytest.raises(condbench.InputError, match="say --set amounts=F"):
+        condbench.load(log)
+    tables = condbench.load(log, amounts="F"), condbench.from_trials(pd.read_csv(log), amounts="F")
+    for table in tables:
+        run = condbench.run(table, "rescorla-wagner", alpha=0.5)["Group 1"]
+        assert run.w["A"].tolist() == [1, 0.5, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({"amounts": "F"}, ":3:3: a size is a number"),
+        ({"amounts": "A"}, "only the outcome has amounts"),
+        ({"amounts": "F", "outcome": "reward=2"}, "not in both ways"),
+    ],
+)
+def test_a_mistake_in_a_logs_sizes(options, said):
+    with pytest.raises(condbench.InputError, match=said):
+        condbench.parse("cue,reward\nA,2\nA,big", **options)

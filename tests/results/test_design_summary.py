@@ -35,3 +35,11 @@ def test_it_stays_short_on_a_large_table():
     summary = design_summary(condbench.parse("\n".join(f"G{at} | {design}" for at in range(30))))
     assert summary[0][1].endswith("and 88 more kinds; context none")
     assert summary[-2] == ("…", "and 6 more groups")
+
+
+def test_amounts_are_shown():
+    table = condbench.parse("G | 10A+80% | 2B+(2)/B+(-1)/B- | 3(A=0.5)B+")
+    assert design_summary(table)[0][1] == (
+        "10 A (10 reinforced with a chance of 80%), 4 B (3 at size -1 to 2), 3 (A=0.5)(B=1) (3); "
+        "context none"
+    )
