@@ -273,19 +273,13 @@ def _units(scene: Scene, box: Box, caption: int) -> dict[str, Slot]:
     """The lattice is drawn where the units' figures leave room for the whole of it."""
     edges, needed = box.width - box.inside.width, lattice.natural_size(scene)
     least, with_labels = (width + edges + box.gap for width in units.natural_widths(scene))
-    own = min(
-        max(box.width - with_labels, needed.width + edges),
-        max(box.width // 4, needed.width + edges),
-    )
+    own = max(min(box.width - with_labels, box.width // 4), needed.width + edges)
     if own > box.width - least or needed.height > box.inside.height:
         own = 0
+    draw_units = partial(units.units_panel, scene, caption_rows=max(caption - box.is_framed, 0))
     return _row(
         box,
-        (
-            "units",
-            box.width - (own and own + box.gap),
-            partial(units.units_panel, scene, caption_rows=max(caption - box.is_framed, 0)),
-        ),
+        ("units", box.width - (own and own + box.gap), draw_units),
         ("lattice", own, partial(lattice.lattice_panel, scene)),
     )
 

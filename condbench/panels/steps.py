@@ -109,35 +109,34 @@ def worksheet(runs: Iterable[Traces], column: int | None = None) -> Iterator[Lin
 
 def steps_page(scene: Scene, size: Size) -> list[Line]:
     """The lines round the cursor. Those after it are still to be filled in."""
-    width, every = size.width, scene.lattice.learners(scene.machine)
-    learners = [each for each in every if each] if len(every) <= _MOST_IN_A_GRID else []
-    own, context = (scene.unit, scene.unit & ~scene.columns.context), scene.columns.context
-    by_interest = sorted(learners, key=lambda each: (each not in own, not each & context))
-    if scene.machine.learners.is_by_unit:  # of twins such as B and XB, the selected is enough
-        by_interest.sort(key=lambda each: (each != scene.unit, not each & context))
+    sheet, lines = _fitting_sheet(scene, size.width)
+    count = max(size.height - len(lines), 1)
+    half = max(count // 2, 1)  # they move on by so many at a time, and the screen holds still
+    start = min(math.ceil((scene.column - count) / half) * half, len(scene.columns) - count) + 1
+    for step in [each for each in scene.steps if each.column >= start][:count]:
+        row = sheet.row(step, step.column <= scene.column)
+        if step.column == scene.column:
+            row = restyled(line("›", row[0].text[1:], row[1:]), BOLD)
+        lines.append(clickable(fit(row, size.width), f"go({step.column})"))
+    return lines
 
-    def sheets() -> Iterator[tuple[_Sheet, list[int]]]:
-        """Finest first, and then with ever fewer learners."""
-        yield _Sheet(scene.columns, scene.machine, learners, 3), learners
-        for count in range(len(learners), 0, -1):
-            some = [each for each in learners if each in by_interest[:count]]
-            yield _Sheet(scene.columns, scene.machine, some, 2), some
 
-    for sheet, shown in sheets():
+def _fitting_sheet(scene: Scene, width: int) -> tuple[_Sheet, list[Line]]:
+    """A sheet with as many decimals and learners as fit, and its headings.
+
+    The selected unit is the last to go, and before it its parts or the units with the context.
+    """
+    learners = [each for each in scene.lattice.learners(scene.machine) if each]
+    learners = learners if len(learners) <= _MOST_IN_A_GRID else []
+    near = scene.columns.context if scene.machine.learners.is_by_unit else scene.unit
+    ranked = sorted(learners, key=lambda each: (each != scene.unit, not each & near))
+    for count, decimals in [(len(learners), 3), *((n, 2) for n in range(len(learners), 0, -1))]:
+        shown = [each for each in learners if each in ranked[:count]]
+        sheet = _Sheet(scene.columns, scene.machine, shown, decimals)
         styles = [style_of(scene, scene.columns.channels.members(each)) for each in shown]
         names, figures = sheet.headings(styles)
         if width_of(figures) <= width:
             break
     if hidden := len(learners) - len(shown):
         names[:1] = fit((f"{counted(hidden, 'more learner')}: ↑↓", DIM), width_of(names[:1]))
-    lines = [names, figures]
-    # They move on by half a page at a time, so that the screen holds still.
-    count = max(size.height - len(lines), 1)
-    half = max(count // 2, 1)
-    start = min(math.ceil((scene.column - count) / half) * half, len(scene.columns) - count) + 1
-    for step in [each for each in scene.steps if each.column >= start][:count]:
-        row = sheet.row(step, step.column <= scene.column)
-        if step.column == scene.column:
-            row = restyled(line("›", row[0].text[1:], row[1:]), BOLD)
-        lines.append(clickable(fit(row, width), f"go({step.column})"))
-    return lines
+    return sheet, [names, figures]

@@ -83,8 +83,9 @@ def test_a_machine_that_ignores_sizes_says_so():
 
 
 def test_a_delay_line_expects_something_at_rest():
-    text = "machine: td\ndelay-line: on\nG | 60A>rest>rest>+/30rest"
-    assert re.search(r"Rest.*\nbefore +expected 0\.[1-9]", render(text, "column", column=238))
+    """v ends at 1 just before F, and at the discount a column earlier."""
+    text = "machine: td\ndelay-line: on\nidle: 30\nG | 60A>rest>rest>+"
+    assert re.search(r"Rest.*\nbefore +expected 0\.90 ", render(text, "column", column=59 * 34 + 2))
 
 
 @pytest.mark.parametrize("machine", [name for name, each in MACHINES.items() if each.takes])
