@@ -34,7 +34,7 @@ class Depth(Machine):
     terms = {"k": (), "slow_weight": ()} | {
         f"{s}_{t}": () for s in STORES for t in ("v", "delta", "rate", "gain")
     }
-    traces = {"w_fast": "fast", "w_slow": "slow", "evidence": "e"}
+    traces = {"w_fast": "fast", "w_slow": "slow", "evidence": "e, fast's weight"}
     working: ClassVar[tuple[str, ...]] = (
         "{learner} gains {fast_gain} in the fast store and {slow_gain} in the slow",
         "rate·δ/k: fast {fast_rate:g} × {fast_delta} / {k:g},"
@@ -44,7 +44,7 @@ class Depth(Machine):
     working_at_rest = (
         "both stores hold, but e, the fast one's weight, fades: {evidence} → {evidence'}"
     )
-    expectation = "e {evidence} × fast {fast_v} + {slow_weight} × slow {slow_v}"
+    expectation = "{evidence} × fast {fast_v} + {slow_weight} × slow {slow_v}"
     error = "to fast {fast_delta}, to slow {slow_delta}"
 
     fast = fast_rate(0.5)

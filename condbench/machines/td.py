@@ -49,8 +49,8 @@ class Td(ChannelMachine):
     state = {**dict.fromkeys(("w", "z", "last"), (LEARNER, horizon)), "was_on": BY_LEARNER}
     terms = {"reward": (), "ahead": (), "was": (), "z": BY_LEARNER, "gain": BY_LEARNER}
     working = ("{learner}'s onset gains α·δ·z = {alpha:g} × {delta} × {z} = {gain}",)
-    expectation = "w·x, the F still to come"
-    error = "{reward:g} + {discount:g} × {ahead} − last {was} = {delta}"
+    expectation = "all the F still to come"
+    error = "F {reward:g} + {discount:g} × now {ahead} − last {was} = {delta}"
     sees_time, largest = True, 1e9
 
     def blank(self, zeros: State) -> State:

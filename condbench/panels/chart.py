@@ -12,7 +12,7 @@ import numpy as np
 
 from condbench.design.settings import Array
 from condbench.panels.glyphs import BRAILLE, ascii_only
-from condbench.panels.notation import format_number, style_of
+from condbench.panels.notation import brief, format_number, style_of
 from condbench.panels.text import (
     BOLD,
     CURSOR,
@@ -25,6 +25,7 @@ from condbench.panels.text import (
     Span,
     clickable,
     clipped,
+    first_that_fits,
     fit,
     joined,
     line,
@@ -41,6 +42,7 @@ _SHARES = "·▁▂▃▄"  # of the columns in one cell at which the reinforcer
 _marks: WeakKeyDictionary[Plot, dict["XScale", str]] = WeakKeyDictionary()
 _DOT_BITS = (0x40, 0x04, 0x02, 0x01), (0x80, 0x20, 0x10, 0x08)  # left and right, from the bottom
 Styler = Callable[[Series], str]
+_LEAST_STAGE_NAME = 5  # cells of one that is cut
 _LEFT_DOTS = 0x47
 _NO_BLANKS = re.compile("[^ ]+")
 _LEVEL = "threshold"
@@ -160,7 +162,7 @@ def _names(plot: Plot, x_scale: XScale, margin: int) -> Line:
     for (_, name), start, stop in zip(
         plot.stages, starts, [*starts[1:], x_scale.cells + margin + 1], strict=False
     ):
-        if stop - start > 3:
+        if stop - start > min(width_of(line(name)), _LEAST_STAGE_NAME):
             spans += line(" " * (start - width_of(spans)), clipped((name, DIM), stop - start - 1))
     labels = plot.labels or ([] if plot.stages else [(1, "1"), (plot.length, f"{plot.length:,}")])
     for column, label in labels:
@@ -234,7 +236,8 @@ def plot_panel(
     has_row = height >= _ROWS_WITH_LEGEND and len(plot.series) + (plot.level is not None) > 1
     body, entries = chart(plot, scene.column - plot.offset, Size(width, height - has_row), style)
     if has_row:
-        body, entries = [fit(legend(entries, width), width, right=True), *body], []
+        key = line(("key: " if entries else "", DIM), legend(entries, width - len("key: ")))
+        body, entries = [fit(key, width, right=True), *body], []
     least = width_of(entries[0]) + len("  1 more") * (len(entries) > 1) + 2 if entries else 0
     title = title or _title(plot, box.title_width - least)
     key = legend(entries, box.title_width - width_of(title) - 2)
@@ -246,7 +249,11 @@ def _title(plot: Plot, width: int) -> Line:
     mean = f", mean of {plot.orders:,}" if plot.orders > 1 else ""
     symbol = line((plot.title.partition(", ")[0], TITLE), mean)
     whole = line((plot.title, TITLE), mean)
-    return clickable(whole if width_of(whole) <= width else symbol, f"explain({plot.name!r})")
+    timed = line((plot.title, TITLE), f" {plot.when}" if plot.when else "", mean)
+    return clickable(
+        first_that_fits([timed, whole, symbol], max(width, width_of(symbol))),
+        f"explain({plot.name!r})",
+    )
 
 
 def legend(entries: Sequence[Line], width: int) -> Line:
@@ -318,17 +325,15 @@ class _End(NamedTuple):
     name: str
     style: str
     value: float | None  # None for a line that only the legend names
+    number: str  # that value as it is written
     cell: int  # the first after it
     sample: str = "━"
     rank: int = 0  # the highest has the first choice of a place
-
-    @property
-    def number(self) -> str:
-        return "" if self.value is None else f" {format_number(self.value)}"
+    is_level: bool = False
 
 
 class _Canvas:
-    """Cells of braille dots, each in the style of the last line that was drawn through it."""
+    """Cells of braille dots, each of the last line that was drawn through it."""
 
     def __init__(self, y_scale: YScale, x_scale: XScale, margin: int) -> None:
         self._y, self._x = y_scale, x_scale
@@ -352,18 +357,25 @@ class _Canvas:
                 allowed[-1 - dot // DOTS] |= _DOT_BITS[is_right][dot % DOTS]
             seen[:, cell] &= allowed
         under, is_drawn = self._dots[:, : cell + 1], seen > 0
-        under[is_drawn & (np.bitwise_count(under) > 4)] = 0  # or a dense line would hide it
-        under |= seen
+        under[is_drawn] = seen[is_drawn]  # a cell has one colour, so it holds one line
         self._styles.append(style)
         self._pens[:, : cell + 1][is_drawn] = len(self._styles) - 1
         value = None if series.is_in_legend else float(series.y[count - 1])
         sample, rank = "·" if series.is_points else "━", (BOLD in style) - series.is_faint
-        self._ends.append(_End(name, style, value, cell + 1, sample, rank))
+        self._ends.append(_End(name, style, value, self._written(value), cell + 1, sample, rank))
 
     def draw_level(self, level: float) -> None:
         """A dotted line across the canvas, which labels may cover."""
         self._level = level
-        self._ends.append(_End(_LEVEL, DIM, level, self._x.cells, "┄", -2))
+        self._ends.append(
+            _End(_LEVEL, DIM, level, self._written(level), self._x.cells, "┄", -2, is_level=True)
+        )
+
+    def _written(self, value: float | None) -> str:
+        """A minute value has its digits only on a scale that is fine enough to show it."""
+        if value is None:
+            return ""
+        return f" {brief(value) if self._y.per_row > 0.002 else format_number(value)}"
 
     def place_labels(self) -> list[Line]:
         """Labels each line at its very end, and returns a legend's entry for each that cannot be.
@@ -373,7 +385,7 @@ class _Canvas:
         is_taken, entries = self._dots > 0, list[Line]()
         together: dict[tuple[int, str], list[_End]] = {}
         for end in sorted(self._ends, key=lambda end: (-end.rank, -abs(end.value or 0))):
-            key = (end.cell, end.number) if end.number and end.name != _LEVEL else (0, end.name)
+            key = (end.cell, end.number) if end.number and not end.is_level else (0, end.name)
             together.setdefault(key, []).append(end)
         for ends in together.values():
             counts = range(len(ends), 0, -1)
@@ -390,18 +402,26 @@ class _Canvas:
         spans = line(
             " ", joined(((end.name, end.style) for end in ends), ", "), (first.number, first.style)
         )
-        cells = is_taken[row, start : start + width_of(spans) + 1]
-        if len(cells) < width_of(spans) or cells.any():
+        if first.is_level:  # it can be named anywhere along its row
+            starts = range(start, -1, -1)
+        elif self._styles[self._pens[row, start - 1]] in (end.style for end in ends):
+            starts = range(start, start + 1)
+        else:  # another line lies over its end
             return False
-        cells[:] = True
-        self._labels.append(_Label(row, start, spans))
-        return True
+        for start in starts:
+            cells = is_taken[row, start : start + width_of(spans) + 1]
+            if len(cells) >= width_of(spans) and not cells.any():
+                cells[:] = True
+                self._labels.append(_Label(row, start, spans))
+                return True
+        return False
 
     def rows(self, stage_ends: list[int]) -> Iterator[Line]:
         dots, is_ascii = self._dots.copy(), ascii_only.get()
         if self._level is not None:
             height = self._y.dot(self._level) % DOTS
-            dots[self._y.row(self._level), : self._x.cells : 2] |= _DOT_BITS[0][height]
+            cells = dots[self._y.row(self._level), : self._x.cells : 2]
+            cells[cells == 0] = _DOT_BITS[0][height]
         glyphs = np.full(dots.shape, ord(" "))
         glyphs[:, [self._x.cell(end + 0.5) for end in stage_ends]] = ord(":" if is_ascii else "┊")
         marks = np.array(

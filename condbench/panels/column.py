@@ -2,27 +2,34 @@
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 
 from condbench.design.channels import bits
 from condbench.design.columns import Columns
 from condbench.design.table import Event, Outcome
 from condbench.design.text import counted, listed
+from condbench.machines.column import Learners
 from condbench.machines.machine import ROUNDING
 from condbench.panels.meanings import meaning_panel
 from condbench.panels.notation import (
+    adds_up,
     against,
     amount,
-    format_number,
+    brief,
     fraction,
     level_of,
     style_of,
     unit_name,
+    with_rounding_shown,
 )
 from condbench.panels.text import (
     BOLD,
     DIM,
     Box,
     Line,
+    Part,
+    Size,
+    block,
     clickable,
     ends,
     first_that_fits,
@@ -47,25 +54,39 @@ _HOW_TO_STEP = (
 
 
 def column_panel(scene: Scene, box: Box, with_question: bool = True) -> list[Line]:
-    """What came, as the title; the figures from before it; and the note or the question."""
+    """What came, as the title; the figures before and after it; and a remark.
+
+    The first column asks the experiment's question, and says how to step.
+    """
     if scene.view.explained:
         return meaning_panel(scene, scene.view.explained, box)
     width, height = box.inside
-    sums = [
-        wrap(text, width, fit((label, DIM), _LABEL))
-        for label, text in _account(scene, width - _LABEL, height)
-    ]
-    figures = [row for rows in sums for row in rows]
     if scene.column > 1:
-        prose = _prose(_remark(scene, with_question), width, height - len(figures))
-    else:
-        opening = (scene.question, BOLD) if with_question and scene.question else scene.note
-        prose = _prose(opening, width, max(height - len(figures) - 1, min(height - 2, 3)))
-        prose.append(first_that_fits(_HOW_TO_STEP, width))
-        while sums and len(figures) + len(prose) > height:  # no sum is cut short
-            del figures[-len(sums.pop()) :]
+        return box.around(_happened(scene), _body(scene, box.inside, _remark(scene, with_question)))
+    question = _prose(scene.question, BOLD, width, min(height - 2, 3)) if with_question else []
+    size = Size(width, height - len(question) - 1)
+    body = block(_body(scene, size, "" if question else scene.note), size.height)
+    body.append(first_that_fits(_HOW_TO_STEP, width))
+    if box.is_framed:
+        return box.around(_happened(scene), question + body)
+    return question + box.of_height(box.height - len(question)).around(_happened(scene), body)
+
+
+def _body(scene: Scene, size: Size, remark: str) -> list[Line]:
+    """The figures that matter most, the remark, and between them any others that have room."""
+    width, height = size
+    figures = list[Line]()
+
+    def add(sums: Iterator[tuple[str, Line]], room: int) -> None:
+        for label, text in sums:
+            rows = wrap(text, width, fit((label, DIM), _LABEL))
+            figures.extend(rows if len(figures) + len(rows) <= room else [])
+
+    add(_account(scene, width - _LABEL), height)
+    prose = _prose(remark, "", width, height - len(figures))
+    add(_extras(scene, width - _LABEL), height - len(prose))
     space: list[Line] = [[]] * (len(figures) + len(prose) < height)
-    return box.around(_happened(scene), figures + space + prose)
+    return figures + space + prose
 
 
 def _remark(scene: Scene, with_question: bool) -> str:
@@ -74,9 +95,8 @@ def _remark(scene: Scene, with_question: bool) -> str:
     return scene.note or (scene.question if with_question else "") or about
 
 
-def _prose(text: str | tuple[str, str], width: int, rows: int) -> list[Line]:
+def _prose(words: str, style: str, width: int, rows: int) -> list[Line]:
     """A paragraph in at most some rows. One that is cut says where the rest is."""
-    words, style = (text, "") if isinstance(text, str) else text
     lines = wrap((words[: 2 * width * rows], style), width) if words and rows > 0 else []
     if len(lines) > rows > 0:
         more = clickable(("(in about)", DIM), "turn_to('about')")
@@ -106,7 +126,7 @@ def _happened(scene: Scene) -> str:
         )
     cues, count = _cues_in_words(scene, event)
     if event.outcome == Outcome.PROBE:
-        return f"{cues}, as a test. Nothing is learned."
+        return f"{cues}, as a test of what is expected."
     has_cue = event.cues & ~scene.columns.context
     cues += "" if has_cue else " alone"
     if event.outcome:
@@ -140,33 +160,67 @@ def _moment(columns: Columns, column: int) -> str:
     return "come" if is_first or columns.event(column - 1).cues != cues else "stay"
 
 
-def _account(scene: Scene, width: int, height: int) -> Iterator[tuple[str, Line]]:
+def _account(scene: Scene, width: int) -> Iterator[tuple[str, Line]]:
+    """What the machine turns on, each with its label."""
     frame, event, machine = scene.frame, scene.frame.event, scene.frame.machine
     if not event:
         return
     if event.is_rest and machine.working_at_rest and len(machine.sets):
-        yield "at rest", line(filled(machine.working_at_rest, scene, brief=True))
+        yield "at rest", line(filled(machine.working_at_rest, scene, is_brief=True))
     if not event.is_rest or not math.isnan(frame.v):
         yield "before", line(_EXPECTED, _expected(scene, event, width - len(_EXPECTED)))
     if machine.keeps_w and not math.isnan(frame.delta):
-        fate = f", {machine.fate}" if machine.fate and event.cues else ""
-        error, aside = filled(machine.error + fate, scene, brief=True), machine.aside(frame.terms)
-        if width < _NARROW:
-            error, aside = filled(machine.error, scene, brief=True), ""
-        yield "surprise", line(error, f"; {aside}" if aside else "")
+        yield "surprise", _surprise(scene, event, width)
     elif frame.learns:
         came, units = frame.terms.get("came", 0), counted(lit_count(scene), "lit unit")
         how = f"{'with' if came else 'without'} {scene.reinforcer_label}"
         why = ", as it was inferred" if came > event.outcome else ""
         yield "counted", line(f"by {units}, {how}{why}")
-    if event.cues and (height > 5 or not machine.keeps_w):
+    if event.cues and not machine.keeps_w:
         yield "lamp", _inference(scene, event)
+    if frame.learns and machine.learners == Learners.CHANNELS:
+        yield from islice(_own_changes(scene, event, width), 1)
+
+
+def _extras(scene: Scene, width: int) -> Iterator[tuple[str, Line]]:
+    frame, event, machine = scene.frame, scene.frame.event, scene.frame.machine
+    if not (event and event.cues and machine.keeps_w):
+        return
+    if frame.learns and not (event.levels or machine.sees_time):  # or p̂ would not be the next v
+        (unit,) = frame.units_of([event.cues])
+        now = line("expects ", (brief(unit.p_hat), BOLD))
+        share = (unit.p_hat - frame.v) / frame.delta if abs(frame.delta) >= 0.005 else math.nan
+        learned = [line(now, f": {share:.0%} of the surprise learned")] * (0 <= share <= 1)
+        yield "after", first_that_fits([*learned, line(now, " next time"), now], width)
+    yield "lamp", _inference(scene, event)
+
+
+def _surprise(scene: Scene, event: Event, width: int) -> Line:
+    """The error's sum and, if they fit on its line, what became of it."""
+    machine = scene.frame.machine
+    error = with_rounding_shown(filled(machine.error, scene, is_brief=True))
+    if width >= _NARROW and (aside := machine.aside(scene.frame.terms)):
+        return line(f"{error}; {aside}")
+    whole = line(f"{error}, {filled(machine.fate, scene, is_brief=True)}")
+    return whole if machine.fate and event.cues and width_of(whole) <= width else line(error)
+
+
+def _own_changes(scene: Scene, event: Event, width: int) -> Iterator[tuple[str, Line]]:
+    """How the column moved each of the machine's own traces, such as attention, for its cues."""
+    frame, channels = scene.frame, scene.columns.channels
+    cues = [1 << place for place in bits(event.cues & ~scene.columns.context or event.cues)][:4]
+    for name in filter(frame.machine.is_by_learner, frame.machine.traces) if cues else ():
+        was, now = (each.trace(name, cues).tolist() for each in (frame.previous, frame))
+        names = (scene.labels.get(each, each) for each in map(channels.name, cues))
+        changes = [f"{n} {brief(a)} → {brief(b)}" for n, a, b in zip(names, was, now, strict=True)]
+        wordings = [", ".join(changes[:count]) for count in range(len(cues), 0, -1)]
+        yield name[: _LABEL - 1], first_that_fits(wordings, width)
 
 
 def _expected(scene: Scene, event: Event, width: int) -> Line:
     """v and, as far as there is room, where it came from."""
     frame, machine, channels = scene.frame, scene.frame.previous.machine, scene.columns.channels
-    v = line((format_number(frame.v), BOLD))
+    v = line((brief(frame.v), BOLD))
     if width < _NARROW - len(_EXPECTED) and not math.isnan(frame.v):
         return v
     if not machine.keeps_w:
@@ -176,7 +230,7 @@ def _expected(scene: Scene, event: Event, width: int) -> Line:
         p = f"p({scene.reinforcer}/{channels.name(event.cues)})"
         return line(v, f" = {p} = {fraction(unit.count_f, unit.count)}")
     if machine.expectation and (event.outcome != Outcome.PROBE or not machine.sees_time):
-        return line(v, " = ", filled(machine.expectation, scene, brief=True))
+        return line(v, " = ", filled(machine.expectation, scene, is_brief=True))
     reach = frame.column_reach()
     shares = zip(
         reach, frame.previous.trace("w", list(reach)).tolist(), reach.values(), strict=True
@@ -192,21 +246,20 @@ def _expected(scene: Scene, event: Event, width: int) -> Line:
         return first_that_fits([line(v, ", all from ", name), v], width)
     largest = sorted(terms, key=lambda members: -abs(terms[members]))
     for count in range(min(len(terms), _MOST_TERMS), 0, -1):
-        shown = line(v, " = ", _sum(scene, terms, set(largest[:count])))
+        parts = _parts(scene, terms, set(largest[:count]))
+        is_exact = adds_up([brief(value) for _, value in parts], brief(frame.v))
+        written = joined((line(name, f" {brief(value)}") for name, value in parts), " + ")
+        shown = line(v, " = " if is_exact else " ≈ ", written)
         if width_of(shown) <= width:
             return shown
     return v
 
 
-def _sum(scene: Scene, terms: dict[int, float], named: set[int]) -> Line:
-    parts = []
-    for members, value in terms.items():
-        if members in named:
-            name = _term_name(scene, members)
-            parts.append(line(name, f" {format_number(value)}"))
-    if rest := [value for members, value in terms.items() if members not in named]:
-        parts.append(line(f"{len(rest):,} more {format_number(sum(rest))}"))
-    return joined(parts, " + ")
+def _parts(scene: Scene, terms: dict[int, float], named: set[int]) -> list[tuple[Part, float]]:
+    """The terms of a sum by name, with those that are not named as one."""
+    rest = [value for members, value in terms.items() if members not in named]
+    parts = [(_term_name(scene, each), value) for each, value in terms.items() if each in named]
+    return [*parts, (f"{len(rest):,} more", sum(rest))] if rest else [*parts]
 
 
 def _term_name(scene: Scene, learner: int) -> tuple[str, str]:

@@ -15,10 +15,13 @@ from condbench.panels.text import (
     Line,
     Size,
     beside,
+    block,
     clickable,
     clipped,
     ends,
     first_that_fits,
+    fit,
+    joined,
     line,
     width_of,
     wrap,
@@ -116,9 +119,17 @@ def _groups(scene: Scene, box: Box) -> list[Line]:
     )
     lines, which = beside(cards, box.gap), _which(scene, "g")
     title = _subject(scene, box.title_width - width_of(which) - 1)
-    return lines + plot_panel(
-        scene, scene.plots[0], box.of_height(box.height - len(lines)), title, which
+    note = _note(scene, box.width) if box.height - len(lines) > 14 and not box.is_framed else []
+    below = box.of_height(box.height - len(lines) - len(note))
+    return lines + plot_panel(scene, scene.plots[0], below, title, which) + note
+
+
+def _note(scene: Scene, width: int) -> list[Line]:
+    """What the table says of the chosen group, in two rows, if it has notes at all."""
+    rows = (
+        wrap(line((f"{scene.group}: ", BOLD), scene.note[: 3 * width]), width) if scene.note else []
     )
+    return [*block(rows, 1), fit(joined(rows[1:], " "), width)] if scene.notes else []
 
 
 def _group(scene: Scene, card: Card, box: Box, v_rows: int) -> list[Line]:
@@ -128,8 +139,9 @@ def _group(scene: Scene, card: Card, box: Box, v_rows: int) -> list[Line]:
     is_on = bool(reaches(np.array(card.credit), np.array(card.threshold)))
     figure = line(against(card.credit, card.threshold), " ", lamp(is_on))
     title = _title(card, box.title_width - width_of(figure) - 1, "use_group")
-    credit = first_that_fits(
-        [line(("credit ", DIM), figure), figure], box.title_width - width_of(title) - 1
+    longest = max(width_of(line(each.name)) for each in scene.cards)  # so that all cards are alike
+    credit = line(
+        ("credit " if longest + len(" credit −0.00 ● ") < box.title_width else "", DIM), figure
     )
     lines = box.around(
         title,

@@ -27,11 +27,11 @@ _WIDE = 72  # a screen with room for the word "column"
 def header(selection: Selection, verdicts: Sequence[Verdict], size: Size) -> list[Line]:
     """The table, group, machine and claims. The claims give way first, and the machine last."""
     groups = selection.table.group_names
-    word = "" if "group" in selection.group.lower() else "group "
+    word = "" if "group" in selection.group.lower() else "group: "
     place = line(
         (f" {groups.index(selection.group) + 1}/{len(groups):,}" if groups[1:] else "", DIM)
     )
-    machine = line(("machine ", DIM), (selection.machine.name, BOLD))
+    machine = line(("machine: ", DIM), (selection.machine.name, BOLD))
     tally = line(("claims ", DIM), claims_met(verdicts)) if verdicts else []
 
     def parts(table: Line, group: Line, machine: Line, tally: Line, gap: str = "  ") -> Line:

@@ -55,9 +55,9 @@ def lattice_panel(scene: Scene, box: Box) -> list[Line]:
 
 
 def _key(scene: Scene, width: int) -> list[Line]:
-    present = line(lit(True), (" lit, present", DIM))
-    infers = line(lamp(True), (f" infers {scene.reinforcer_label}", DIM))
-    if width_of(both := line(lit(True), (" lit   ", DIM), infers)) <= width:
+    present = line(lit(True), (" present now", DIM))
+    infers = line(lamp(True), (f" credit ≥ {float(scene.frame.machine.threshold):g}", DIM))
+    if width_of(both := line(lit(True), (" present  ", DIM), infers)) <= width:
         return [line(" " * ((width - width_of(both)) // 2), both)]
     words = in_words(scene.labels, scene.unit_names) if len(scene.unit_names) > 1 else ""
     example = line((f"{scene.columns.channels.name(scene.unit)}: {words}", DIM))

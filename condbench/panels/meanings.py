@@ -3,15 +3,31 @@
 from condbench.design.columns import Amounts
 from condbench.design.text import listed
 from condbench.panels.notation import unit_name
-from condbench.panels.text import DIM, TITLE, Box, Line, first_that_fits, line, wrap
+from condbench.panels.text import DIM, TITLE, Box, Line, line, wrap
+from condbench.scenes.moves import figures_of
 from condbench.scenes.scene import Scene
 
 # By figure: its title and its sentence. {unit} is the selected one, and {f} the reinforcer.
 _MEANINGS = {
+    "machine": (
+        "the machine",
+        "A machine is a learning rule that plays the animal. This is {machine}: {about}.",
+    ),
+    "claims": (
+        "the claims",
+        "A claim is something that animals do in this experiment. "
+        "The top line counts those that this machine does too, and tab shows them.",
+    ),
+    "table": (
+        "the table",
+        "The experiment, from left to right. A column is one moment, and ▲ is now. "
+        "In each row 1 means present, · absent and ? a test.",
+    ),
+    "lattice": ("the lattice", "The same units, each drawn over the smaller ones within it."),
     "unit": (
         "a unit",
-        "A unit stands for things that come together: {unit} is {parts}. "
-        "It is lit ■ in a column that holds all of them.",
+        "◊ marks a unit, which stands for things that come together: {unit} is {parts}. "
+        "It is lit ■ when all are present.",
     ),
     "count": ("count", "How many columns have lit the unit so far."),
     "rarity": (
@@ -88,11 +104,14 @@ def meaning_panel(scene: Scene, figure: str, box: Box) -> list[Line]:
             threshold=float(scene.frame.machine.threshold),
             label=scene.machine.traces.get(figure, figure),
             machine=scene.machine.name,
+            about=scene.machine.about,
         )
         for text in _MEANINGS.get(figure.removesuffix("-trial"), general)
     )
     width, height = box.inside
-    keys = first_that_fits([("i: the next figure   Esc: close", DIM), ("i next", DIM)], width)
+    keys = line(("i: next   Esc: close", DIM))
     body = wrap(sentence, width)
     body += [[], keys] if len(body) + 2 <= height else [keys]
-    return box.around(line(("what it means: ", DIM), (title, TITLE)), body)
+    figures = figures_of(scene.machine)
+    place = f"{figures.index(figure) + 1} of {len(figures)}" if figure in figures else ""
+    return box.around(line(("what it means: ", DIM), (title, TITLE)), body, (place, DIM))

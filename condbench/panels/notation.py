@@ -1,6 +1,7 @@
 """How numbers, lamps and units are written, and the colour that each unit keeps."""
 
 import math
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -11,6 +12,11 @@ from condbench.panels.text import BAD, BOLD, DIM, GOOD, UNIT_COLOURS, Line, line
 from condbench.results.claims import Verdict
 from condbench.scenes.plots import Names
 from condbench.scenes.scene import Scene
+
+_FIGURE = r"−?\d+(?:\.\d+)?"
+_SUM = re.compile(
+    rf"(?:^|(?<== ))(?P<terms>{_FIGURE}(?: [+−] \(?{_FIGURE}\)?)+) = (?P<total>{_FIGURE})(?![\w.])"
+)
 
 
 def format_number(value: float) -> str:
@@ -23,6 +29,33 @@ def format_number(value: float) -> str:
     else:
         text = f"{value:.3f}" if 0.00095 <= size < 1 else f"{value:.0e}".replace("e-0", "e-")
     return "−" + text[1:] if text[0] == "-" else text
+
+
+def brief(value: float) -> str:
+    """A figure to be read at a glance, in which a minute one is ≈0."""
+    return "≈0" if ROUNDING <= abs(value) < 0.00095 else format_number(value)
+
+
+def with_rounding_shown(text: str) -> str:
+    """The text with ≈ for = wherever a sum's figures, as they are rounded, do not add up."""
+
+    def mended(found: re.Match[str]) -> str:
+        terms = re.findall(rf"(?:− )?\(?{_FIGURE}", found["terms"])
+        is_exact = adds_up(terms, found["total"])
+        return found[0] if is_exact else f"{found['terms']} ≈ {found['total']}"
+
+    return _SUM.sub(mended, text)
+
+
+def adds_up(terms: Sequence[str], total: str) -> bool:
+    """Whether figures as they are written, each with its signs, give a total to its last digit."""
+
+    def value(text: str) -> float:
+        digits = re.search(r"\d[\d.e+-]*", text)
+        return float(digits[0] if digits else "nan") * (-1 if text.count("−") % 2 else 1)
+
+    allowed = 0.5001 * 10.0 ** -len(total.partition(".")[2])
+    return abs(sum(map(value, terms)) - value(total)) <= allowed
 
 
 def against(value: float, bound: float) -> str:

@@ -65,9 +65,8 @@ def table_panel(scene: Scene, box: Box) -> list[Line]:
 def strip(scene: Scene, columns: Columns, reinforcer: str, size: Size, title: Line) -> list[Line]:
     """The stages, a row for each channel that fits, the reinforcer's, and the cursor."""
     column = min(scene.column, len(columns))
-    margin = min(
-        _margin_width(columns.channels.own, (*scene.labels.items(),), reinforcer), size.width // 2
-    )
+    most = max(size.width // 2, size.width - len(columns) - len(columns.ends) + 1)
+    margin = min(_margin_width(columns.channels.own, (*scene.labels.items(),), reinforcer), most)
     blocks = _in_view(columns, column, max(size.width - margin, 1))
     cells = [
         at for each in blocks for at in (*each.columns, *[0] * (each.width + 1 - len(each.columns)))
@@ -100,22 +99,21 @@ def strip(scene: Scene, columns: Columns, reinforcer: str, size: Size, title: Li
     lines.append(row(reinforcer, marks, REINFORCER, REINFORCER))
     hidden = f"{len(own) - len(places)} more" if len(places) < len(own) else ""
     stage = columns.stage_name(columns.stage(column)) if columns.stage_names else ""
-    cursor = _cursor_line(
-        cells, len(columns), here, "" if as_shown(stage) in plain(stages) else stage
-    )
+    remark = "now (1 = on)" if column == 1 else "" if as_shown(stage) in plain(stages) else stage
+    cursor = _cursor_line(cells, len(columns), here, remark)
     lines.append(line(fit((hidden, DIM), margin), clickable(cursor, go)))
     return lines[-size.height :] if size.height > 0 else []
 
 
-def _cursor_line(cells: list[int], length: int, here: int, stage: str) -> Line:
-    """The cursor, the name of its stage, and a mark at an end that has more."""
+def _cursor_line(cells: list[int], length: int, here: int, remark: str) -> Line:
+    """The cursor, a remark beside it, and a mark at an end that has more."""
     marks = [" "] * len(cells)
     marks[0] = "‹" if cells[0] > 1 else " "
     marks[-1] = "›" if max(cells) < length else marks[-1]
     if here < 0:
         return line(("".join(marks), BOLD))
     left, right = line(("".join(marks[:here]), BOLD)), line(("".join(marks[here + 1 :]), BOLD))
-    if name := line((stage, DIM)):
+    if name := line((remark, DIM)):
         if (spare := width_of(right) - width_of(name) - 1) > 0:
             right = line(" ", name, fit((marks[-1], BOLD), spare, right=True))
         elif (spare := width_of(left) - width_of(name) - 1) > 0:

@@ -1,7 +1,7 @@
 """The units, with their counts, rarities, probabilities and lamps."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import dropwhile
 
 from condbench.design.settings import General
@@ -10,6 +10,7 @@ from condbench.engine.frame import Unit
 from condbench.panels.glyphs import as_shown
 from condbench.panels.notation import (
     against,
+    brief,
     format_number,
     fraction,
     is_lit,
@@ -33,6 +34,7 @@ from condbench.panels.text import (
     first_that_fits,
     fit,
     line,
+    plain,
     restyled,
     width_of,
 )
@@ -55,16 +57,18 @@ def headings(reinforcer: str) -> dict[str, str]:
     return dict(zip(("count", "rarity", "p", "w", "p_hat", "credit", "lamp"), names, strict=True))
 
 
-def cells_of(unit: Unit, w: float, threshold: float) -> dict[str, str]:
+def cells_of(
+    unit: Unit, w: float, threshold: float, written: Callable[[float], str] = format_number
+) -> dict[str, str]:
     """A unit's figures as they are written, on the screen and by `condbench run`."""
     is_seen = unit.rarity < math.inf
     return {
         "count": tally(unit.count) if unit.count or not is_seen else "≈0",
         "rarity": format_number(unit.rarity),
         "p": f"{fraction(unit.count_f, unit.count) if unit.count else ''} {format_number(unit.p)}",
-        "w": "" if w != w else format_number(w),
-        "p_hat": format_number(unit.p_hat),
-        "credit": against(unit.credit, threshold),
+        "w": "" if w != w else written(w),
+        "p_hat": written(unit.p_hat),
+        "credit": "≈0" if written(unit.credit) == "≈0" else against(unit.credit, threshold),
     }
 
 
@@ -98,6 +102,7 @@ def units_panel(scene: Scene, box: Box, caption_rows: int = CAPTION_ROWS) -> lis
     body = block(body, box.inside.height - len(foot)) + foot
     if box.is_framed:
         return box.around(_title(scene, box.title_width), body)
+    words = fit(words, box.width) if plain(words) else []  # so that each ends over its heading
     words = list(dropwhile(lambda span: span.text.isspace(), words))
     title = _title(scene, box.width - width_of(words) - 1)
     return box.around(title, body, words)
@@ -106,7 +111,9 @@ def units_panel(scene: Scene, box: Box, caption_rows: int = CAPTION_ROWS) -> lis
 def _title(scene: Scene, width: int) -> Line:
     order = ", first order" if scene.columns.order_count > 1 else ""
     whens = (f" after column {scene.frame.column:,}{order}", order or ", after it", "")
-    name = clickable(("units", TITLE), "explain('unit')")
+    name = clickable(
+        ("units", CURSOR if scene.view.explained == "unit" else TITLE), "explain('unit')"
+    )
     return first_that_fits([line(name, when) for when in whens], max(width, len("units")))
 
 
@@ -141,7 +148,9 @@ def _columns(scene: Scene) -> dict[str, tuple[str, str]]:
     own = []
     for name in filter(machine.is_by_learner, machine.traces):
         symbol, _, meaning = machine.traces[name].partition(", ")
-        own.append((name, (symbol, meaning.partition(" ")[0])))
+        own.append(
+            (name, (symbol, meaning.partition(" ")[0] or "store" * machine.learners.is_by_unit))
+        )
     return dict([*usual[: 3 + machine.keeps_w], *own, *usual[4:]])
 
 
@@ -211,18 +220,18 @@ def _rows(scene: Scene, units: Sequence[int], widths: Mapping[str, int]) -> Iter
     *figures, whole = frame.units_of([*units, 0])
     for at, (members, unit) in enumerate(zip(units, figures, strict=True)):
         cells: dict[str, Part] = {
-            name: "" if math.isnan(each[at]) else format_number(each[at])
-            for name, each in own.items()
+            name: "" if math.isnan(each[at]) else brief(each[at]) for name, each in own.items()
         }
-        cells |= cells_of(unit, own["w"][at], threshold) | _name_and_lamp(scene, members, unit)
+        cells |= cells_of(unit, own["w"][at], threshold, brief) | _name_and_lamp(
+            scene, members, unit
+        )
         cells["label"] = f"  {_label(scene, members)}" if "label" in widths else ""
         cells["bar"] = (
             line("  ", _bar(unit, threshold, widths["bar"] - 2)) if "bar" in widths else ""
         )
-        spans = _row(cells, widths)
-        if unit.rarity == math.inf and members != scene.unit:
-            spans = restyled(spans, DIM)
-        yield clickable(spans, f"select({members})")
+        if unit.rarity == math.inf and members != scene.unit:  # it has never been lit
+            cells |= {key: restyled(line(cells[key]), DIM) for key in cells if key != "lamp"}
+        yield clickable(_row(cells, widths), f"select({members})")
         if scene.view.every_unit:
             yield _row(_with_f(scene, members, unit), widths)
     if scene.view.every_unit:

@@ -15,7 +15,7 @@ from condbench.machines.machine import FIELD, ROUNDING
 from condbench.panels.notation import (
     against,
     amount,
-    format_number,
+    brief,
     fraction,
     is_lit,
     level_of,
@@ -23,6 +23,7 @@ from condbench.panels.notation import (
     tally,
     term,
     unit_name,
+    with_rounding_shown,
 )
 from condbench.panels.text import DIM, Line, first_that_fits, fit, wrap
 from condbench.scenes.scene import Scene
@@ -35,7 +36,9 @@ _NOUNS = {Learners.CHANNELS: "active channel", Learners.PATTERNS: "pattern"}
 def credit_line(scene: Scene, width: int) -> Line:
     """The selected unit's credit and lamp, with as much of the arithmetic as fits."""
     steps = _credit(scene).split(" = ")
-    return first_that_fits([" = ".join(steps[at:]) for at in range(len(steps))], width)
+    return first_that_fits(
+        [with_rounding_shown(" = ".join(steps[at:])) for at in range(len(steps))], width
+    )
 
 
 def update_line(scene: Scene, width: int) -> Line:
@@ -54,7 +57,9 @@ def usual_rows(scene: Scene) -> int:
 def working(scene: Scene, width: int) -> list[Line]:
     lines, last = [], ""
     for label, text in _steps(scene) if scene.unit else ():
-        lines += wrap(text, width, fit((label if label != last else "", DIM), _LABEL))
+        lines += wrap(
+            with_rounding_shown(text), width, fit((label if label != last else "", DIM), _LABEL)
+        )
         last = label
     return lines
 
@@ -99,10 +104,8 @@ def _credit(scene: Scene) -> str:
     steps = scene.machine.credit_working.format(
         unit=f"[{columns.channels.name(members)}]",
         base=f"[{columns.channels.name(columns.base(members)) or '∅'}]",
-        p_hat=format_number(unit.p_hat),
-        base_p_hat=f"({format_number(base.p_hat)})"
-        if base.p_hat < -ROUNDING
-        else format_number(base.p_hat),
+        p_hat=brief(unit.p_hat),
+        base_p_hat=f"({brief(base.p_hat)})" if base.p_hat < -ROUNDING else brief(base.p_hat),
     )
     threshold = float(scene.frame.machine.threshold)
     if math.isnan(unit.credit):
@@ -172,8 +175,8 @@ def _outcome(scene: Scene) -> str:
     """What became of the selected unit, where the machine's templates have nothing to say."""
     frame, name = scene.frame, unit_name(scene.columns.channels, scene.unit)
     (was,), (now,) = frame.previous.units_of([scene.unit]), frame.units_of([scene.unit])
-    moves = format_number(was.p_hat) != format_number(now.p_hat)
-    change = f"{format_number(was.p_hat)} → {format_number(now.p_hat)}"
+    moves = brief(was.p_hat) != brief(now.p_hat)
+    change = f"{brief(was.p_hat)} → {brief(now.p_hat)}"
     if frame.learns and is_lit(scene, scene.unit):
         if scene.machine.keeps_w:
             return f"{name} is lit: its p̂ goes {change}"
@@ -189,8 +192,8 @@ def _outcome(scene: Scene) -> str:
     return f"{said}, but its p̂ goes {change}"
 
 
-def filled(template: str, scene: Scene, learner: int = 0, brief: bool = False) -> str:
-    """A machine's template with its figures put in. A `brief` one has two decimals throughout."""
+def filled(template: str, scene: Scene, learner: int = 0, is_brief: bool = False) -> str:
+    """A machine's template with its figures put in. A brief one has two decimals throughout."""
     frame, machine = scene.frame, scene.frame.machine
     row = machine.sets.index.get(learner, 0)
 
@@ -214,8 +217,7 @@ def filled(template: str, scene: Scene, learner: int = 0, brief: bool = False) -
         if as_given:
             is_whole = math.isfinite(value) and value == int(value)
             return tally(value) if is_whole else f"{value:.3g}".replace("-", "−", value < 0)
-        text = format_number(value) if brief else precise(value)
-        text = "≈0" if brief and "e-" in text else text
+        text = brief(value) if is_brief else precise(value)
         follows_operator = template[: field.start()].endswith(("× ", "+ ", "− "))
         return f"({text})" if follows_operator and term(value).startswith("(") else text
 

@@ -9,6 +9,7 @@ import numpy as np
 from condbench.design.columns import Columns
 from condbench.design.settings import Array
 from condbench.engine.lattice import lattice_of
+from condbench.machines.machine import Machine
 from condbench.scenes import plots
 from condbench.scenes.scene import Selection
 from condbench.scenes.view import COMPARISONS, Capacity, Page, View
@@ -84,22 +85,15 @@ def back(selection: Selection, direction: int) -> View:
 
 def explain(selection: Selection, direction: int) -> View:
     """The view that says what the next figure means or, after the last, none."""
-    machine, now = selection.machine, selection.view.explained
-    stored = ["w"] * machine.keeps_w + [*filter(machine.is_by_learner, machine.traces)]
-    figures = [
-        None,
-        "unit",
-        "count",
-        "rarity",
-        "p",
-        *stored,
-        "p_hat",
-        "credit",
-        "lamp",
-        "v",
-        "delta",
-    ]
+    figures, now = [None, *figures_of(selection.machine)], selection.view.explained
     return explain_figure(selection, cycled(figures, now if now in figures else None, direction))
+
+
+def figures_of(machine: type[Machine]) -> list[str]:
+    """What can be explained under a machine, in the order in which it stands on the screen."""
+    stored = ["w"] * machine.keeps_w + [*filter(machine.is_by_learner, machine.traces)]
+    units = ["unit", "count", "rarity", "p", *stored, "p_hat", "credit", "lamp", "lattice"]
+    return ["machine", "claims", "table", "delta", *units, "v"]
 
 
 def explain_figure(selection: Selection, figure: str | None) -> View:

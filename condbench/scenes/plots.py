@@ -20,6 +20,7 @@ Names = tuple[str, ...]  # a set of channels, as any group can read it
 _STRETCHES = 2_000  # of a long line; more than any screen or printed panel can tell apart
 IN_A_TRIAL = {"v-trial": "v", "delta-trial": "delta"}  # the trace that each plots
 _IDLE_SHOWN = 3  # columns after a trial, in a plot of its moments
+_CREDIT = "credit, how far learned"
 _MOST_STAGES = 12  # that a plot marks
 MOST_LINES = 6  # in a plot, past which their labels crowd one another
 
@@ -85,6 +86,7 @@ class Plot:
     offset: int = 0  # how many of the group's columns come before its first
     labels: Sequence[tuple[int, str]] = ()  # along x, if not the columns' numbers
     marks_label: str = ""  # the reinforcer in the table's own words
+    when: str = ""  # whether its figures are from before each column or after
     orders: int = 1  # of which it is the mean
     aside: str = ""  # what the title leaves unsaid
 
@@ -149,7 +151,10 @@ def run_plot(traces: Traces, name: str, title: str, series: Sequence[Series], le
     ends = columns.ends.tolist() if 1 < len(columns.ends) <= _MOST_STAGES else []
     stages = [(end, columns.stage_label(at)) for at, end in enumerate(ends)]
     limits = spanning([(0, least), *(each.limits for each in series)])
-    return Plot(name, title, series, len(columns), limits, stages, orders=columns.order_count)
+    when = {"v": "beforehand", "delta": ""}.get(name, "afterwards")
+    return Plot(
+        name, title, series, len(columns), limits, stages, when=when, orders=columns.order_count
+    )
 
 
 def spanning(limits: Iterable[tuple[float, float]]) -> tuple[float, float]:
@@ -240,8 +245,8 @@ def plot_of(traces: Traces, name: str, wanted: Sequence[Names], spread: bool = F
         for members, trace in zip(sets, traces.traces(name, sets), strict=True)
     ]
     titles = {
-        "w": "w, own strength" if machine.keeps_w else "credit, in place of w",
-        "credit": "credit, how far learned",
+        "w": "w, own strength" if machine.keeps_w else _CREDIT,
+        "credit": _CREDIT,
     }
     plot = run_plot(traces, name, (titles | dict(machine.traces))[name], series, 0)
     count = len(traces.lattice.units if name == "credit" else traces.learners)
@@ -417,9 +422,12 @@ def _stores(traces: Traces, unit: Names) -> Plot:
     for name, label in traces.machine.traces.items():
         is_summed = traces.is_by_unit(name)
         trace = traces.summed(name, members) if is_summed else traces.trace(name)
+        symbol, _, words = label.partition(", ")
         is_second = is_summed and len(series) % 2 == 1
         series.append(
-            series_of(label, trace, unit=unit if is_second else (), is_faint=not is_summed)
+            series_of(
+                symbol, trace, unit=unit if is_second else (), is_faint=not is_summed, label=words
+            )
         )
     return run_plot(
         traces, "stores", f"p̂[{traces.columns.channels.name(members)}] by store", series, 1

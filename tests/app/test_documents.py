@@ -182,7 +182,7 @@ async def test_a_save_keeps_the_group_machine_column_and_selection(write):
     async with Bench(write(TWO)) as bench:
         await bench.type("gm]jl")
         write(TWO.replace("One", "Zero | A+\nOne").replace("6XAB", "9XAB"))
-        text = await bench.until("Two 3/3   machine pearce-hall")
+        text = await bench.until("Two 3/3   machine: pearce-hall")
     assert "column 7 of 15" in text
     assert "›■ ◊[XB]" in text
 

@@ -51,7 +51,7 @@ async def test_the_app_shows_just_what_render_gives(size):
 async def test_the_column_stays_through_a_shorter_group_and_another_machine(write):
     async with Bench(write(TWO)) as bench:
         assert "column 8 of 8" in await bench.type("g<end>g")
-        assert "Two 2/2   machine pearce-hall" in await bench.type("Gm")
+        assert "Two 2/2   machine: pearce-hall" in await bench.type("Gm")
         assert "column 12 of 12" in bench.text
 
 
@@ -96,7 +96,7 @@ async def test_clicks():
         assert "choose a group" in await bench.click("Blocking group")
         assert "Reversed 3/3" in await bench.click("the compound first")
         await bench.click("surprise")
-        assert "Reversed 3/3   machine depth" in await bench.click("depth")
+        assert "Reversed 3/3   machine: depth" in await bench.click("depth")
         assert "it must be less by at least 0.05" in await bench.click("claims")
 
 
@@ -144,7 +144,7 @@ async def test_the_pickers_list_the_papers_machines_first():
     async with Bench() as bench:
         rows = (await bench.type("<ctrl+n>")).split("choose a machine")[1].splitlines()[1:5]
         assert [row[2:].split()[0] for row in rows] == ["counting", "contrast", "surprise", "depth"]
-        assert "1/3   machine kalman" in await bench.type("kal<enter>")
+        assert "1/3   machine: kalman" in await bench.type("kal<enter>")
         assert "Control group 2/3" in await bench.type("<ctrl+g><down><enter>")
 
 

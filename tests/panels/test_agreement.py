@@ -17,13 +17,13 @@ from condbench.panels.units import units_panel
 from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.view import Capacity, View
 
-NUMBER = r"−?[\d.]+(?:e-\d+)?"
+NUMBER = r"(?:≈0|−?[\d.]+(?:e-\d+)?)"
 # What words alone could get wrong, and the figures beside them already say.
 JUDGEMENTS = re.compile("as expected|was expected|does not change|no surprise", re.IGNORECASE)
 
 
 def value(text):
-    return float(text.replace("−", "-"))
+    return 0 if text == "≈0" else float(text.replace("−", "-"))
 
 
 def columns_to_try(length):
@@ -44,23 +44,28 @@ def check_account(text, frame):
         assert (said[1] == "on") == (value(said[2]) >= value(said[3])) == frame.inferred
     expected = re.search(f"before    expected (nothing|{NUMBER})(.*)", text)
     assert expected[1] == "nothing" or value(expected[1]) == approx(frame.v, abs=0.005001)
-    if re.fullmatch(rf" = (\S+( more)? {NUMBER}( \+ )?)+", expected[2]):
+    if re.fullmatch(rf" [=≈] (\S+( more)? {NUMBER}( \+ )?)+", expected[2]):
         parts = [value(part.split()[-1]) for part in expected[2].split(" + ")]
         assert sum(parts) == approx(frame.v, abs=0.005001 * len(parts))
+        assert " ≈ " in expected[2] or sum(parts) == approx(value(expected[1]), abs=0.00501)
     if error := re.search(rf"surprise  ({NUMBER}) − \(?({NUMBER})\)? = ({NUMBER})", text):
-        assert value(error[1]) - value(error[2]) == approx(value(error[3]), abs=0.0101)
+        assert value(error[1]) - value(error[2]) == approx(value(error[3]), abs=0.00501)
+    if after := re.search(f"after     expects ({NUMBER})", text):
+        assert value(after[1]) == approx(frame.units_of([frame.event.cues])[0].p_hat, abs=0.00501)
 
 
 def check_units(text, frame, threshold, selected):
     *rows, _, credit_line, update = text.splitlines()[2:]
     assert credit_line.endswith("lamp on" if frame.units[selected].lamp else "lamp off")
+    if parts := re.search(rf"= ({NUMBER}) − \(?({NUMBER})\)? = ({NUMBER})", credit_line):
+        assert value(parts[1]) - value(parts[2]) == approx(value(parts[3]), abs=0.00501)
     for row in filter(None, rows):
         name, p_hat, credit, lamp = re.search(r"◊\[(\S+)\].* (\S+) +(\S+) +([●○])", row).groups()
         unit = frame.units[name]
         assert (lamp == "●") == unit.lamp
         if re.fullmatch(NUMBER, credit):
             assert (value(credit) >= threshold) == unit.lamp
-            assert (value(credit) == 0) == (abs(unit.credit) < 1e-12)
+            assert (credit == "0.00") == (abs(unit.credit) < 1e-12)
         if name != selected:
             continue
         if re.fullmatch(r"◊\S+ (is not lit|learns nothing)", update):
@@ -80,7 +85,7 @@ def check(table, machine, columns_of):
         for column in columns_of(length):
             scene = builder.scene(View(machine, group, column), Capacity(4, 0, 0))
             frame, selected = scene.frame, scene.columns.channels.name(scene.unit)
-            check_account(as_text(column_panel(scene, Box(150, 9))), frame)
+            check_account(as_text(column_panel(scene, Box(150, 9), with_question=False)), frame)
             units = as_text(units_panel(scene, Box(90, 9)))
             check_units(units, frame, frame.machine.threshold, selected)
 

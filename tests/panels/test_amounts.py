@@ -90,6 +90,10 @@ def test_a_delay_line_expects_something_at_rest():
 
 @pytest.mark.parametrize("machine", [name for name, each in MACHINES.items() if each.takes])
 def test_nothing_contradicts_anything_else(machine):
-    design = {1: "3XA+(2)/XB+(0.5)/XAB-", 3: "3XA+(2)/XB+(-1)/XAB+50%", 7: "3X(A=0.5)+(2)/X(A=2)B+(-1)"}
+    design = {
+        1: "3XA+(2)/XB+(0.5)/XAB-",
+        3: "3XA+(2)/XB+(-1)/XAB+50%",
+        7: "3X(A=0.5)+(2)/X(A=2)B+(-1)",
+    }
     table = condbench.parse(f"G | {design[MACHINES[machine].takes.value]}")
     check(table, machine, lambda length: range(1, length + 1))

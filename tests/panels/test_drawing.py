@@ -13,7 +13,7 @@ import condbench
 from condbench.panels.bench import bench, capacity_of
 from condbench.panels.chart import chart
 from condbench.panels.glyphs import ascii_only
-from condbench.panels.notation import against, format_number, precise
+from condbench.panels.notation import against, format_number, precise, with_rounding_shown
 from condbench.panels.text import Size, fit, line, plain, width_of, wrap
 from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.plots import Plot, series_of
@@ -111,6 +111,20 @@ def test_figures():
     assert [*map(format_number, values)] == ["0.00", "−0.001", "4e-5", "–", "−∞"]
     assert [*map(precise, (0, 0.004, -0.0123, 0.5))] == ["0.00", "0.0040", "−0.012", "0.50"]
     assert [against(value, 0.1) for value in (0.0996, 0.1, 0.09)] == ["0.0996", "0.10", "0.09"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "p̂[A] − p̂[X] = 0.05 − 0.02 ≈ 0.04 < 0.1",
+        "1 − (−0.25) = 1.25, shared",
+        "p̂ = 0.12 + 0.015 + 0.015 = 0.15",
+        "p̂ = 0.12 + (−0.03) ≈ 0.10",
+        "α = 0.2 × 0.5 + 0.4 = 0.50",
+    ],
+)
+def test_a_sum_that_rounding_spoils_says_so(text):
+    assert with_rounding_shown(text.replace("≈", "=")) == text
 
 
 @given(st.text("ab p̂漢\t\x1b"), st.integers(2, 20))

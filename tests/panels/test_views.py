@@ -1,6 +1,7 @@
 """The first screen, the meanings, the steps and the tests say what a derivation does."""
 
 import re
+from itertools import pairwise
 
 import pytest
 
@@ -33,7 +34,7 @@ def prose(text, start):
 def test_the_first_screen_asks_the_question_and_says_how_to_step(size):
     text = condbench.render("kamin", size=size)
     assert condbench.load("kamin").description[0] in prose(text, 27 if size[0] < 100 else 0)
-    assert all(each in text for each in ("Press → to step", "machine surprise", "before", "after"))
+    assert all(each in text for each in ("Press → to step", "machine: surprise", "before", "after"))
 
 
 @pytest.mark.parametrize(
@@ -54,10 +55,31 @@ def test_each_figure_has_a_whole_sentence_by_a_key(machine):
     builder, view, titles = SceneBuilder(condbench.load("kamin")), View(machine), set()
     while (view := moves.explain(builder.select(view), 1)).explained:
         title, *rows = (row[27:] for row in as_text(screen(builder, view)).splitlines()[1:7])
-        assert re.search(r"\. i: the next figure", " ".join(" ".join(rows).split()))
+        assert re.search(r"\. i: next", " ".join(" ".join(rows).split()))
         assert "keeps besides" not in "".join(rows)
         titles.add(title)
     assert len(titles) >= 9
+
+
+@pytest.mark.parametrize("machine", ["surprise", "depth", "pearce-hall", "counting"])
+@pytest.mark.parametrize("width", [80, 90, 120])
+def test_each_plain_word_stands_over_its_heading(machine, width):
+    rows = (
+        condbench.render("pavlov", machine=machine, size=(width, 40))
+        .replace("\u0302", "")
+        .splitlines()
+    )
+    words, headings = next(pair for pair in pairwise(rows) if "rarity" in pair[1])
+    for word, heading in {"had food": "p(F/·)", "learned": "credit"}.items():
+        assert words.index(word) + len(word) == headings.index(heading) + len(heading)
+
+
+def test_the_account_gives_the_figures_before_and_after():
+    """Three lit units each gain 0.3 / 3; and α goes a fifth of the way to the surprise."""
+    text = condbench.render("kamin", "column", column=3)
+    assert "expects 0.49: 30% of the surprise learned" in text  # 0.27 + 0.3 × 0.73
+    table = condbench.parse("machine: pearce-hall\nG | 3A- | A+")
+    assert "attention A 0.41 → 0.53" in condbench.render(table, "column", column=4)
 
 
 def test_a_click_on_a_heading_asks_what_it_means():
