@@ -278,5 +278,5 @@ def _inference(scene: Scene, event: Event) -> Line:
         return line(f"was off: {name} had no credit yet")
     state, sign = ("on", "≥") if unit.lamp else ("off", "<")
     return line(
-        f"was {state}: {name} had credit {against(unit.credit, threshold)} {sign} {threshold:g}"
+        f"was {state}: {name} had credit {against(unit.credit, threshold, brief)} {sign} {threshold:g}"
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from condbench.design.channels import bits
-from condbench.panels.notation import against, is_lit, lamp, lit, style_of
+from condbench.panels.notation import against, brief, is_lit, lamp, lit, style_of
 from condbench.panels.text import (
     CURSOR,
     DIM,
@@ -112,7 +112,7 @@ def _with_edges(scene: Scene, size: Size) -> list[Line] | None:
         if with_credit:
             threshold = float(scene.frame.machine.threshold)
             credits = [
-                line((against(u.credit, threshold), DIM)) for u in scene.frame.units_of(rank)
+                line((against(u.credit, threshold, brief), DIM)) for u in scene.frame.units_of(rank)
             ]
             lines.append(_placed([*map(middle, rank)], credits))
         edges = [

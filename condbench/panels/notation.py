@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from condbench.design.channels import Channels
@@ -13,7 +13,7 @@ from condbench.results.claims import Verdict
 from condbench.scenes.plots import Names
 from condbench.scenes.scene import Scene
 
-_FIGURE = r"−?\d+(?:\.\d+)?"
+_FIGURE = r"[−≈]?\d+(?:\.\d+)?"
 _SUM = re.compile(
     rf"(?:^|(?<== ))(?P<terms>{_FIGURE}(?: [+−] \(?{_FIGURE}\)?)+) = (?P<total>{_FIGURE})(?![\w.])"
 )
@@ -54,14 +54,14 @@ def adds_up(terms: Sequence[str], total: str) -> bool:
         digits = re.search(r"\d[\d.e+-]*", text)
         return float(digits[0] if digits else "nan") * (-1 if text.count("−") % 2 else 1)
 
-    allowed = 0.5001 * 10.0 ** -len(total.partition(".")[2])
+    allowed = 0.5001 * 10.0 ** -max(len(total.partition(".")[2]), 2)
     return abs(sum(map(value, terms)) - value(total)) <= allowed
 
 
-def against(value: float, bound: float) -> str:
+def against(value: float, bound: float, written: Callable[[float], str] = format_number) -> str:
     """A figure beside a threshold, with the digits to show which side of it it is on."""
-    text, is_on = format_number(value), reaches(value, bound)  # type: ignore[arg-type]
-    if not math.isfinite(value) or "e" in text:
+    text, is_on = written(value), reaches(value, bound)  # type: ignore[arg-type]
+    if not math.isfinite(value) or "e" in text or "≈" in text:
         return text
     closest = (math.ceil if is_on else math.floor)(value * 1e4) / 1e4
     texts = (text, f"{value:.3f}", f"{value:.4f}", f"{closest:.4f}")

@@ -68,7 +68,7 @@ def cells_of(
         "p": f"{fraction(unit.count_f, unit.count) if unit.count else ''} {format_number(unit.p)}",
         "w": "" if w != w else written(w),
         "p_hat": written(unit.p_hat),
-        "credit": "≈0" if written(unit.credit) == "≈0" else against(unit.credit, threshold),
+        "credit": against(unit.credit, threshold, written),
     }
 
 

@@ -111,7 +111,7 @@ def _credit(scene: Scene) -> str:
     if math.isnan(unit.credit):
         return f"{steps} is undefined: lamp off"
     verdict = f"≥ {threshold:g}: lamp on" if unit.lamp else f"< {threshold:g}: lamp off"
-    return f"{steps} = {against(unit.credit, threshold)} {verdict}"
+    return f"{steps} = {against(unit.credit, threshold, brief)} {verdict}"
 
 
 def _p_hat(scene: Scene) -> str:

@@ -83,7 +83,7 @@ async def test_a_key_or_a_click_on_a_heading_says_what_a_figure_means():
         before, by_click = bench.text, await bench.click("rarity")
         assert by_click != before
         assert await bench.type("<escape>") == before
-        assert await bench.type("iiiiI") == by_click
+        assert await bench.type("i" * 8 + "I") == by_click
 
 
 @piloted
