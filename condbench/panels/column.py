@@ -277,6 +277,5 @@ def _inference(scene: Scene, event: Event) -> Line:
     if math.isnan(unit.credit):
         return line(f"was off: {name} had no credit yet")
     state, sign = ("on", "≥") if unit.lamp else ("off", "<")
-    return line(
-        f"was {state}: {name} had credit {against(unit.credit, threshold, brief)} {sign} {threshold:g}"
-    )
+    credit = against(unit.credit, threshold, brief)
+    return line(f"was {state}: {name} had credit {credit} {sign} {threshold:g}")
