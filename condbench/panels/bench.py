@@ -296,7 +296,10 @@ def _text_page(scene: Scene, box: Box) -> Slot:
 def _errors(selection: Selection, error: InputError, box: Box, is_stale: bool) -> Slot:
     title = "the saved file has errors" if is_stale else "this cannot run"
     aside = line(("the last good table is above" if is_stale else "", DIM))
-    return _scrolling(title, aside, errors(error, box.inside.width), selection.view.scroll, box)
+    lines = errors(error, box.inside.width)
+    if not is_stale and selection.question:
+        lines += [[], *wrap((selection.question, DIM), box.inside.width)]
+    return _scrolling(title, aside, lines, selection.view.scroll, box)
 
 
 def _scrolling(title: Part, aside: Line, lines: list[Line], top: int, box: Box) -> Slot:

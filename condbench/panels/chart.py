@@ -162,6 +162,7 @@ def _names(plot: Plot, x_scale: XScale, margin: int) -> Line:
     for (_, name), start, stop in zip(
         plot.stages, starts, [*starts[1:], x_scale.cells + margin + 1], strict=False
     ):
+        name = name if len(name) < stop - start else name.removeprefix("stage ")
         if stop - start > min(width_of(line(name)), _LEAST_STAGE_NAME):
             spans += line(" " * (start - width_of(spans)), clipped((name, DIM), stop - start - 1))
     labels = plot.labels or ([] if plot.stages else [(1, "1"), (plot.length, f"{plot.length:,}")])

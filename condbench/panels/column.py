@@ -126,7 +126,7 @@ def _happened(scene: Scene) -> str:
         )
     cues, count = _cues_in_words(scene, event)
     if event.outcome == Outcome.PROBE:
-        return f"{cues}, as a test of what is expected."
+        return f"{cues}, as a test."
     has_cue = event.cues & ~scene.columns.context
     cues += "" if has_cue else " alone"
     if event.outcome:
@@ -184,9 +184,9 @@ def _account(scene: Scene, width: int) -> Iterator[tuple[str, Line]]:
 
 def _extras(scene: Scene, width: int) -> Iterator[tuple[str, Line]]:
     frame, event, machine = scene.frame, scene.frame.event, scene.frame.machine
-    if not (event and event.cues and machine.keeps_w):
+    if not (event and event.cues and machine.keeps_w) or event.levels:  # a unit is at level 1
         return
-    if frame.learns and not (event.levels or machine.sees_time):  # or p̂ would not be the next v
+    if frame.learns and not machine.sees_time:
         (unit,) = frame.units_of([event.cues])
         now = line("expects ", (brief(unit.p_hat), BOLD))
         share = (unit.p_hat - frame.v) / frame.delta if abs(frame.delta) >= 0.005 else math.nan

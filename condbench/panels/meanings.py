@@ -21,7 +21,7 @@ _MEANINGS = {
     "table": (
         "the table",
         "The experiment, from left to right. A column is one moment, and ▲ is now. "
-        "In each row 1 means present, · absent and ? a test.",
+        "In each row 1 means present, · absent and ? a test.{amounts}",
     ),
     "lattice": ("the lattice", "The same units, each drawn over the smaller ones within it."),
     "unit": (
@@ -84,6 +84,7 @@ _MEANINGS = {
         "it grows with each trial and fades in rest.",
     ),
 }
+_AMOUNTS = " + is more than 1, ~ is less, and − is below 0."
 _SURE, _SIZED = "0 is not at all, and 1 is surely", "its mean size, at a level of 1"
 
 
@@ -98,6 +99,7 @@ def meaning_panel(scene: Scene, figure: str, box: Box) -> list[Line]:
             unit=unit_name(columns.channels, scene.unit),
             parts=listed(parts) + (" together" if parts[1:] else " itself"),
             scale=_SIZED if columns.amounts & (Amounts.SIZES | Amounts.NEGATIVE_SIZES) else _SURE,
+            amounts=_AMOUNTS if columns.amounts else "",
             F=reinforcer,
             f=scene.labels.get(reinforcer, reinforcer),
             weighed="weighed against that of the context alone" if is_weighed else "in effect",

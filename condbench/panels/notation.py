@@ -44,7 +44,7 @@ def with_rounding_shown(text: str) -> str:
         is_exact = adds_up(terms, found["total"])
         return found[0] if is_exact else f"{found['terms']} ≈ {found['total']}"
 
-    return _SUM.sub(mended, text)
+    return _SUM.sub(mended, text).replace("= ≈0", "≈ 0")
 
 
 def adds_up(terms: Sequence[str], total: str) -> bool:

@@ -1,5 +1,6 @@
 """The tests: each group's v at each kind of probe, as figures and bars."""
 
+from condbench.design.text import cell_width
 from condbench.machines.machine import ROUNDING
 from condbench.panels.notation import format_number, style_of
 from condbench.panels.text import BOLD, DIM, Line, Part, clickable, fit, line, width_of, wrap
@@ -16,6 +17,8 @@ def tests_page(scene: Scene, width: int) -> list[Line]:
     reinforcer = "its reinforcer" if scene.table.reinforcers[1:] else scene.reinforcer_label
     expected = f"how far {reinforcer} is expected"
     cells: list[list[Part]] = [[(word, DIM) for word in ("group", "stage", "probe", "", "v")]]
+    longest = min(_LONGEST_NAME, width // 4)
+    has_labels = all(cell_width(test.label) <= longest for test in scene.tests)
     for at, test in enumerate(scene.tests):
         is_first = not at or scene.tests[at - 1].group != test.group
         style = style_of(scene, test.unit)
@@ -23,8 +26,10 @@ def tests_page(scene: Scene, width: int) -> list[Line]:
         spread = f" ± {format_number(test.spread)}" if test.spread > ROUNDING else ""
         group = test.group * is_first, BOLD if test.group == scene.group else ""
         probe = line((test.name, style), count)
-        cells.append([group, test.stage, probe, test.label, format_number(test.v) + spread])
-    rows = _aligned(cells, min(_LONGEST_NAME, width // 4))
+        cells.append(
+            [group, test.stage, probe, test.label * has_labels, format_number(test.v) + spread]
+        )
+    rows = _aligned(cells, longest)
 
     room = min(width - width_of(rows[0]) - 1, _MOST_BAR)
     values = [test.v for test in scene.tests if test.v == test.v]

@@ -24,6 +24,7 @@ from condbench.scenes.scene import Card, ProbeResult, Scene, Selection
 from condbench.scenes.view import COMPARISONS, TABS, Capacity, Page, View, window
 
 _PEERS = 8  # groups that share their axes, or are drawn over one another
+_LEARNERS_IN_VIEW = 3  # on the smallest screen
 _MOST_TESTED = 24  # groups whose probes are listed together
 _KEPT_PLOTS = 128
 
@@ -177,7 +178,11 @@ class SceneBuilder:
         machine = self.machines[name]
         learners = set(lattice.learners(machine))
         context = lattice.columns.context if machine.learners.is_by_unit else 0
-        return sorted(lattice.listed, key=lambda unit: (unit not in learners, not unit & context))
+        units = sorted(lattice.listed, key=lambda unit: (unit not in learners, not unit & context))
+        if (usual := self._first_unit(lattice)) and usual not in learners:  # it opens on their page
+            units.remove(usual)
+            units.insert(min(len(learners), _LEARNERS_IN_VIEW), usual)
+        return units
 
     def _warnings_on(self, machine: str) -> list[str]:
         changed = (f"{self.table.key_of(e)} = {_briefly(e.value)}" for e in self._changed_settings)

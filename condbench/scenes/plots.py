@@ -135,10 +135,10 @@ def trial_in_words(
 
 
 def mark_of(amount: float) -> str:
-    """A channel's mark in the table: · for 0, 1, and > < − for more, less and below 0."""
+    """A channel's mark in the table: · for 0, 1, and + ~ − for more, less and below 0."""
     if amount in (0, 1):
         return "1" if amount else "·"
-    return ">" if amount > 1 else "<" if amount > 0 else "−"
+    return "+" if amount > 1 else "~" if amount > 0 else "−"
 
 
 def outcome_mark(event: Event) -> str:

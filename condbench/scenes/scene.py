@@ -61,6 +61,11 @@ class Selection:
     error: InputError | None  # in the saved file, or else why there is no run
 
     @property
+    def question(self) -> str:
+        """What the experiment asks: the first paragraph of its description."""
+        return "".join(self.table.description[:1])
+
+    @property
     def reinforcer(self) -> str:
         return self.table.reinforcer_of(self.group)
 
@@ -88,11 +93,6 @@ class Scene(Selection):
     @property
     def columns(self) -> Columns:
         return self.lattice.columns
-
-    @property
-    def question(self) -> str:
-        """What the experiment asks: the first paragraph of its description."""
-        return "".join(self.table.description[:1])
 
     @property
     def reinforcer_label(self) -> str:
