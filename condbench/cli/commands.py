@@ -36,7 +36,7 @@ from condbench.machines import MACHINES, OWNERS
 from condbench.panels.glyphs import ascii_only
 from condbench.reader.names import NotInTableError
 from condbench.reader.settings import WrittenSetting, with_settings
-from condbench.results.claims import verdicts
+from condbench.results.claims import Check, verdicts
 
 _MOST_SWEPT = 100_000  # values
 _NO_TERMINAL = """\
@@ -187,13 +187,13 @@ def check(args: Namespace) -> int:
         with problems.caught():
             table = _table_to_run(name, options)
             found = verdicts(table, run_groups(table))
-            checks.append((table.file, table.machine, found))
+            checks.append(Check(table.file, table.machine, found))
             if args.format == "table":
                 streams.show(check_report(table, found, streams.width()))
     problems.raise_any()
     if args.format != "table":
         streams.write((checks_as_csv if args.format == "csv" else checks_as_json)(checks))
-    return 0 if all(all(found) for _, _, found in checks) else 1
+    return 0 if all(all(check.verdicts) for check in checks) else 1
 
 
 def score(args: Namespace) -> None:

@@ -9,9 +9,10 @@ import numpy as np
 
 from condbench.design import limits
 from condbench.design.channels import Channels, base_of, bits
-from condbench.design.errors import Place
+from condbench.design.errors import InputError, Place
 from condbench.design.settings import Array, General, plainly
-from condbench.design.table import Event, Group, Outcome, Reading, Table, Trial
+from condbench.design.table import Event, Group, Observed, Outcome, Reading, Table, Trial
+from condbench.design.text import counted
 
 
 class Amounts(Flag):
@@ -96,6 +97,21 @@ class Columns:
         used = np.bincount(last, minlength=len(distinct)) > 0
         units = [unit | context for context, at in distinct.items() if used[at]]
         return units, (used.cumsum() - 1)[last]
+
+    def blocks(self, observed: Observed) -> Array:
+        """The columns behind each observed figure, from 0, as orders × figures × columns."""
+        sets = [*map(self.channels.set_of, observed.cue_sets)]
+        alike = {c for c in self.cue_sets for s in sets if c & (s | ~self.context) == s}
+        is_picked = np.array([event.cues in alike for event in self.events])[self.orders.T]
+        if observed.stages is not None:
+            is_picked &= np.isin(self.ends.searchsorted(np.arange(len(self)) + 1), observed.stages)
+        places, count = is_picked.nonzero()[1].reshape(self.order_count, -1), len(observed.figures)
+        if not places.size:
+            raise InputError("no column here has just these cues", observed.place)
+        if places.shape[1] % count:
+            cause = f"{counted(places.shape[1], 'column')} cannot be cut into {count} equal blocks"
+            raise InputError(cause, observed.place, "Give a figure, or NA, for each block.")
+        return places.reshape(self.order_count, count, -1)
 
     def event_name(self, event: Event) -> str:
         """As a trial list writes it, such as `XA+`, `(A=0.5)B+(2)` or `rest`."""

@@ -294,4 +294,5 @@ class General(HasSettings):
         search=Range(0.05, 1),
     )
     margin = Number(0.05, "the least difference that a claim counts", within=(0, 1_000))
+    falling = Switch(False, "the observed figures fall as F is more expected")
     running_mean = Switch(False, "plot the running mean of v")

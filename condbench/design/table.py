@@ -149,6 +149,17 @@ class Claim(NamedTuple):
     place: Place
 
 
+class Observed(NamedTuple):
+    """What animals did on some kinds of trial: a figure for each block of them."""
+
+    scope: str  # as it was written
+    cue_sets: tuple[tuple[str, ...], ...]
+    group: str
+    stages: tuple[int, ...] | None  # or all of them
+    figures: tuple[float, ...]  # NaN where one is missing
+    place: Place
+
+
 class Settings:
     """The entries that bear on one group, and which of them wins."""
 
@@ -193,6 +204,7 @@ class Table:
     reinforcer: str = field(default="F", repr=False)  # or the first of several
     warnings: tuple[str, ...] = field(default=(), repr=False)  # on how its file was read
     amounts: tuple[str, ...] = field(default=(), repr=False)  # the rows that were read as numbers
+    observed: tuple[Observed, ...] = field(default=(), repr=False)
 
     @cached_property
     def channels(self) -> dict[str, str]:

@@ -7,6 +7,7 @@ from condbench.design.errors import Problems
 from condbench.design.settings import General
 from condbench.design.table import Claim, Group, ResolvedSetting, Source, Table
 from condbench.design.text import listed, quoted
+from condbench.engine.lattice import lattice_of
 from condbench.machines import MACHINES, machine_of, settings_of
 from condbench.machines.machine import ChannelMachine, Machine
 
@@ -21,6 +22,9 @@ def check_design(table: Table) -> None:
             idle = "Add context: X, and the idle columns hold X. With context: none they are rest."
             claims = "Add context: X, and a claim about A reads ◊[XA]; or context: none, for ◊[A]."
             problems.add(cause, group.place, idle if is_idle else claims)
+    for observed in table.observed:
+        with problems.caught():
+            lattice_of(table, observed.group).columns.blocks(observed)
     for claim in table.claims:
         if unit := _one_unit(table, claim):
             context = listed(context_of(table, table.groups[claim.readings[0].group]))

@@ -43,6 +43,15 @@ class Verdict(NamedTuple):
         return f"<Verdict on {self.claim!r}: holds={self.holds}, readings={self.readings}>"
 
 
+class Check(NamedTuple):
+    """One table, held against one machine."""
+
+    table: str
+    machine: str
+    verdicts: list[Verdict]
+    r: float | None = None  # with its observed figures, if it has any
+
+
 def verdicts(table: Table, runs: Mapping[str, Traces], by_probes: bool = True) -> list[Verdict]:
     """With `by_probes`, a single run's failed claim is also tried on its groups' last probes."""
     found = []

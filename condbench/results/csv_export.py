@@ -11,7 +11,7 @@ from condbench.design.settings import Array
 from condbench.design.text import harmless
 from condbench.engine import progress
 from condbench.engine.traces import Traces, check_export
-from condbench.results.claims import Verdict
+from condbench.results.claims import Check, Verdict
 
 _WHERE = ("machine", "group", "stage", "column", "trial", "trial_number")
 FIELDS = (*_WHERE, "measure", "unit", "value")
@@ -137,10 +137,10 @@ def sweep_as_csv(machine: str, name: str, values: Array, verdicts: list[Verdict]
     yield from _verdict_lines(starts, verdicts)
 
 
-def checks_as_csv(checks: Iterable[tuple[str, str, list[Verdict]]]) -> Iterator[str]:
-    """A line for each reading of each claim, given each table's name, machine and verdicts."""
+def checks_as_csv(checks: Iterable[Check]) -> Iterator[str]:
+    """A line for each reading of each claim."""
     yield f"table,machine,{_VERDICT_FIELDS}\n"
-    for table, machine, verdicts in checks:
+    for table, machine, verdicts, _ in checks:
         yield from _verdict_lines([f"{cell(table)},{cell(machine)}"], verdicts)
 
 

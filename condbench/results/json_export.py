@@ -12,7 +12,7 @@ from condbench.design.version import VERSION
 from condbench.engine import progress
 from condbench.engine.traces import Traces, check_export
 from condbench.machines import settings_of
-from condbench.results.claims import Verdict
+from condbench.results.claims import Check, Verdict
 
 Lazy = Iterator[tuple[str, Any]]  # the items of an object, made only as they are written
 
@@ -28,8 +28,7 @@ def runs_as_json(runs: Mapping[str, Traces], column: int | None = None) -> Itera
     yield "]}\n"
 
 
-def checks_as_json(checks: Iterable[tuple[str, str, list[Verdict]]]) -> Iterator[str]:
-    """Given each table's name, machine and verdicts."""
+def checks_as_json(checks: Iterable[Check]) -> Iterator[str]:
 
     def claim(verdict: Verdict) -> dict[str, Any]:
         readings = [
@@ -38,7 +37,11 @@ def checks_as_json(checks: Iterable[tuple[str, str, list[Verdict]]]) -> Iterator
         ]
         return {"claim": verdict.claim, "holds": bool(verdict), "readings": readings}
 
-    tables = [{"table": t, "machine": m, "claims": [*map(claim, found)]} for t, m, found in checks]
+    tables = [
+        {"table": check.table, "machine": check.machine, "claims": [*map(claim, check.verdicts)]}
+        | ({} if check.r is None else {"r": _finite(check.r)})
+        for check in checks
+    ]
     yield json.dumps({"version": VERSION, "tables": tables}, indent=1) + "\n"
 
 

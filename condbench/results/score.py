@@ -1,6 +1,6 @@
 """A machine against many tables: at its settings, or across a grid of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from condbench.engine.traces import Traces, traces_of
 from condbench.machines.machine import Machine
 from condbench.reader.settings import WrittenSetting, with_settings
 from condbench.results.claims import verdicts
+from condbench.results.observed import agreement
 
 
 class Score(NamedTuple):
@@ -26,6 +27,7 @@ class Score(NamedTuple):
     tried: int = 0  # none if the table has no claims, or its run is refused
     failed: tuple[str, ...] = ()  # the claims that fail in some run
     claims: int = 0
+    r: float | None = None  # with the observed figures, if there are any and there is no grid
 
     @property
     def holds(self) -> bool | None:
@@ -34,6 +36,16 @@ class Score(NamedTuple):
     @property
     def share(self) -> float | None:
         return self.held / self.tried if self.diverged < self.tried else None
+
+    def figure(self, grid: bool) -> float | bool | None:
+        """The one figure that stands for it: of the claims or, failing those, r."""
+        return self.r if not self.claims else self.share if grid else self.holds
+
+
+def mean_r(scores: Iterable[Score]) -> float | None:
+    """Over those that have an r."""
+    found = [score.r for score in scores if score.r is not None]
+    return sum(found) / len(found) if found else None
 
 
 def grid_of(machine: type[Machine]) -> dict[Number, tuple[float, ...]]:
@@ -61,23 +73,29 @@ def scores(tables: Sequence[Table], machine: type[Machine], grid: bool = False) 
 
 
 def _can_run(table: Table, machine: type[Machine]) -> bool:
-    """Whether it has claims, and no group that is past a limit or that the machine refuses."""
+    """Whether it has something to score, and no group that is past a limit or is refused."""
+    if not (table.claims or (table.observed and not table.swept)):
+        return False
     try:
-        for name in table.groups if table.claims else ():
+        for name in table.groups:
             lattice_of(table, name).check(machine)
     except InputError:
         return False
-    return bool(table.claims)
+    return True
 
 
-def _score(table: Table, found: dict[str, Traces]) -> Score:
-    try:
-        judged = verdicts(table, found, by_probes=False) if found else []
-        diverged = np.any([history.diverged for history in found.values()], axis=0)
-    except LimitError:
-        judged = []
-    if not judged:
+def _score(table: Table, runs: dict[str, Traces]) -> Score:
+    if not runs:
         return Score()
+    try:
+        followed = None if table.swept else agreement(table, runs)  # its pass serves the rest
+        judged = verdicts(table, runs, by_probes=False)
+        diverged = np.any([traces.diverged for traces in runs.values()], axis=0)
+    except LimitError:
+        return Score()
+    r = followed.r if followed and not diverged else None
+    if not judged:
+        return Score(diverged=int(diverged), tried=int(diverged), r=r)
     holds = np.all([verdict.holds for verdict in judged], axis=0) & ~diverged
     failed = tuple(verdict.claim for verdict in judged if not verdict)
-    return Score(int(holds.sum()), int(diverged.sum()), holds.size, failed, len(judged))
+    return Score(int(holds.sum()), int(diverged.sum()), holds.size, failed, len(judged), r)
