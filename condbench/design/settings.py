@@ -160,6 +160,10 @@ class Switch(Setting[bool]):
         return text in ("on", "yes", "true", "1")
 
 
+class TableSwitch(Switch):
+    is_for_whole_table = True
+
+
 class Names(Setting[tuple[str, ...]]):
     """Names split by commas or, where there are none, by spaces."""
 
@@ -294,5 +298,5 @@ class General(HasSettings):
         search=Range(0.05, 1),
     )
     margin = Number(0.05, "the least difference that a claim counts", within=(0, 1_000))
-    falling = Switch(False, "the observed figures fall as F is more expected")
+    falling = TableSwitch(False, "a lower observed figure is a stronger response")
     running_mean = Switch(False, "plot the running mean of v")

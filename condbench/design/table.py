@@ -1,4 +1,4 @@
-"""A table as it was read: groups of trials, settings, notes and claims."""
+"""A table as it was read: groups of trials, settings, notes, claims and observed figures."""
 
 import re
 from bisect import bisect_left
@@ -17,6 +17,8 @@ from condbench.design.channels import bits, unique_cue
 from condbench.design.errors import Place
 from condbench.design.settings import Array, General, Setting, plainly
 from condbench.design.text import fold
+
+OBSERVED = "observed"  # starts a line of figures, and is what their label is for
 
 _FOR_ANY_CHANNEL = ("label", "start")  # they hold in a group that never has it active
 _PLAIN = r"(?!.* in )[^\W\d][-\w ]*"  # a stage's name that a setting's key can hold
@@ -150,12 +152,12 @@ class Claim(NamedTuple):
 
 
 class Observed(NamedTuple):
-    """What animals did on some kinds of trial: a figure for each block of them."""
+    """Animals' mean responses, over equal blocks of the columns that hold some sets of cues."""
 
     scope: str  # as it was written
     cue_sets: tuple[tuple[str, ...], ...]
     group: str
-    stages: tuple[int, ...] | None  # or all of them
+    stages: tuple[int, ...] | None  # None for all
     figures: tuple[float, ...]  # NaN where one is missing
     place: Place
 

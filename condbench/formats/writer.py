@@ -58,9 +58,14 @@ def _file(table: Table, settings: list[str], groups: Iterable[list[str]]) -> str
         settings,
         *groups,
         [f"note {note.scope}: {note.text}" for note in table.notes],
+        [f"observed {each.scope}: {_figures(each.figures)}" for each in table.observed],
         [f"expect: {claim.text}" for claim in table.claims],
     ]
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
+
+
+def _figures(figures: Iterable[float]) -> str:
+    return ", ".join("NA" if np.isnan(figure) else plainly(figure) for figure in figures)
 
 
 def _trial_list(own: Sequence[Group], words: Sequence[str]) -> str:

@@ -7,16 +7,16 @@ from itertools import groupby
 from typing import NamedTuple
 
 from condbench.design import limits
-from condbench.design.channels import CUE, LETTER
+from condbench.design.channels import CUE, LETTER, NAME
 from condbench.design.errors import Problems
 from condbench.design.settings import NUMBER, General, Names
-from condbench.design.table import SettingKey
+from condbench.design.table import OBSERVED, SettingKey
 from condbench.design.text import fold
 from condbench.reader.lines import Line
 from condbench.reader.names import machine_called, machine_near
 from condbench.reader.rows import Row, read_row
 from condbench.reader.settings import GREEK, Vocabulary, split
-from condbench.reader.statements import CLAIM, NOTE
+from condbench.reader.statements import CLAIM, NOTE, OBSERVED_LINE, starts_with_a_figure
 from condbench.reader.trials import has_counted_trial, is_trial_list, names_in_brackets
 
 
@@ -25,6 +25,7 @@ class Kind(Enum):
     ROW = auto()
     CLAIM = auto()
     NOTE = auto()
+    OBSERVED = auto()
     SETTING = auto()
     TRIALS = auto()
     TEXT = auto()
@@ -88,11 +89,21 @@ class Grammar:
             return Kind.CLAIM
         if NOTE.match(text):
             return Kind.NOTE
+        if self.is_observed(text):
+            return Kind.OBSERVED
         if self.setting_in(text):
             return Kind.SETTING
         if _RULE.fullmatch(line.place.text) or _numbers_the_columns(line):
             return Kind.RULE
         return Kind.TRIALS if is_trial_list(line) else Kind.TEXT
+
+    def is_observed(self, text: str) -> bool:
+        """Whether a line gives figures. `Observed rats: 24` and `observed A: freezing` do not."""
+        line = OBSERVED_LINE.fullmatch(text)
+        if not line or not (starts_with_a_figure(line[2]) or len(line[2].strip()) == 1):
+            return False
+        cues = re.findall(NAME, line[1])[:1]
+        return text[0].islower() or any(each.isupper() or self._is_channel(each) for each in cues)
 
     def setting_in(self, text: str) -> tuple[SettingKey, str] | None:
         """The key and the value of a line that is a setting, or None."""
@@ -122,7 +133,7 @@ class Grammar:
             any_value = key == SettingKey(setting) or isinstance(setting, Names)
             is_slip = lower and (" " not in value or ":" in value)
             return bool(any_value or numeric or is_simple_value(value) or is_slip)
-        if key.channel and not self._is_channel(key.channel):
+        if key.channel and not (self._is_channel(key.channel) or key.channel == OBSERVED):
             return False
         if setting is General.amounts or (setting is General.reinforcer and "," in value):
             names = map(fold, re.split(r"[\s,;]+", value))

@@ -20,7 +20,7 @@ from condbench.reader.refusals import refusals
 from condbench.reader.rows import RowGroup, read_rows
 from condbench.reader.settings import Vocabulary, WrittenSetting, last_value, with_settings
 from condbench.reader.sheets import with_sheets
-from condbench.reader.statements import read_claim, read_note
+from condbench.reader.statements import read_claim, read_note, read_observed
 from condbench.reader.trials import CueNames, names_in_brackets, read_trials
 
 _EXAMPLE = """\
@@ -80,7 +80,8 @@ def _with_statements(
     table: Table, lines: list[Classified], grammar: Grammar, problems: Problems
 ) -> Table:
     settings = _settings(lines, grammar)
-    table, notes, claims = with_settings(table, settings, Source.FILE, problems), [], []
+    table = with_settings(table, settings, Source.FILE, problems)
+    notes, claims, observed = [], [], []
     naming = {place.line for key, _, place in settings if key.setting is General.stages}
     if any(problem.place and problem.place.line in naming for problem in problems.found):
         return table  # every stage that is named below would be reported too
@@ -90,7 +91,9 @@ def _with_statements(
                 notes.append(read_note(table, line.statement, line.place))
             elif kind == Kind.CLAIM:
                 claims.append(read_claim(table, line.statement, line.place))
-    return replace(table, notes=tuple(notes), claims=tuple(claims))
+            elif kind == Kind.OBSERVED:
+                observed.append(read_observed(table, line.statement, line.place))
+    return replace(table, notes=tuple(notes), claims=tuple(claims), observed=tuple(observed))
 
 
 def _read_groups(

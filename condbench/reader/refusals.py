@@ -9,7 +9,7 @@ from condbench.design import limits
 from condbench.design.channels import LETTER, NAME
 from condbench.design.errors import InputError, Place, Problem, Problems
 from condbench.design.settings import NUMBER, General
-from condbench.design.table import Source, Table
+from condbench.design.table import OBSERVED, Source, Table
 from condbench.design.text import fold, is_one_slip, nearest, quoted
 from condbench.reader.grammar import Classified, Grammar, Kind, is_simple_value
 from condbench.reader.layout import CONDITIONAL, NUMBERED_TITLE, Layout, is_value, names_columns
@@ -17,7 +17,7 @@ from condbench.reader.lines import Line, truth_of
 from condbench.reader.rows import MARK, MARKS, ROW_NAME, Row, as_numbers, mark_in
 from condbench.reader.settings import WrittenSetting, resolve, split, usually_called
 from condbench.reader.sheets import is_design_line, is_saved_design_line
-from condbench.reader.statements import CLAIM, compares_readings, read_claim
+from condbench.reader.statements import CLAIM, compares_readings, read_claim, starts_with_a_figure
 from condbench.reader.trials import FIELD_WORDS, SIGN, TRIAL_END, CueNames, read_trials
 
 _KEEP_AS_TEXT = 'If the line is only text, start it with # or put it in "quotes".'
@@ -48,6 +48,8 @@ def refusals(
         for line in paragraph
     }
     introduction = _introduction(body, layout)
+    broken = {problem.place.line: problem for problem in _broken_figures(lines) if problem.place}
+    yield from broken.values()
     for at, (line, kind, row) in enumerate(body):
         if kind == Kind.TRIALS and _could_label_rows(line, body[at + 1 : at + 2]):
             mend = "Put a blank line under a group, or a space before a label's width: A+ (4)."
@@ -55,7 +57,7 @@ def refusals(
         if kind == Kind.RULE and re.match(rf"\W*(?:{FIELD_WORDS})\b", line.text.lower()):
             yield _broken_row(line.place)  # a cue's levels, which count up as a ruler does
         is_dotted = kind == Kind.RULE and re.search("[.·•]", line.text)  # a row without its name
-        if line.is_quoted or not (kind == Kind.TEXT or is_dotted):
+        if line.is_quoted or line.place.line in broken or not (kind == Kind.TEXT or is_dotted):
             continue
         beside = [e.row for e in body[max(at - 1, 0) : at + 2] if e.row and e.kind == Kind.ROW]
         is_prose, is_title = line in layout.prose, line in layout.titles
@@ -80,6 +82,26 @@ def refusals(
             problem = problem or Problem("this row is not as wide as the others", line.place)
         if problem:
             yield problem._replace(mend=f"{problem.mend}\n{_KEEP_AS_TEXT}".strip())
+
+
+def _broken_figures(lines: Sequence[Classified]) -> Iterator[Problem]:
+    """A problem for each line that is nearly one of observed figures, or that carries one on."""
+    for above, (line, kind, _) in zip([None, *lines], lines, strict=False):
+        if kind not in (Kind.TEXT, Kind.RULE) or line.is_quoted:
+            continue
+        is_under_figures = above and above.kind == Kind.OBSERVED and not line.after_blank
+        words = re.findall(r"[^\s,;:=]+", line.text) or [""]
+        figures = len([*takewhile(starts_with_a_figure, reversed(words))])
+        has_a_figure = figures or re.search(r":.?\s*\S?\d|[A-Z]:$", line.text)
+        start = line.statement[:9].lower()
+        is_near = any(
+            start[:cut] == OBSERVED or is_one_slip(start[:cut], OBSERVED) for cut in (7, 8, 9)
+        )
+        if is_under_figures and figures == len(words):
+            yield Problem("the figures go on one line", line.place, "Join this to the line above.")
+        elif is_near and (figures > 2 or (line.statement[0] != "O" and has_a_figure)):
+            mend = f"Write observed A in GROUP: 0.21, 0.36\n{_KEEP_AS_TEXT}"
+            yield Problem("this is nearly a line of observed figures", line.place, mend)
 
 
 def _could_label_rows(line: Line, below: Sequence[Classified]) -> bool:
@@ -230,7 +252,7 @@ def _mended(text: str, keywords: list[str]) -> Iterator[str]:
             if is_one_slip(text[:cut].lower(), keyword):
                 yield keyword + text[cut:]
         for at in range(len(keyword), len(text)) if text.lower().startswith(keyword) else ():
-            for put in ("", ":", " ", "i", "n"):
+            for put in ("", ":", " ", "i", "n", "o", "f"):
                 yield from (text[:at] + put + text[at + cut :] for cut in (0, 1))
 
 

@@ -10,7 +10,7 @@ from condbench.design.channels import unique_cue
 from condbench.design.columns import length
 from condbench.design.errors import InputError, Place, Problems
 from condbench.design.settings import NUMBER, General, Label, Setting, plainly
-from condbench.design.table import ResolvedSetting, SettingKey, Source, Table
+from condbench.design.table import OBSERVED, ResolvedSetting, SettingKey, Source, Table
 from condbench.design.text import fold, listed, nearest, quoted
 from condbench.machines import SETTINGS
 from condbench.machines.machine import Machine
@@ -218,7 +218,7 @@ def scope_of(table: Table, key: SettingKey, source: Source, place: Place) -> Res
             cause = f"{setting.name} cannot be set for one {scope}"
             raise InputError(cause, after_name.of(word), f"Only {able} can.")
     if group and setting.is_for_whole_table:
-        raise InputError(f"the {setting.name} is chosen for the whole table", place.of(group))
+        raise InputError(f"{setting.name} is set for the whole table", place.of(group))
     group = group and find_written_group(table, group, place)
     stages = find_stages(table, stage, group, place) if stage else None
     if isinstance(setting, Label):
@@ -229,11 +229,12 @@ def scope_of(table: Table, key: SettingKey, source: Source, place: Place) -> Res
 
 
 def _labelled(table: Table, name: str | None, group: str | None, place: Place) -> str:
-    """What a label is for: a channel, or the reinforcer."""
+    """What a label is for: a channel, a reinforcer, or the observed figures."""
     if not name:
         raise InputError("a label is for one channel", place, "Write label A: noise.")
-    if reinforcer := next((each for each in table.reinforcers if fold(each) == fold(name)), None):
-        return reinforcer
+    for other in (*table.reinforcers, *([] if OBSERVED in table.channels else [OBSERVED])):
+        if fold(name) == fold(other):
+            return other
     return _channel(table, name, group, place.after(len("label")))
 
 

@@ -1,5 +1,6 @@
-"""Reads what a table says about its groups: notes on stages, and claims."""
+"""Reads what a table says about its groups: notes on stages, claims and observed figures."""
 
+import math
 import re
 
 import numpy as np
@@ -7,7 +8,17 @@ import numpy as np
 from condbench.design.channels import Channels
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import NUMBER, as_number
-from condbench.design.table import Claim, Group, Note, Outcome, Reading, Stages, Table
+from condbench.design.table import (
+    OBSERVED,
+    Claim,
+    Group,
+    Note,
+    Observed,
+    Outcome,
+    Reading,
+    Stages,
+    Table,
+)
 from condbench.design.text import listed, quoted
 from condbench.reader.names import (
     find_channels,
@@ -20,7 +31,9 @@ from condbench.reader.names import (
 
 NOTE = re.compile(r"(?!Note (?:that|to|on|for|about|the) )(?i:note)\s+([^:\s][^:]*):(.*)")
 CLAIM = re.compile(r"(?i)expect\s*:")
+OBSERVED_LINE = re.compile(r"(?i)observed\s+([^:\s].{0,500}):([^:]*)")
 
+_MISSING = ("na", "nan", "n/a")
 _LAMP = re.compile(r"(?i)(.+) is (on|off)")
 _RELATION = re.compile(" ?([<>=]+|[≤≥≠]) ?")
 _READING = re.compile(r"(?i)(response )?([^ +]+(?: ?\+ ?[^ +]+)*+)(?: after (.+?))??(?: in (.+))?")
@@ -119,10 +132,7 @@ def _reading(table: Table, text: str, place: Place) -> Reading:
     name, stage = parts[4], parts[3]
     if name and not stage:
         name, stage = split_group(table, name, "after")
-    if not name and len(table.groups) > 1:
-        mend = f"Write {parts[2]} in GROUP; the groups are {listed(table.group_names)}."
-        raise InputError(f"say which group {parts[2]} is read in", place, mend)
-    group = find_group(table, name or table.group_names[0], place)
+    group = _only_group(table, name, parts[2], place)
     stages = find_stages(table, stage, group, place)[group] if stage else (None,)
     if len(stages) > 1:
         raise InputError(f"more than one stage is called {stage}", place, "Give its number.")
@@ -131,6 +141,14 @@ def _reading(table: Table, text: str, place: Place) -> Reading:
     reading = Reading("probe", channels, group, stages[0])
     _check_probe(table, reading, place.of(parts[2]))
     return reading
+
+
+def _only_group(table: Table, name: str | None, unit: str, place: Place) -> str:
+    """The group of that name, which a table of one group may leave out."""
+    if not name and len(table.groups) > 1:
+        mend = f"Write {unit} in GROUP; the groups are {listed(table.group_names)}."
+        raise InputError(f"say which group {unit} is read in", place, mend)
+    return find_group(table, name or table.group_names[0], place)
 
 
 def _check_probe(table: Table, reading: Reading, place: Place) -> None:
@@ -153,3 +171,54 @@ def _probes(group: Group, stage: int | None) -> list[int]:
         event for kind in np.flatnonzero(np.bincount(sequence)) for event in group.trials[kind]
     )
     return list(dict.fromkeys(event.cues for event in events if event.outcome == Outcome.PROBE))
+
+
+def starts_with_a_figure(text: str) -> bool:
+    first = re.split(r"[\s;%]|,(?!\d)", text.strip(" \t,;"))[0]
+    return first.lower() in _MISSING or bool(re.fullmatch(rf"{NUMBER}(?:,.*)?", first))
+
+
+def read_observed(table: Table, text: str, place: Place) -> Observed:
+    """The figures in `observed CUES [in GROUP] [during STAGE]: 0.21, 0.36`."""
+    line = OBSERVED_LINE.fullmatch(text)
+    assert line
+    scope, after = " ".join(line[1].split()), place.after(len(OBSERVED))
+    parts = re.fullmatch(r"(?i)(.+?)(?: during (.+?))??(?: in (.+))?", scope)
+    assert parts
+    cues, stage, name = parts.groups()
+    if name and not stage:
+        name, stage = split_group(table, name, "during")
+    cue_sets = tuple(find_channels(table, each.strip(), after) for each in cues.split("/"))
+    group = _only_group(table, name, cues, after.of(cues))
+    stages = find_stages(table, stage, group, after)[group] if stage else None
+    figures = _figures(line[2], place.at(place.text.rfind(":") + 1))
+    return Observed(scope, cue_sets, group, stages, figures, place)
+
+
+def _figures(text: str, place: Place) -> tuple[float, ...]:
+    """The figures that spaces, or commas and spaces, split. A missing one is NaN."""
+    words = re.split(r"[,;]?\s+|;", text.strip())
+    mend = "Put a comma and a space between figures, as in 0.21, 0.36, and NA for a missing one."
+    # Where commas split the figures, 51,78 among whole numbers is likely to be two.
+    allows_comma = not re.search(r",\s", text) or all("," in w or w.isalpha() for w in words)
+    figures = []
+    for word in words:
+        place = place.of(word)
+        number = word.removesuffix("%")
+        if word.lower() in _MISSING:
+            figures.append(math.nan)
+        elif (
+            not re.fullmatch(NUMBER, number)
+            or number[0] == ","
+            or ("," in number and not allows_comma)
+        ):
+            cause = f"{quoted(word)} is not one figure" if word else "a figure is missing here"
+            raise InputError(cause, place, mend)
+        elif abs(figure := _number(number, place) or 0.0) > 1e15:
+            raise InputError(f"{quoted(word)} is too large", place)
+        else:
+            figures.append(figure)
+        place = place.after(len(word))
+    if all(map(math.isnan, figures)):
+        raise InputError("every figure here is missing", place, "Take out the line.")
+    return tuple(figures)

@@ -19,6 +19,7 @@ WORDS = [
     *["alpha", "stages", "idle", "lambda", " during ", " is on", "0.5", "11", "…", "漢", "\x1b"],
     *["X 1111\n", "A 1.1.\n", "F 1.1?\n", "G | 2XA+ | XB-\n"],
     *["amounts: F\n", "F 2 -1 0 1\n", "reinforcer: F, B\n", "+(F)", "(A=2)", "+(2)", "50%"],
+    *["observed A", "observed XA: 1, NA\n", "falling: on\n"],
 ]
 
 
@@ -47,7 +48,8 @@ def meaning(table):
         for g, stages in n.stages.items()
         for at in stages
     }
-    return groups, kept, notes, [claim[1:4] for claim in table.claims], table.machine
+    observed = [repr(each[1:5]) for each in table.observed]
+    return groups, kept, notes, [claim[1:4] for claim in table.claims], observed, table.machine
 
 
 def assert_reads_back(table):

@@ -72,6 +72,7 @@ expect: A in Alone = A in Partial""",
     "reinforcers": "reinforcer: food, shock\nG | A+(food)/B+(shock=2)",
     "numbers": "amounts: F, tone\ntone 0.5 0 | 2\nA 1· 1\nF 1 -1 | 2\n"
     "~Two\ntone,2,,3\nA,1,1,1\nF,,4,1",
+    "observed": "~G | 4A+ | 2AB-\nfalling: on\nobserved A during 1: 0.2, 35\nobserved AB: 7",
     "pasted": "Exp\t5A+\t5AB+\tB?\nControl\t\t5AB+\tB?",
 }
 CHARACTERS = string.ascii_letters + string.digits + string.punctuation + " \t·"
@@ -84,7 +85,7 @@ def contents(table):
     rows = [len(group.channels) for group in table.groups.values() if not group.context_first]
     settings = [entry for entry in table.entries if entry.source.name != "HEADER"]
     counts = len(table.groups), sum(rows) + len(rows), len(settings), len(table.claims)
-    return *counts, sum(map(size, table.groups.values()))
+    return *counts, len(table.observed), sum(map(size, table.groups.values()))
 
 
 def size(group):
