@@ -1,11 +1,11 @@
-"""The functions that `import condbench` offers.
+"""The functions that `import condbench` offers, but for fitting.
 
-Fitting, the panels and the app are each imported when they are first called for.
+The panels and the app are imported when they are first called for.
 """
 
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextvars import Context
 from dataclasses import replace
 from numbers import Integral
@@ -21,21 +21,13 @@ from condbench.formats import paths
 from condbench.formats.checks import check_runnable
 from condbench.formats.log import read_log
 from condbench.formats.log_columns import LogOptions, Names
-from condbench.formats.opening import (
-    MachineSpec,
-    Options,
-    amounts_of,
-    open_logs,
-    open_table,
-    open_text,
-)
+from condbench.formats.opening import MachineSpec, Options, open_table, open_text
 from condbench.formats.sheet import sheet_of_columns
 from condbench.results.claims import Verdict, verdicts
 
 if TYPE_CHECKING:
     from textual.app import App
 
-    from condbench.fitting.fit import Fitted
     from condbench.scenes.view import View
 
 TableOrName = Table | str | os.PathLike[str]
@@ -70,10 +62,11 @@ def from_trials(
     *,
     missing: object = None,
     where: Names = None,
+    scored: Names = None,
     amounts: str | None = None,
 ) -> Table:
     """A table from a DataFrame or a mapping of columns, with a row for each trial."""
-    options = LogOptions(participant, cues, outcome, response, compounds, missing, where)
+    options = LogOptions(participant, cues, outcome, response, compounds, missing, where, scored)
     return read_log(sheet_of_columns(data), options, [amounts] if amounts else [])
 
 
@@ -125,50 +118,6 @@ def check(
     """The verdict on each of a table's claims. With a list of values, it holds arrays."""
     table = _table_to_run(table, machine, settings)
     return verdicts(table, run_groups(table))
-
-
-# Fitting
-
-
-class Fits(dict[str, list[Any]]):
-    """The columns of `condbench fit --format csv`, ready for `pd.DataFrame`."""
-
-    def __init__(self, fitted: "Fitted") -> None:
-        super().__init__(fitted.columns())
-        self.ranking = fitted.ranking()
-
-    def __repr__(self) -> str:
-        ranks = (f"{rank.machine} BIC {rank.bic:.1f}, wins {rank.wins}" for rank in self.ranking)
-        return f"<Fits: {'; '.join(ranks)}>"
-
-
-def fit(
-    data: Any,
-    machine: MachineSpec | Sequence[MachineSpec] | None = None,
-    *,
-    free: str | Sequence[str] | None = None,
-    pooled: bool = False,
-    **settings: object,
-) -> Fits:
-    """`data` is a trial log: one path or several, its table, or whatever `from_trials` takes."""
-    from condbench.fitting.request import fit_as_asked, machines_to_fit
-
-    specs = [machine] if isinstance(machine, str | os.PathLike | type) else machine
-    machines = machines_to_fit(specs)
-    options = replace(Options.of_keywords(None, settings), fitted_machines=machines)
-    fitted = fit_as_asked(_open_log(data, options), machines, free, pooled)
-    for warning in fitted.warnings:
-        warnings.warn(warning, stacklevel=2)
-    return Fits(fitted)
-
-
-def _open_log(data: Any, options: Options) -> Table:
-    if isinstance(data, Table | str | os.PathLike):
-        return open_table(_source(data), options)
-    if isinstance(data, list | tuple):
-        return open_logs([*map(paths.locate, data)], options)
-    table = read_log(sheet_of_columns(data), LogOptions(**options.log), amounts_of(options))
-    return open_table(table, replace(options, log={}))
 
 
 # Drawing

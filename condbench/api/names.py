@@ -1,17 +1,7 @@
 """Every public name."""
 
-from condbench.api.functions import (
-    Fits,
-    bench,
-    check,
-    fit,
-    from_trials,
-    load,
-    parse,
-    render,
-    run,
-    sweep,
-)
+from condbench.api.fitting import Fits, fit, recover
+from condbench.api.functions import bench, check, from_trials, load, parse, render, run, sweep
 from condbench.api.run import Run, tidy
 from condbench.design.columns import Amounts
 from condbench.design.errors import InputError
@@ -47,6 +37,7 @@ __all__ = [
     "from_trials",
     "load",
     "parse",
+    "recover",
     "render",
     "run",
     "sweep",

@@ -187,18 +187,17 @@ class BenchScreen(BaseScreen):
     @work(exclusive=True, group="fit")
     async def action_fit(self) -> None:
         """Lay the fitted values over the table, so that the plots show them."""
-        from condbench.fitting.fit import fit_machines
         from condbench.fitting.report import in_a_line
+        from condbench.fitting.request import fit_in_view
 
         document, selection = self.dashboard.document, self.dashboard.selection
         table, machine, group = selection.table, selection.machine, selection.group
         with self.reporting_errors():
-            fits = await self.run_in_thread(partial(fit_machines, table, [machine], groups=[group]))
-            (fit,) = fits.by_machine[machine.name]
+            fitted = await self.run_in_thread(partial(fit_in_view, table, machine, group))
             if document is self.dashboard.document:
-                for key, value in fit.values.items():
-                    self.dashboard.change_setting(key._replace(group=group), float(f"{value:.4g}"))
-            self.say(in_a_line(fit), "")
+                for key, value in fitted.machines[0].settings().items():
+                    self.dashboard.change_setting(key, float(f"{value:.4g}"))
+            self.say(in_a_line(fitted), "")
 
     # The file
 

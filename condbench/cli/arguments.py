@@ -33,6 +33,7 @@ _LOG_OPTIONS = {
     "--compounds": ("{letters,words,names}", "what a cue is, in AB or tone+noise"),
     "--missing": ("CODE[,CODE]", "what stands for no response, as in --missing=-99; or none"),
     "--where": ("COL=PATTERN", "keep only these lines; may be repeated"),
+    "--scored": ("COL=PATTERN", "count only these lines' responses, but learn from all"),
 }
 
 
@@ -90,8 +91,21 @@ class Parser(ArgumentParser):
     def add_log_options(self) -> None:
         group = self.add_argument_group("how to read a trial log", _PATTERNS)
         for name, (value, about) in _LOG_OPTIONS.items():
-            action = "append" if name == "--where" else _Once
+            action = "append" if name in ("--where", "--scored") else _Once
             group.add_argument(name, action=action, metavar=value, help=about)
+
+    def add_logs_and_machines(self) -> None:
+        about = "a CSV or TSV with a header and a line for each trial, or one for each participant"
+        self.add("tables", "DATA", about, nargs="+")
+        about = "may be repeated; default: the usual ones"
+        self.add("--machine", "M", about, action="append", dest="machines")
+
+    def add_fit_options(self, can_pool: bool = True) -> None:
+        self.add("--free", "NAME[,NAME]", "the settings to fit; default: each machine's own")
+        about = "what the response has a slope on: v, delta, habituation or a trace; default: v"
+        self.add("--predictors", "NAME[,NAME]", about)
+        if can_pool:
+            self.add_flag("--pooled", "share the settings among the participants")
 
     def add_common(self) -> None:
         self.add_machine()
@@ -122,7 +136,7 @@ def _bench(parser: Parser) -> None:
     parser.add_column(default=1)
     parser.add_common()
     parser.add_argument("--version", action="version", version=f"condbench {VERSION}")
-    listing = "".join(f"\n  {name:8}{command.about}" for name, command in COMMANDS.items())
+    listing = "".join(f"\n  {name:9}{command.about}" for name, command in COMMANDS.items())
     parser.epilog = f"other commands, each with its own --help:{listing}"
 
 
@@ -181,16 +195,24 @@ def _plot(parser: Parser) -> None:
     parser.add_unit()
     parser.add_machine()
     parser.add_set()
+    parser.add_flag("--fit", "fit the responses, and draw that; default machine: the best")
+    parser.add_fit_options()
     parser.add_log_options()
 
 
 def _fit(parser: Parser) -> None:
-    about = "a CSV or TSV with a header and a line for each trial, or one for each participant"
-    parser.add("tables", "DATA", about, nargs="+")
-    about = "may be repeated; default: the usual ones"
-    parser.add("--machine", "M", about, action="append", dest="machines")
-    parser.add("--free", "NAME[,NAME]", "the settings to fit; default: each machine's own")
-    parser.add_flag("--pooled", "share the settings among the participants")
+    parser.add_logs_and_machines()
+    parser.add_fit_options()
+    parser.add_flag("--intervals", "give each free setting's 95%% interval")
+    parser.add_choice("--format", "table", "csv", "trials")
+    parser.add_set()
+    parser.add_ascii()
+    parser.add_log_options()
+
+
+def _recover(parser: Parser) -> None:
+    parser.add_logs_and_machines()
+    parser.add_fit_options(can_pool=False)
     parser.add_choice("--format", "table", "csv")
     parser.add_set()
     parser.add_ascii()
@@ -231,6 +253,9 @@ COMMANDS = {
     "sweep": Command(commands.sweep, _sweep, "follow the claims' readings across a setting"),
     "plot": Command(commands.plot, _plot, "draw the traces as a figure for a slide or a paper"),
     "fit": Command(commands.fit, _fit, "fit the machines to the responses in a trial log"),
+    "recover": Command(
+        commands.recover, _recover, "see whether a log's trials can tell the machines apart"
+    ),
     "rows": Command(commands.rows, _rows, "write a table out in the paper's rows"),
     "new": Command(commands.new, _new, "start a table, never overwriting a file"),
     "list": Command(commands.list_names, _list, "name the bundled tables and the machines"),

@@ -11,6 +11,7 @@ from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -37,6 +38,10 @@ from condbench.panels.glyphs import ascii_only
 from condbench.reader.names import NotInTableError
 from condbench.reader.settings import WrittenSetting, with_settings
 from condbench.results.claims import Check, verdicts
+
+if TYPE_CHECKING:
+    from condbench.fitting.models import Model
+    from condbench.fitting.request import Request
 
 _MOST_SWEPT = 100_000  # values
 _NO_TERMINAL = """\
@@ -167,14 +172,19 @@ def plot(args: Namespace) -> None:
     from condbench.scenes.view import Page
 
     ascii_only.set(False)
+    if args.fit:
+        return _plot_fit(args)
+    if args.free or args.predictors or args.pooled:
+        raise InputError("--free, --predictors and --pooled go with --fit")
     table, path = _table_to_run(args.table, _options(args)), Path(args.output)
     view = replace(view_of(table, args.group, args.column, args.unit), page=Page(args.view))
     groups = [view.group] if args.group and view.group else table.group_names
     plots = args.plots.replace(",", " ").split()
     paths.write_new(path, figure_file(table, view, groups, plots, path.suffix), args.force)
+    return None
 
 
-# Claims and fits
+# Claims
 
 
 def check(args: Namespace) -> int:
@@ -283,23 +293,62 @@ def _swept_values(place: Place, options: Options) -> tuple[SettingKey, Array]:
     return key, np.array([float(f"{value:.15g}") for value in np.linspace(ends[0], ends[1], count)])
 
 
+# Fits
+
+
 def fit(args: Namespace) -> None:
-    from condbench.cli.reports import design_report
+    from condbench.fitting.fit import as_columns, fit_models
     from condbench.fitting.report import fit_report
-    from condbench.fitting.request import fit_as_asked, machines_to_fit
+    from condbench.fitting.request import Request
     from condbench.results.csv_export import columns_as_csv
 
-    machines = machines_to_fit(args.machines)
-    options = replace(_options(args), fitted_machines=machines)
+    request = Request(args.machines, args.free, args.predictors, args.pooled, args.intervals)
+    fitted = fit_models(_models(request, args), args.pooled, args.intervals)
+    if args.format == "table":
+        streams.show(fit_report(fitted, streams.width()))
+    else:
+        columns = as_columns(fitted.solutions) if args.format == "csv" else fitted.trials()
+        streams.write(columns_as_csv(columns))
+
+
+def recover(args: Namespace) -> None:
+    from condbench.fitting.recovery import recover
+    from condbench.fitting.report import recovery_report
+    from condbench.fitting.request import Request
+    from condbench.results.csv_export import columns_as_csv
+
+    recovery = recover(_models(Request(args.machines, args.free, args.predictors), args))
+    if args.format == "table":
+        streams.show(recovery_report(recovery, streams.width()))
+    else:
+        streams.warn(recovery.warnings)
+        streams.write(columns_as_csv(recovery.columns()))
+
+
+def _plot_fit(args: Namespace) -> None:
+    from condbench.fitting.figure import fit_figure
+    from condbench.fitting.fit import fit_models
+    from condbench.fitting.request import Request
+
+    if args.plots or args.group or args.unit:
+        raise InputError("--fit draws every response, and takes no --plots, --group or --unit")
+    args.tables, args.format, path = [args.table], "figure", Path(args.output)
+    request = Request(args.machine and [args.machine], args.free, args.predictors, args.pooled)
+    figure = fit_figure(lambda: fit_models(_models(request, args), args.pooled), path.suffix)
+    paths.write_new(path, figure, args.force)
+
+
+def _models(request: "Request", args: Namespace) -> "list[Model]":
+    """Open the logs, say what was read and what is left out, and return what is to be fitted."""
+    from condbench.cli.reports import design_report
+
+    options = replace(_options(args), machine=None, fitted_machines=request.machines)
     table = open_logs(_paths(args.tables), options)
     design = design_report(table, streams.width(), with_description=True)
     (streams.show if args.format == "table" else streams.show_aside)(design)
-    fitted = fit_as_asked(table, machines, args.free, args.pooled)
-    streams.warn(fitted.warnings)
-    if args.format == "csv":
-        streams.write(columns_as_csv(fitted.columns()))
-    else:
-        streams.show(fit_report(fitted, streams.width()))
+    models, warnings = request.models(table)
+    streams.warn(warnings)
+    return models
 
 
 # Tables as text

@@ -1,33 +1,33 @@
-"""Fits machines to participants' responses, and ranks them."""
+"""Fits models to the responses, and ranks them."""
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from itertools import compress
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from condbench.design.errors import InputError, Place
-from condbench.design.settings import Array, General
-from condbench.design.table import SettingKey, Table
-from condbench.design.text import counted, listed
+from condbench.design.errors import InputError
+from condbench.design.settings import Array
+from condbench.design.table import SettingKey
 from condbench.engine import progress
-from condbench.fitting import free_settings
-from condbench.fitting.likelihood import Line
-from condbench.fitting.optimiser import maximise
-from condbench.fitting.responses import Model, Responses, fixed_value
-from condbench.machines.machine import Machine
+from condbench.fitting.models import CueMeans, MachineModel, Model, defined
+from condbench.fitting.optimiser import Objective, edge, maximise
+from condbench.fitting.regression import Line
+from condbench.fitting.responses import Responses
 
-BASELINE = "baseline"
+Columns = dict[str, list[Any]]
+
 _NEAR_BOUND = 1e-3  # of a setting's range
-_TIE = 1e-2  # in BIC; the machine that is named first takes it
-_LEAST_RESPONSES = 8
+_TIE = 1e-2  # in BIC
+_DROP = 1.920729  # of the log-likelihood at the ends of an interval: half of χ²₁'s 95% point
 
 
 class Fit(NamedTuple):
-    """One machine on one participant."""
+    """One model on one participant."""
 
     machine: str
     participant: str
@@ -38,172 +38,226 @@ class Fit(NamedTuple):
     aic: float
     bic: float
     intercept: float
-    slope: float
-    at_bound: str  # the names of such settings
-    values: Mapping[SettingKey, float]
-    beats_baseline: bool
+    slopes: Mapping[str, float]  # by their columns' names
+    at_bound: Sequence[SettingKey]
+    values: Mapping[SettingKey, float]  # of the free settings
+    intervals: Mapping[SettingKey, tuple[float, float]]
+
+    def row(self) -> dict[str, Any]:
+        """Its line of the CSV."""
+        row = dict(zip(self._fields[: self._fields.index("slopes")], self, strict=False))
+        row |= {"slope": math.nan, **self.slopes, "at_bound": "; ".join(map(str, self.at_bound))}
+        for key, value in self.values.items():
+            row[str(key)] = value
+            if key in self.intervals:
+                row[f"{key}_low"], row[f"{key}_high"] = self.intervals[key]
+        return row
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """A model at the settings and the lines that fit each participant best."""
+
+    model: Model
+    is_pooled: bool  # whether the participants share their settings
+    points: Array  # participants × free settings
+    line: Line  # with one candidate
+    edges: Array | None = None  # 2 × participants × free settings: the ends of their intervals
+
+    @cached_property
+    def expected(self) -> list[Array]:
+        """Each participant's fitted response, by trial."""
+        _, intercepts, slopes = (each[:, 0] for each in self.line)
+        lines = zip(intercepts, slopes, self.model.by_trial(self.points[:, None]), strict=True)
+        return [self.model.responses.expected(a + b @ defined(x[..., 0])) for a, b, x in lines]
+
+    @cached_property
+    def fits(self) -> list[Fit]:
+        return [*map(self._fit, range(len(self.points)), self._coefficients)]
+
+    @property
+    def bic(self) -> float:
+        return sum(fit.bic for fit in self.fits)
+
+    def settings(self) -> dict[SettingKey, float]:
+        """The fitted values, each with a key for its own participant."""
+        fits = self.fits
+        return {k._replace(group=f.participant): v for f in fits for k, v in f.values.items()}
+
+    @cached_property
+    def _coefficients(self) -> list[int]:
+        """How many numbers each participant's line has, counting any variance."""
+        counts = self.model.coefficients() + (not self.model.responses.is_choice)
+        return [*map(int, np.broadcast_to(counts, len(self.points)))]
+
+    def _fit(self, row: int, coefficients: int) -> Fit:
+        model, responses, point = self.model, self.model.responses, self.points[row]
+        fixed = {key: value for key in model.free if (value := model.fixed(row, key)) is not None}
+        n, sse = int(responses.counts[row]), responses.sse(row, self.expected[row])
+        log_likelihood, intercept, slopes = (each[row, 0].tolist() for each in self.line)
+        if isinstance(model, CueMeans):  # its line only passes its means on
+            intercept, slopes = math.nan, [math.nan]
+
+        # Pooled settings are paid for once, by all the participants together.
+        shared = len(model.free) / len(responses) if self.is_pooled else 0
+        own = coefficients + (0 if self.is_pooled else len(model.free) - len(fixed))
+        penalty = own * math.log(n) + shared * math.log(responses.counts.sum())
+        is_at_bound = np.minimum(point, 1 - point) < _NEAR_BOUND
+        ends = {} if self.edges is None else model.values(self.edges[:, row])
+        return Fit(
+            machine=model.name,
+            participant=responses.names[row],
+            n=n,
+            sse=sse,
+            r2=1 - sse / responses.sums_of_squares[row],
+            log_likelihood=log_likelihood,
+            aic=2 * (own + shared) - 2 * log_likelihood,
+            bic=penalty - 2 * log_likelihood,
+            intercept=intercept,
+            slopes=dict(zip(model.slope_names, slopes, strict=True)),
+            at_bound=[k for at, k in enumerate(model.free) if is_at_bound[at] and k not in fixed],
+            values={key: float(value) for key, value in model.values(point).items()} | fixed,
+            intervals={
+                key: (math.nan, math.nan) if key in fixed else (float(low), float(high))
+                for key, (low, high) in ends.items()
+            },
+        )
+
+
+def solve(model: Model, pooled: bool = False, intervals: bool = False) -> Solution:
+    """The best settings of a model for each participant or, if pooled, for all of them."""
+    everyone, count, seed = np.arange(len(model.responses)), len(model.free), model.responses.seed
+    objective = _objective(model, pooled)
+    best = np.full((1 if pooled else len(everyone), count), 0.5)
+    directions = [*-np.eye(count), *np.eye(count)] if intervals else []
+    with progress.part(0, 1 / (1 + len(directions))):
+        best = maximise(objective, best, seed) if count else best
+    with progress.part(1 / (1 + len(directions)), 1):
+        ends = [edge(objective, best, _DROP, each, seed) for each in progress.track(directions)]
+    points = np.broadcast_to(best, (len(everyone), count))
+    line = model.lines(everyone, points[:, np.newaxis])
+    if not np.isfinite(line.log_likelihood).all():
+        raise InputError(f"{model.name} diverges on these trials at every setting tried")
+    if not ends:
+        return Solution(model, pooled, points, line)
+    edges = np.reshape(ends, (2, count, -1)).swapaxes(1, 2)
+    return Solution(model, pooled, points, line, np.broadcast_to(edges, (2, *points.shape)))
+
+
+def _objective(model: Model, pooled: bool) -> Objective:
+    everyone = np.arange(len(model.responses))
+
+    def apart(rows: Array, points: Array) -> Array:
+        return model.lines(rows, points, is_rough=True).log_likelihood
+
+    def together(_: Array, points: Array) -> Array:
+        shared = np.broadcast_to(points, (len(everyone), *points.shape[1:]))
+        total: Array = apart(everyone, shared).sum(axis=0, keepdims=True)
+        return total
+
+    return together if pooled else apart
 
 
 class Rank(NamedTuple):
-    """One machine on all the participants."""
+    """One model on all the participants."""
 
     machine: str
     bic: float
-    wins: int
+    wins: float  # those that tie for a participant share the win
     at_bound: int
     negative_slope: int
-    no_better: int
+    no_better: int  # than some rival
     medians: Mapping[str, float]
 
 
-class Fitted(NamedTuple):
-    by_machine: dict[str, list[Fit]]  # the baseline last
-    is_choice: bool
-    warnings: list[str]
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """Several models on the same responses."""
+
+    solutions: Sequence[Solution]  # the machines, and then the rivals
+
+    @property
+    def responses(self) -> Responses:
+        return self.solutions[0].model.responses
+
+    @property
+    def machines(self) -> list[Solution]:
+        return [each for each in self.solutions if not each.model.is_rival]
+
+    @property
+    def rivals(self) -> list[Solution]:
+        return [each for each in self.solutions if each.model.is_rival]
+
+    def wins(self) -> Counter[str]:
+        """For how many participants each model has the least BIC."""
+        wins = Counter[str]()
+        for fits in zip(*(each.fits for each in self.solutions), strict=True):
+            winners = _best(fits)
+            wins.update({fit.machine: 1 / len(winners) for fit in winners})
+        return wins
+
+    def rival_as_good(self, fit: Fit, row: int) -> str | None:
+        """The best rival for a participant, unless this fit is better."""
+        rival = _best([each.fits[row] for each in self.rivals])[0]
+        return rival.machine if rival.bic <= fit.bic + _TIE else None
 
     def ranking(self) -> list[Rank]:
-        wins = Counter(
-            next(fit.machine for fit in fits if fit.bic <= min(each.bic for each in fits) + _TIE)
-            for fits in zip(*self.by_machine.values(), strict=True)
-        )
-        ranks = [
-            Rank(
-                name,
-                sum(fit.bic for fit in fits),
-                wins[name],
-                sum(bool(fit.at_bound) for fit in fits),
-                sum(fit.slope < 0 for fit in fits),
-                sum(not fit.beats_baseline for fit in fits),
-                {str(head): median(fit.values[head] for fit in fits) for head in fits[0].values},
+        wins, ranks = self.wins(), []
+        for fits in (each.fits for each in self.solutions):
+            rank = Rank(
+                machine=fits[0].machine,
+                bic=sum(fit.bic for fit in fits),
+                wins=round(wins[fits[0].machine], 9),
+                at_bound=sum(bool(fit.at_bound) for fit in fits),
+                negative_slope=sum(fit.slopes.get("slope", 0) < 0 for fit in fits),
+                no_better=sum(bool(self.rival_as_good(fit, at)) for at, fit in enumerate(fits)),
+                medians={
+                    str(key): median(fit.values[key] for fit in fits) for key in fits[0].values
+                },
             )
-            for name, fits in self.by_machine.items()
-        ]
+            ranks.append(rank)
         return sorted(ranks, key=lambda rank: round(rank.bic, 1))
 
-    def columns(self) -> dict[str, list[Any]]:
-        """The baseline has lines only where there are machines to compare."""
-        kept = list(self.by_machine.values())[: None if len(self.by_machine) > 2 else 1]
-        rows = [
-            dict(zip(Fit._fields[:-2], fit, strict=False))
-            | {str(h): v for h, v in fit.values.items()}
-            for fits in kept
-            for fit in fits
-        ]
-        return {
-            name: [row.get(name, math.nan) for row in rows]
-            for name in dict.fromkeys(n for row in rows for n in row)
+    def trials(self) -> Columns:
+        """A line for each machine, participant and trial, at the fitted settings."""
+        return _stacked(part for each in self.machines for part in _trials(each))
+
+
+def fit_models(models: Sequence[Model], pooled: bool = False, intervals: bool = False) -> Fitted:
+    return Fitted([solve(model, pooled, intervals) for model in progress.track(models)])
+
+
+def _best(fits: Sequence[Fit]) -> list[Fit]:
+    least = min(fit.bic for fit in fits)
+    return [fit for fit in fits if fit.bic <= least + _TIE]
+
+
+def as_columns(solutions: Iterable[Solution]) -> Columns:
+    """A line for each model and participant."""
+    rows = (fit.row() for each in solutions for fit in each.fits)
+    return _stacked({name: [value] for name, value in row.items()} for row in rows)
+
+
+def _trials(solution: Solution) -> Iterable[Columns]:
+    model = solution.model
+    assert isinstance(model, MachineModel)
+    names = ("v", "delta", *model.machine.traces)
+    figures = replace(model, predictors=names).by_trial(solution.points[:, np.newaxis])
+    for row, (fitted, own) in enumerate(zip(solution.expected, figures, strict=True)):
+        own = own[..., 0]
+        own[0] = defined(own[0])
+        yield {
+            "machine": [model.name] * len(fitted),
+            **model.responses.trials(row),
+            "fitted": fitted.tolist(),
+            **dict(zip(names, own.tolist(), strict=True)),
         }
 
 
-def fit_machines(
-    table: Table,
-    kinds: Sequence[type[Machine]],
-    free: Sequence[str] | None = None,
-    pooled: bool = False,
-    groups: Sequence[str] = (),
-) -> Fitted:
-    responses, remarks = _responses(table, groups or table.group_names)
-    wanted = [
-        free_settings.usual_free(table, k)
-        if free is None
-        else free_settings.named_free(table, k, free)
-        for k in kinds
-    ]
-    if free and len({str(head) for heads in wanted for head in heads}) < len(set(free)):
-        raise InputError(
-            f"{listed([k.name for k in kinds])} cannot free all of {listed(free)}",
-            mend="condbench list --settings names each machine's.",
-        )
-    chosen = [
-        free_settings.identifiable(responses, kind, heads, must=free is not None)
-        for kind, heads in zip(kinds, wanted, strict=True)
-    ]
-    baseline = responses.baseline()
-    by_machine = {}
-    for kind, heads, kept in progress.track([*zip(kinds, wanted, chosen, strict=True)]):
-        remarks += [
-            f"these trials cannot fit {kind.name}'s {head}, so it is fixed"
-            for head in heads
-            if head not in kept
-        ]
-        by_machine[kind.name] = _fitted(Model(responses, kind, kept), kind.name, pooled, baseline)
-    by_machine[BASELINE] = _fits(
-        responses, BASELINE, baseline, baseline, [{}] * len(responses.names), -1, pooled
-    )
-    return Fitted(by_machine, responses.is_choice, remarks)
-
-
-def _responses(table: Table, names: Sequence[str]) -> tuple[Responses, list[str]]:
-    every = {
-        name: y[np.isfinite(y)]
-        for name, group in table.groups.items()
-        if (y := group.responses) is not None
-    }
-    if not every:
-        mend = "A fit needs a trial log with a column of responses. Name it with --response."
-        raise InputError("there are no responses here", Place(table.file), mend)
-    kept = [name for name in names if len(every[name]) >= _LEAST_RESPONSES and np.ptp(every[name])]
-    why = f"fewer than {_LEAST_RESPONSES} responses, or the same one throughout"
-    if not kept:
-        raise InputError(f"there is nothing to fit: {why}", Place(table.file))
-    values = np.unique(np.concatenate([*every.values()]))
-    left_out = sorted(set(names) - set(kept), key=names.index)
-    remarks = [f"{counted(len(left_out), 'participant')} left out, with {why}: {listed(left_out)}"]
-    return Responses(table, kept, values if len(values) == 2 else None), remarks if left_out else []
-
-
-def _fitted(model: Model, name: str, pooled: bool, baseline: Line) -> list[Fit]:
-    responses, free = model.responses, model.free
-    everyone = np.arange(len(responses.names))
-
-    def worth(rows: Array, points: Array) -> Array:
-        if not pooled:
-            return model.lines(rows, points).log_likelihood
-        shared = np.broadcast_to(points, (len(everyone), *points.shape[1:]))
-        return model.lines(everyone, shared).log_likelihood.sum(axis=0, keepdims=True)  # type: ignore[no-any-return]
-
-    seed = responses.table.settings[responses.names[0]].value(General.seed)
-    best = maximise(worth, 1 if pooled else len(everyone), len(free), seed) if free else np.zeros(0)
-    best = np.broadcast_to(best, (len(everyone), len(free)))
-    line = model.lines(everyone, best[:, np.newaxis])
-    if not np.isfinite(line.log_likelihood).all():
-        raise InputError(f"{name} diverges on these trials at every setting tried")
-    found = model.values(best)
-    fixed = [
-        {key: fixed_value(responses.table, each, key) for key in free} for each in responses.names
-    ]
-    is_free = np.array([[value is None for value in own.values()] for own in fixed], bool)
-    values = [
-        {key: float(found[key][row] if value is None else value) for key, value in own.items()}
-        for row, own in enumerate(fixed)
-    ]
-    counts = np.array(len(free)) if pooled else is_free.sum(axis=1)
-    fits = _fits(responses, name, line, baseline, values, counts, pooled)
-    at_bound = (is_free & (np.minimum(best, 1 - best) < _NEAR_BOUND)).tolist()
-    names = ("; ".join(map(str, compress(free, own))) for own in at_bound)
-    return [fit._replace(at_bound=each) for fit, each in zip(fits, names, strict=True)]
-
-
-def _fits(
-    responses: Responses,
-    name: str,
-    line: Line,
-    baseline: Line,
-    values: Sequence[Mapping[SettingKey, float]],
-    free: Array | int,
-    pooled: bool,
-) -> list[Fit]:
-    """The baseline has no slope, which `free` of −1 says. Pooled settings are paid for once."""
-    n, (log_likelihood, sse, intercept, slope) = responses.counts, (each[:, 0] for each in line)
-    of_line = 2 if responses.is_choice else 3  # the intercept, the slope and any variance
-    shared = np.maximum(free, 0) if pooled else 0
-    own = of_line + free - shared
-    aic = 2 * (own + shared / len(n)) - 2 * log_likelihood
-    bic = own * np.log(n) + shared * np.log(n.sum()) / len(n) - 2 * log_likelihood
-    beats = bic < (of_line - 1) * np.log(n) - 2 * baseline.log_likelihood[:, 0] - _TIE
-    figures = (n, sse, 1 - sse / baseline.sse[:, 0], log_likelihood, aic, bic, intercept, slope)
-    rows = zip(responses.names, *(each.tolist() for each in figures), strict=True)
-    return [
-        Fit._make((name, *row, "", *more))
-        for row, *more in zip(rows, values, beats.tolist(), strict=True)
-    ]
+def _stacked(parts: Iterable[Columns]) -> Columns:
+    """One under another. A column that a part lacks is NaN there."""
+    parts, whole = list(parts), Columns()
+    for name in dict.fromkeys(name for part in parts for name in part):
+        pieces = (part.get(name) or [math.nan] * len(part["machine"]) for part in parts)
+        whole[name] = [value for piece in pieces for value in piece]
+    return whole

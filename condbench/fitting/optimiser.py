@@ -1,7 +1,7 @@
 """Finds the best point of the unit cube for many problems at once.
 
-A scan of the whole cube, and then differential evolution from the best of it. Every generation
-of every problem is one batch, which SciPy's optimisers cannot do.
+A scan of the whole cube is followed by differential evolution from the best of it or, along a line,
+by ever finer grids. Every round of every problem is one batch, which SciPy's optimisers cannot do.
 """
 
 from collections.abc import Callable
@@ -14,18 +14,23 @@ from condbench.engine import progress
 # Given some of the problems and problems × candidates × dimensions, gives each candidate's worth.
 Objective = Callable[[Array, Array], Array]
 
-_SCAN = (128, 512, 2_048)  # points, for one, two, and three or more dimensions
+_SCAN = (63, 512, 2_048)  # points, for one, two, and three or more dimensions
+_ZOOMS = (14, 14, 14)  # points in each finer grid, for one dimension
 _MEMBERS = 20  # for each dimension
-_GENERATIONS = 200
+_GENERATIONS, _USUAL_GENERATIONS = 200, 40
+_FINER = 4  # so that an edge is found to within _SETTLED / _FINER of the range
 _SETTLED = 2e-3  # in the worth of the better half of a population
 _CROSSOVER, _LEADERS = 0.9, 0.3  # the share of a trial that is new; that of members that lead
 
 
-def maximise(objective: Objective, problems: int, dimensions: int, seed: int) -> Array:
-    """Problems × dimensions."""
+def maximise(objective: Objective, starts: Array, seed: int) -> Array:
+    """The best point of each problem, given problems × dimensions of points to try as well."""
+    problems, dimensions = starts.shape
+    if dimensions == 1:
+        return _zoomed(objective, starts)
     rng, everyone = np.random.default_rng(seed), np.arange(problems)
-    scan = _spread_out(_SCAN[min(dimensions, len(_SCAN)) - 1], dimensions, rng)
-    points = np.broadcast_to(scan, (problems, *scan.shape))
+    scan = _spread_out(_SCAN[min(dimensions, len(_SCAN)) - 1] - 1, dimensions, rng)
+    points = np.hstack([starts[:, np.newaxis], np.broadcast_to(scan, (problems, *scan.shape))])
     points, worth = _best(points, objective(everyone, points), _MEMBERS * dimensions)
     active = everyone
     for generation in range(_GENERATIONS):
@@ -41,6 +46,39 @@ def maximise(objective: Objective, problems: int, dimensions: int, seed: int) ->
         kept = np.where(is_better[..., None], trials, points[active])
         points[active], worth[active] = _best(kept, np.maximum(tried, worth[active]), kept.shape[1])
     return points[:, 0]
+
+
+def _zoomed(objective: Objective, best: Array) -> Array:
+    """Along a line, each grid is followed by a finer one between the best point's neighbours."""
+    everyone, centres, reach = np.arange(len(best)), np.full(best.shape, 0.5), 0.5
+    for count in progress.track([_SCAN[0], *_ZOOMS]):
+        grid = (centres + np.linspace(-reach, reach, count)).clip(0, 1)
+        points = np.hstack([best, grid])[..., np.newaxis]
+        best = centres = points[everyone, objective(everyone, points).argmax(axis=1)]
+        reach *= 2 / (count - 1)
+    return best
+
+
+def edge(objective: Objective, best: Array, drop: float, towards: Array, seed: int) -> Array:
+    """How far each problem can go along a direction, while its worth is within `drop` of its best.
+
+    The other dimensions are free to make up for it, so this is an end of a profile interval.
+    """
+    least = objective(np.arange(len(best)), best[:, np.newaxis]) - drop
+
+    def reach(problems: Array, points: Array) -> Array:
+        shortfall = least[problems] - objective(problems, points)
+        return np.where(shortfall <= 0, _FINER * (1 + points @ towards), -shortfall)
+
+    furthest: Array = maximise(reach, best, seed) @ abs(towards)
+    return furthest
+
+
+def candidates_tried(dimensions: int) -> int:
+    """About how many points a search tries for one problem."""
+    if dimensions < 2:
+        return _SCAN[0] + sum(_ZOOMS) if dimensions else 1
+    return _SCAN[min(dimensions, len(_SCAN)) - 1] + _MEMBERS * dimensions * _USUAL_GENERATIONS
 
 
 def _spread_out(count: int, dimensions: int, rng: np.random.Generator) -> Array:

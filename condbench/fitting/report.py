@@ -1,70 +1,133 @@
-"""Fits as `condbench fit` prints them, and one fit in a line."""
+"""Fits and recoveries as the commands print them, and one fit in a line."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 
-from condbench.design.text import counted
-from condbench.fitting.fit import BASELINE, Fit, Fitted, Rank
+from condbench.design.table import SettingKey
+from condbench.design.text import counted, listed
+from condbench.fitting.fit import Fit, Fitted, Rank
+from condbench.fitting.recovery import Recovery
 from condbench.panels.summary import aligned
 from condbench.panels.text import BOLD, DIM, Line, line, wrap
 
-_KEY = (
-    "A lower BIC is better. The baseline learns nothing. The last three counts are of participants "
-    "with a setting at its bound, with a negative slope, and with a BIC no better than the "
-    "baseline's. Name one --machine to see each participant, or use --format csv."
+_RIVALS = {
+    "baseline": "baseline is one mean",
+    "habituation": "habituation fades with the trials",
+    "cue-means": "cue-means has a mean for each set of cues",
+}
+_COUNTS = (
+    "Those that tie share a win. The last three counts are of participants with a setting at its "
+    "bound, with a negative slope, and with a BIC no better than some rival's."
 )
+_EACH = "Name one --machine to see each participant, or use --format csv."
 
 
 def fit_report(fitted: Fitted, width: int) -> Iterator[Line]:
-    fits, *others = fitted.by_machine.values()
-    link = "logistic" if fitted.is_choice else "least squares"
-    trials = counted(sum(fit.n for fit in fits), "response")
-    yield []
-    yield from wrap(f"Fitted to {trials} of {counted(len(fits), 'participant')}: {link}.", width)
-    if len(others) == 1:
-        yield from ([], *_participants(fits))
-
-    def count(rank: Rank, participants: int) -> str:
-        return "" if rank.machine == BASELINE else str(participants)
-
-    ranks = fitted.ranking()
-    head, *rows = aligned(
-        ["machine", *(rank.machine for rank in ranks)],
-        [
-            ["BIC", *(f"{rank.bic:z,.1f}" for rank in ranks)],
-            ["ΔBIC", *(f"{rank.bic - ranks[0].bic:z,.1f}" for rank in ranks)],
-            ["wins", *(str(rank.wins) for rank in ranks)],
-            ["at bound", *(count(rank, rank.at_bound) for rank in ranks)],
-            ["slope < 0", *(count(rank, rank.negative_slope) for rank in ranks)],
-            ["no better", *(count(rank, rank.no_better) for rank in ranks)],
-        ],
+    responses, ranks = fitted.responses, fitted.ranking()
+    link = "logistic regression" if responses.is_choice else "least squares"
+    data = (
+        f"{counted(responses.counts.sum(), 'response')} of {counted(len(responses), 'participant')}"
     )
-    yield from ([], line((head, DIM)), *map(line, rows), [])
+    yield from ([], *wrap(f"Fitted to {data}, by {link}.", width))
+    has_intervals = fitted.machines[0].edges is not None
+    for solution in fitted.machines if len(fitted.machines) == 1 or has_intervals else ():
+        yield from ([], *_participants(fitted, solution.fits))
+    yield from ([], *_ranking(ranks), [])
     for rank in filter(lambda each: each.medians, ranks):
         medians = ", ".join(f"{setting} {value:.3g}" for setting, value in rank.medians.items())
         yield from wrap(f"median {medians}", width, (f"{rank.machine}: ", BOLD))
-    yield from wrap((_KEY, DIM), width)
+    if ranks[0].machine in _RIVALS:
+        yield from wrap((f"No machine does better than {_called(ranks[0].machine)}.", BOLD), width)
+    rivals = listed([_RIVALS[each.model.name] for each in fitted.rivals])
+    key = f"A lower BIC is better. The rivals learn nothing: {rivals}. {_COUNTS}"
+    yield from wrap((key if len(fitted.machines) == 1 else f"{key} {_EACH}", DIM), width)
 
 
-def in_a_line(fit: Fit) -> str:
-    values = [f"{head} {value:.3g}" for head, value in fit.values.items()]
-    figures = [f"slope {fit.slope:.3g}", f"r² {fit.r2:z.2f}", f"BIC {fit.bic:,.1f}"]
-    return f"{fit.machine} fits at {', '.join(values + figures)}. {_marks(fit)}"
+def _ranking(ranks: Sequence[Rank]) -> Iterator[Line]:
+    def count(rank: Rank, participants: int) -> str:
+        return "" if rank.machine in _RIVALS else str(participants)
+
+    yield from _table(
+        ["machine", *(rank.machine for rank in ranks)],
+        ["BIC", *(f"{rank.bic:z,.1f}" for rank in ranks)],
+        ["ΔBIC", *(f"{rank.bic - ranks[0].bic:z,.1f}" for rank in ranks)],
+        ["wins", *(f"{rank.wins:,.1f}".removesuffix(".0") for rank in ranks)],
+        ["at bound", *(count(rank, rank.at_bound) for rank in ranks)],
+        ["slope < 0", *(count(rank, rank.negative_slope) for rank in ranks)],
+        ["no better", *(count(rank, rank.no_better) for rank in ranks)],
+    )
 
 
-def _participants(fits: list[Fit]) -> Iterator[Line]:
-    columns = [[str(head), *(f"{fit.values[head]:.3g}" for fit in fits)] for head in fits[0].values]
-    columns.append(["slope", *(f"{fit.slope:.3g}" for fit in fits)])
-    columns.append(["r²", *(f"{fit.r2:z.2f}" for fit in fits)])
-    columns.append(["BIC", *(f"{fit.bic:,.1f}" for fit in fits)])
-    head, *rows = aligned(["participant", *(fit.participant for fit in fits)], columns)
-    yield line((head, DIM))
-    yield from (line(row, "  ", _marks(fit)) for row, fit in zip(rows, fits, strict=True))
+def _participants(fitted: Fitted, fits: Sequence[Fit]) -> Iterator[Line]:
+    head, *rows = _table(
+        [fits[0].machine, *(fit.participant for fit in fits)],
+        *([str(key), *(_value(fit, key) for fit in fits)] for key in fits[0].values),
+        *([name, *(f"{fit.slopes[name]:.3g}" for fit in fits)] for name in fits[0].slopes),
+        ["r²", *(f"{fit.r2:z.2f}" for fit in fits)],
+        ["BIC", *(f"{fit.bic:,.1f}" for fit in fits)],
+    )
+    yield head
+    yield from (line(row, "  ", _marks(fitted, fits[at], at)) for at, row in enumerate(rows))
 
 
-def _marks(fit: Fit) -> str:
-    marks = {
-        f"{fit.at_bound.replace('; ', ' and ')} at bound": fit.at_bound,
-        "negative slope": fit.slope < 0,
-        "no better than the baseline": not fit.beats_baseline,
-    }
-    return "; ".join(mark for mark, applies in marks.items() if applies)
+def in_a_line(fitted: Fitted) -> str:
+    """One machine's fit to one participant."""
+    (fit,) = fitted.machines[0].fits
+    values = [f"{key} {_value(fit, key)}" for key in fit.values]
+    figures = [f"slope {fit.slopes['slope']:.3g}", f"r² {fit.r2:z.2f}", f"BIC {fit.bic:,.1f}"]
+    return f"{fit.machine} fits at {', '.join(values + figures)}. {_marks(fitted, fit, 0)}"
+
+
+def _value(fit: Fit, key: SettingKey) -> str:
+    low, high = fit.intervals.get(key, (math.nan, math.nan))
+    return f"{fit.values[key]:.3g}" + ("" if math.isnan(low) else f" ({low:.3g} to {high:.3g})")
+
+
+def _marks(fitted: Fitted, fit: Fit, row: int) -> str:
+    """The reasons to distrust a fit."""
+    marks = [f"{listed([*map(str, fit.at_bound)])} at bound"] if fit.at_bound else []
+    if fit.slopes.get("slope", 0) < 0:
+        marks.append("negative slope")
+    if rival := fitted.rival_as_good(fit, row):
+        marks.append(f"no better than {_called(rival)}")
+    return "; ".join(marks)
+
+
+def _called(rival: str) -> str:
+    return "the baseline" if rival == "baseline" else rival
+
+
+def recovery_report(recovery: Recovery, width: int) -> Iterator[Line]:
+    machines, counts = list(recovery.taken_for), sorted(set(recovery.participants.values()))
+    models = list(recovery.taken_for[machines[0]])
+    count = listed([f"{each:,}" for each in counts], word="or")
+    about = (
+        f"{count} participants were simulated from each machine's fit, on the log's own trials, "
+        "and were fitted again."
+    )
+    yield from ([], *wrap(about, width), [])
+    yield from wrap(("How often each was taken for each, in per cent", BOLD), width)
+    yield from _table(
+        ["taken for", *models],
+        *(
+            [f"({at})", *(f"{100 * recovery.taken_for[machine][model]:.0f}" for model in models)]
+            for at, machine in enumerate(machines, 1)
+        ),
+    )
+    key = ", ".join(f"({at}) {machine}" for at, machine in enumerate(machines, 1))
+    yield from (*wrap((f"Simulated from {key}.", DIM), width), [])
+    yield from wrap(("Each setting's correlation with its true value", BOLD), width)
+    for machine, correlations in recovery.correlations.items():
+        said = (
+            f"{name} {'does not vary' if math.isnan(r) else f'{r:z.2f}'}"
+            for name, r in correlations.items()
+        )
+        yield from wrap(", ".join(said) or "none is free", width, f"  {machine}: ")
+    yield from [[]] if recovery.warnings else []
+    for warning in recovery.warnings:
+        yield from wrap(f"{warning[0].upper()}{warning[1:]}.", width)
+
+
+def _table(names: list[str], *columns: list[str]) -> list[Line]:
+    head, *rows = aligned(names, list(columns))
+    return [line((head, DIM)), *map(line, rows)]

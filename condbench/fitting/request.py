@@ -1,30 +1,246 @@
-"""What a caller asks of a fit, whether from the command line or from Python."""
+"""What a caller asks of a fit becomes models: which machines, and which of their settings."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from condbench.design.errors import InputError
-from condbench.design.table import Table
-from condbench.fitting.fit import BASELINE, Fitted, fit_machines
-from condbench.formats.checks import unused_by_all
+import numpy as np
+
+from condbench.design.errors import InputError, Place
+from condbench.design.limits import Limit
+from condbench.design.settings import Array, Number
+from condbench.design.table import SettingKey, Source, Table
+from condbench.design.text import listed, nearest, quoted
+from condbench.fitting.fit import Fitted, fit_models
+from condbench.fitting.models import (
+    HABITUATION,
+    RIVALS,
+    TAU,
+    MachineModel,
+    Model,
+    fixed_value,
+)
+from condbench.fitting.optimiser import candidates_tried
+from condbench.fitting.responses import Responses, responses_of
+from condbench.formats.checks import check_design, lacking
 from condbench.formats.opening import MachineSpec, machine_from
-from condbench.machines import USUAL_FITS
-from condbench.machines.machine import Machine
+from condbench.machines import MACHINES, USUAL_FITS
+from condbench.machines.machine import ChannelMachine, Machine
+from condbench.reader.settings import scope_of, vocabulary_of
+
+_MOST_FREE = 6
+_WORK = Limit(
+    100_000_000_000,
+    "updates in a fit",
+    "Fit fewer participants or cues, or name other machines with --machine.",
+)
+_OF_ANY_MACHINE = ("v", "delta", HABITUATION)  # predictors
+_SAMPLE, _POINTS, _STEP = 8, 3, 1e-5  # participants, points of the cube, and the step between two
+_ALIKE = 1e-5  # the share of a setting's effect that must be its own
+
+Names = str | Sequence[str] | None  # one text may hold several, with commas between them
 
 
-def machines_to_fit(specs: Sequence[MachineSpec] | None) -> list[type[Machine]]:
-    """Those that the caller names, or else the usual ones."""
-    machines = dict.fromkeys(map(machine_from, specs or USUAL_FITS))
-    if len({machine.name for machine in machines} - {BASELINE}) < len(machines):
-        raise InputError("each machine in a fit needs a name of its own")
-    return list(machines)
+@dataclass(frozen=True)
+class Request:
+    """The same from the command line, from Python and from the bench."""
+
+    machine_specs: Sequence[MachineSpec] | None = None  # by default the usual ones
+    free: Names = None  # by default each machine's own
+    predictors: Names = None  # by default v
+    pooled: bool = False
+    intervals: bool = False
+
+    @cached_property
+    def machines(self) -> list[type[Machine]]:
+        machines = dict.fromkeys(map(machine_from, self.machine_specs or USUAL_FITS))
+        names = {machine.name for machine in machines} - {rival.name for rival in RIVALS}
+        if len(names) < len(machines):
+            raise InputError("each machine in a fit needs a name of its own")
+        return list(machines)
+
+    def models(self, table: Table) -> tuple[list[Model], list[str]]:
+        """The machines and the rivals, with warnings of whatever is left out."""
+        check_design(table)
+        if table.swept:
+            raise InputError("a fit takes one value for a setting", table.swept[0].place)
+        responses, predictors = responses_of(table), self._predictors()
+        free = None if self.free is None else self._free(table)
+        machines, warnings = self._able_machines(table, free or [], predictors)
+        wanted = [_model(responses, machine, free, predictors) for machine in machines]
+        for model in wanted:
+            _check_work(model, self.intervals)
+        models: list[Model] = []
+        for model in wanted:
+            models.append(kept := _identifiable(model, must=free is not None))
+            fixed = (key for key in model.settings if key not in kept.settings)
+            warnings += (
+                f"these trials cannot fit {kept.name}'s {k}, so it is fixed" for k in fixed
+            )
+        models += (rival(responses) for rival in RIVALS)
+        return models, [*table.warnings, *responses.warnings, *warnings]
+
+    def _predictors(self) -> list[str]:
+        machines = (*MACHINES.values(), *self.machines)
+        known = [*dict.fromkeys([*_OF_ANY_MACHINE, *(t for m in machines for t in m.traces)])]
+        names = _split(self.predictors) or ["v"]
+        for name in names:
+            if name not in known:
+                guess = nearest(name, known)
+                mend = f"Did you mean {guess}?" if guess else f"There are {listed(known)}."
+                raise InputError(f"no such predictor as {quoted(name)}", mend=mend)
+        if names == [HABITUATION]:
+            raise InputError("habituation alone is always fitted, as a rival; add v or a trace")
+        return names
+
+    def _free(self, table: Table) -> list[SettingKey]:
+        keys, vocabulary = [], vocabulary_of(*self.machines)
+        for name in _split(self.free):
+            key = vocabulary.read_key(name, place := Place("--free", text=name))
+            entry = scope_of(table, key, Source.CALLER, place)
+            if not isinstance(key.setting, Number) or key.group or key.stage:
+                raise InputError("a free setting is a number, for all channels or for one", place)
+            keys.append(key := key._replace(channel=entry.channel))
+            if _is_fixed_for_all(table, key):
+                mend = "Leave it out of --set, or out of --free."
+                raise InputError(f"{key} is both set and free", place, mend)
+        if len(keys := list(dict.fromkeys(keys))) > _MOST_FREE:
+            raise InputError(f"a fit frees up to {_MOST_FREE} settings")
+        return keys
+
+    def _able_machines(
+        self, table: Table, free: Sequence[SettingKey], predictors: Sequence[str]
+    ) -> tuple[list[type[Machine]], list[str]]:
+        """Those that have all that is asked for, so that like is ranked with like."""
+        able, left_out = [], dict[str, list[str]]()
+        for machine in self.machines:
+            if not (lack := _lack_of(machine, table, free, predictors)):
+                able.append(machine)
+            elif self.machine_specs:
+                mend = f"condbench list --machine {machine.name} names its settings."
+                raise InputError(
+                    f"{machine.name} has {lack}", mend=mend if "trace" not in lack else ""
+                )
+            else:
+                left_out.setdefault(lack, []).append(machine.name)
+        reasons = [f"with {lack}: {listed(names)}" for lack, names in left_out.items()]
+        if not able:
+            raise InputError("none of the usual machines is left", mend="\n".join(reasons))
+        return able, [f"left out, {reason}" for reason in reasons]
 
 
-def fit_as_asked(
-    table: Table, machines: Sequence[type[Machine]], free: str | Sequence[str] | None, pooled: bool
-) -> Fitted:
-    """The fits, with every warning. `free` may be one text, with commas between its names."""
-    names = free.split(",") if isinstance(free, str) else free
-    fitted = fit_machines(table, machines, names, pooled)
-    return fitted._replace(
-        warnings=[*table.warnings, *unused_by_all(table, machines), *fitted.warnings]
-    )
+def fit_in_view(table: Table, machine: type[Machine], group: str) -> Fitted:
+    """One machine on one participant, as the bench asks. Other machines' settings may be set."""
+    responses = responses_of(table, [group])
+    model = _model(responses, machine, None, ["v"])
+    _check_work(model, intervals=False)
+    return fit_models([_identifiable(model, must=False), *(rival(responses) for rival in RIVALS)])
+
+
+def _check_work(model: MachineModel, intervals: bool) -> None:
+    searches = 1 + 2 * len(model.free) * intervals
+    limit = _WORK._replace(of=f"updates in a fit of {model.name}")
+    limit.check(model.updates() * candidates_tried(len(model.free)) * searches, None)
+
+
+def _split(names: Names) -> list[str]:
+    each = names.split(",") if isinstance(names, str) else map(str, names or ())
+    return [*dict.fromkeys(filter(None, map(str.strip, each)))]
+
+
+def _lack_of(
+    machine: type[Machine], table: Table, free: Sequence[SettingKey], predictors: Sequence[str]
+) -> str | None:
+    """The first thing that is asked for and that the machine does not have, as in "no alpha"."""
+    given = {entry.name for entry in table.entries if entry.source == Source.CALLER}
+    lacks = [
+        *(f"no {entry.name} to set" for entry in lacking(table, machine) if entry.name in given),
+        *(f"no {key} to free" for key in free if key.setting.name not in machine.settings),
+        *(f"no trace {p}" for p in predictors if p not in (*_OF_ANY_MACHINE, *machine.traces)),
+    ]
+    return next(iter(lacks), None)
+
+
+def _model(
+    responses: Responses,
+    machine: type[Machine],
+    free: Sequence[SettingKey] | None,
+    predictors: Sequence[str],
+) -> MachineModel:
+    if HABITUATION in predictors and TAU.setting.name in machine.settings:
+        raise InputError(f"{machine.name} has a tau of its own, so habituation cannot have one")
+    if free is None:
+        keys = _usual_free(responses.table, machine)
+    else:  # each machine has its own range for a setting
+        keys = [key._replace(setting=machine.settings[key.setting.name]) for key in free]
+    return MachineModel(responses, machine, keys, predictors)
+
+
+def _usual_free(table: Table, machine: type[Machine]) -> list[SettingKey]:
+    """Those that the machine declares or, if it declares none, its own. The caller's stay fixed."""
+    own = [
+        name
+        for name, setting in machine.settings.items()
+        if isinstance(setting, Number) and name not in ChannelMachine.settings
+    ]
+    names = own[:_MOST_FREE] if machine.free is None else machine.free
+    keys = (SettingKey(machine.settings[name]) for name in names)
+    return [key for key in keys if not _is_fixed_for_all(table, key)]
+
+
+def _is_fixed_for_all(table: Table, key: SettingKey) -> bool:
+    return all(fixed_value(table, name, key) is not None for name in table.groups)
+
+
+# Whether the trials can tell the settings apart
+
+
+def _identifiable(model: MachineModel, must: bool) -> MachineModel:
+    """Without each setting whose effect is that of earlier ones, or of the line itself."""
+    if not model.settings:
+        return model
+    effects, kept = _effects(model), list[int]()
+    for at, key in enumerate(model.settings):
+        if _own_share(effects, kept, at) > _ALIKE:
+            kept.append(at)
+        elif must:
+            others = listed([str(model.settings[each]) for each in kept])
+            if _own_share(effects, [], at) <= _ALIKE:
+                others = "the intercept and the slope"
+            cause = f"under {model.name}, these trials cannot tell {key} apart from {others}"
+            raise InputError(cause, mend=f"Leave {key} out of --free.")
+    if len(kept) == len(model.settings):
+        return model
+    return replace(model, settings=[model.settings[at] for at in kept])
+
+
+def _effects(model: MachineModel) -> Array:
+    """Points × trials × settings: how each moves the predictors, beyond what a line can undo.
+
+    Each is a share of the setting's whole effect.
+    """
+    count, responses = len(model.free), model.responses
+    rows = np.arange(min(len(responses), _SAMPLE))
+    centres = np.random.default_rng(0).uniform(0.3, 0.7, (_POINTS, 1, count))
+    steps = _STEP * np.vstack([np.zeros(count), np.eye(count), -np.eye(count)])
+    candidates = (centres + steps).reshape(-1, count)
+    points = np.broadcast_to(candidates, (len(rows), *candidates.shape))
+    found = []
+    for own, y in zip(model.by_trial(points), responses.values, strict=False):
+        own = np.nan_to_num(own[:, np.isfinite(y)].T)  # candidates × trials × predictors
+        slopes = np.sqrt(np.arange(1, own.shape[-1] + 1))  # any that do not cancel
+        around = own.reshape(_POINTS, len(steps), *own.shape[1:])
+        lines = np.insert(around[:, 0], 0, 1, axis=-1)
+        moves = ((around[:, 1 : count + 1] - around[:, count + 1 :]) @ slopes).swapaxes(1, 2)
+        found.append((moves - lines @ (np.linalg.pinv(lines) @ moves), moves))
+    beyond, whole = (np.concatenate(each, axis=1) for each in zip(*found, strict=True))
+    shares: Array = beyond / np.maximum(np.linalg.norm(whole, axis=1, keepdims=True), 1e-12)
+    return shares
+
+
+def _own_share(effects: Array, others: list[int], at: int) -> float:
+    """How much of a setting's effect some others cannot have: the median over the points."""
+    shares = []
+    for own, rest in zip(effects[..., at], effects[..., others], strict=True):
+        shares.append(np.linalg.norm(own - rest @ np.linalg.lstsq(rest, own)[0] if others else own))
+    return float(np.median(shares))

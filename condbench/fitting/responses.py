@@ -1,140 +1,156 @@
-"""The participants' responses, and how well any candidate settings of a machine fit them."""
+"""What is fitted: each participant's responses, trial by trial."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
-from condbench.design.errors import Place
-from condbench.design.limits import AT_ONCE
-from condbench.design.settings import Array, Number
-from condbench.design.table import ResolvedSetting, SettingKey, Settings, Source, Table
-from condbench.engine import progress
-from condbench.engine.batch import Batch, alike
+from condbench.design.channels import Channels
+from condbench.design.columns import length
+from condbench.design.errors import InputError, Place
+from condbench.design.settings import Array, General
+from condbench.design.table import Outcome, Table
+from condbench.design.text import counted, listed
 from condbench.engine.lattice import lattice_of
-from condbench.engine.measures import Measure
-from condbench.engine.scan import quietly
-from condbench.engine.timeline import Timeline
-from condbench.fitting.likelihood import Line, least_squares, logistic
-from condbench.machines.machine import Machine
+from condbench.fitting import regression
 
-_FIT = Place("fit")
+_LEAST_RESPONSES = 8
+_OUTCOMES = {Outcome.NOTHING: 0, Outcome.F: 1, Outcome.PROBE: np.nan}
 
 
+@dataclass(frozen=True, eq=False)
 class Responses:
-    def __init__(self, table: Table, names: Sequence[str], choices: Array | None) -> None:
-        """With `choices`, the two values that a response takes, the link is logistic."""
-        self.table, self.names, self.is_choice = table, names, choices is not None
-        by_column = [lattice_of(table, name).columns.responses for name in names]
-        self._y = [
-            y if choices is None else (y - choices[0]) / np.ptp(choices)
-            for y in by_column
-            if y is not None
-        ]
-        self.counts = np.array([np.isfinite(y).sum() for y in self._y])
+    """A row for each participant, and the one way in which their responses follow a line.
 
-    def arrays(self, rows: Sequence[int]) -> tuple[Array, Array]:
+    A rating is the line plus Gaussian noise. For a choice, the line is the log odds of a 1.
+    """
+
+    table: Table
+    names: Sequence[str]  # of the table's groups; in a simulation one may come several times
+    values: Sequence[Array]  # by trial, with NaN where there is none
+    is_choice: bool = False
+    warnings: Sequence[str] = ()
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def counts(self) -> Array:
+        return np.array([np.isfinite(y).sum() for y in self.values])
+
+    @cached_property
+    def sums_of_squares(self) -> list[float]:
+        """Of each participant's responses, about their mean."""
+        return [self.sse(row, np.nanmean(y)) for row, y in enumerate(self.values)]
+
+    def sse(self, row: int, expected: Array | np.floating[Any]) -> float:
+        errors = self.values[row] - expected
+        errors = errors[np.isfinite(self.values[row])]
+        return float(errors @ errors)
+
+    @property
+    def seed(self) -> int:
+        seed: int = self.table.settings[self.table.group_names[0]].value(General.seed)
+        return seed
+
+    # The response model
+
+    def best_line(
+        self, predictors: Sequence[Array], y: Array, scored: Array, is_rough: bool
+    ) -> regression.Line:
+        if self.is_choice:
+            return regression.logistic(predictors, y, scored, is_rough)
+        return regression.least_squares(predictors, y, scored)
+
+    def expected(self, line: Array) -> Array:
+        """The mean response where the line has these values."""
+        return 0.5 + 0.5 * np.tanh(line / 2) if self.is_choice else line
+
+    def simulated(self, expected: Sequence[Array], repeats: int, rng: np.random.Generator) -> Self:
+        """New responses about their means, on the same trials and with the same noise and gaps."""
+        values = []
+        for y, mean in [*zip(self.values, expected, strict=True)] * repeats:
+            if self.is_choice:
+                drawn = (rng.random(len(y)) < mean).astype(float)
+            else:
+                drawn = rng.normal(mean, np.sqrt(np.nanmean((y - mean) ** 2)))
+            values.append(np.where(np.isfinite(y), drawn, np.nan))
+        return replace(self, names=[*self.names] * repeats, values=values)
+
+    def only(self, rows: Sequence[int]) -> Self:
+        names, values = [self.names[row] for row in rows], [self.values[row] for row in rows]
+        return replace(self, names=names, values=values)
+
+    def padded(self, rows: Sequence[int]) -> tuple[Array, Array]:
         """Participants × trials: the responses, and 1 where there is one."""
-        y = np.full((len(rows), max(len(self._y[row]) for row in rows)), np.nan)
-        for own, row in zip(y, rows, strict=True):
-            own[: len(self._y[row])] = self._y[row]
+        y = side_by_side([self.values[row] for row in rows], np.nan)
         return np.nan_to_num(y), np.isfinite(y).astype(float)
 
-    @quietly
-    def line(self, v: Array, y: Array, scored: Array) -> Line:
-        return (logistic if self.is_choice else least_squares)(v, y, scored)
+    # The trials
 
-    def baseline(self) -> Line:
-        """A machine that learns nothing."""
-        arrays = (self.arrays([row]) for row in range(len(self.names)))
-        lines = [self.line(np.zeros((*y.shape, 1)), y, scored) for y, scored in arrays]
-        return Line._make(np.concatenate(each) for each in zip(*lines, strict=True))
+    def cue_sets(self, row: int) -> Array:
+        """For each trial, a number that is the same where the cues are."""
+        group, numbers = self.table.groups[self.names[row]], dict[object, int]()
+        kinds = [numbers.setdefault(trial[0].cues, len(numbers)) for trial in group.trials]
+        return np.array(kinds)[group.sequence]
+
+    def columns(self, row: int) -> tuple[Array, Array]:
+        """For each trial, from 0: the column at which it starts, and that of its outcome."""
+        group = self.table.groups[self.names[row]]
+        if len(lattice_of(self.table, group.name).columns) == len(group.sequence):
+            return np.arange(len(group.sequence)), np.arange(len(group.sequence))
+        alone = (group._replace(sequence=np.array([kind])) for kind in range(len(group.trials)))
+        widths = np.array([length(self.table, each) for each in alone])[group.sequence]
+        starts, duration = (
+            widths.cumsum() - widths,
+            self.table.settings[group.name].value(General.duration),
+        )
+        return starts, starts + np.minimum(widths, duration) - 1
+
+    def trials(self, row: int) -> dict[str, list[Any]]:
+        """The columns that say what each of a participant's trials was."""
+        group = self.table.groups[self.names[row]]
+        channels = Channels(group.channels, self.table.channels)
+        events, sequence = [trial[0] for trial in group.trials], group.sequence.tolist()
+        cues = [channels.name(event.cues) for event in events]
+        return {
+            "participant": [group.name] * len(sequence),
+            "trial": [*range(1, len(sequence) + 1)],
+            "cues": [cues[kind] for kind in sequence],
+            "outcome": [_OUTCOMES[events[kind].outcome] for kind in sequence],
+            "response": self.values[row].tolist(),
+        }
 
 
-def with_candidates(
-    table: Table, participant: str, values: Mapping[SettingKey, object]
-) -> Settings:
-    """A participant's settings, with a fit's beating the file's and yielding to the caller's.
-
-    An earlier fit in the bench is left out.
-    """
-    own = [
-        ResolvedSetting(key.setting.name, value, Source.CALLER, _FIT, key.channel)
-        for key, value in values.items()
-    ]
-    free = {(entry.name, entry.channel) for entry in own}
-    given = (
-        entry
-        for entry in table.settings[participant].entries
-        if entry.source < Source.BENCH or entry.stages or (entry.name, entry.channel) not in free
-    )
-    return Settings([*own, *given], table.groups[participant])
-
-
-def fixed_value(table: Table, participant: str, key: SettingKey) -> float | None:
-    """The value that the caller has given a free setting for one participant, if any."""
-    entry = with_candidates(table, participant, {key: None}).entry(key.setting.name, key.channel)
-    return entry.value if entry and entry.place is not _FIT else None
+def responses_of(table: Table, names: Sequence[str] = ()) -> Responses:
+    """Those of some participants or, by default, of all who have enough to be fitted."""
+    every = {name: y for name, group in table.groups.items() if (y := group.responses) is not None}
+    if not every:
+        mend = "A fit needs a trial log with a column of responses. Name it with --response."
+        raise InputError("there are no responses here", Place(table.file), mend)
+    levels = np.unique(np.concatenate([y[np.isfinite(y)] for y in every.values()]))
+    if is_choice := len(levels) == 2:
+        every = {name: (y - levels[0]) / (levels[1] - levels[0]) for name, y in every.items()}
+    can_be_fitted = {name: is_enough(every[name]) for name in names or every}
+    why = f"fewer than {_LEAST_RESPONSES} responses, or the same one throughout"
+    if not (kept := [name for name, can in can_be_fitted.items() if can]):
+        raise InputError(f"there is nothing to fit: {why}", Place(table.file))
+    warnings = []
+    if others := [name for name, can in can_be_fitted.items() if not can]:
+        warnings = [f"{counted(len(others), 'participant')} left out, with {why}: {listed(others)}"]
+    return Responses(table, kept, [every[name] for name in kept], is_choice, warnings)
 
 
-class Model:
-    """A machine with some of its settings free. A point of the unit cube gives them values."""
+def is_enough(responses: Array) -> bool:
+    given = responses[np.isfinite(responses)]
+    return len(given) >= _LEAST_RESPONSES and bool(np.ptp(given))
 
-    def __init__(
-        self, responses: Responses, machine: type[Machine], free: Sequence[SettingKey]
-    ) -> None:
-        self.responses, self.machine, self.free = responses, machine, free
-        self._batches = lru_cache(2)(self._in_batches)
 
-    def values(self, points: Array) -> dict[SettingKey, Array]:
-        settings = (key.setting for key in self.free)
-        ranges = [each.searched for each in settings if isinstance(each, Number)]
-        return {key: ranges[at].at(points[..., at]) for at, key in enumerate(self.free)}
-
-    def lines(self, rows: Array, points: Array) -> Line:
-        """For some participants, given participants × candidates × free settings."""
-        fields = np.empty((len(Line._fields), *points.shape[:2]))
-        for places, candidates, v, diverged, y, scored in self.predictions(rows, points):
-            fields[:, places, candidates] = self.responses.line(v, y, scored)
-            worth = fields[0, places, candidates]
-            fields[0, places, candidates] = np.where(diverged | np.isnan(worth), -np.inf, worth)
-        return Line._make(fields)
-
-    def predictions(
-        self, rows: Array, points: Array
-    ) -> Iterator[tuple[Array, slice, Array, Array, Array, Array]]:
-        """In pieces: which participants and candidates, v, which diverge, and the responses."""
-        count = points.shape[1]
-        for places, batch, y, scored in self._batches(tuple(rows.tolist()), count):
-            at_once = max(AT_ONCE // y.size, 32)
-            for start in range(0, count, at_once):
-                progress.report(0)
-                some = slice(start, start + at_once)
-                timeline = Timeline(self._swept(batch, rows[places], points[places, some]), room=1)
-                v = timeline.record([Measure("v")])[0, ..., 0].swapaxes(0, 1)
-                v[np.isnan(v)] = 0  # rest, and what has never been seen, predict nothing
-                yield places, some, v, timeline.diverged, y, scored
-
-    def _swept(self, batch: Batch, rows: Array, points: Array) -> Batch:
-        """The candidates are a sweep, in which each participant has values of their own."""
-        table, names, values = self.responses.table, self.responses.names, self.values(points)
-        settings = [
-            with_candidates(table, names[row], {key: each[at] for key, each in values.items()})
-            for at, row in enumerate(rows.tolist())
-        ]
-        return replace(batch, settings=settings, sweep_size=points.shape[1])
-
-    def _in_batches(
-        self, rows: tuple[int, ...], count: int
-    ) -> list[tuple[Array, Batch, Array, Array]]:
-        table, names, batches = self.responses.table, self.responses.names, []
-        places = {lattice_of(table, names[row]): at for at, row in enumerate(rows)}
-        for lattices in alike(self.machine, places):
-            cells = max(len(lattices[0].columns), len(lattices[0].learners(self.machine)))
-            size = max(AT_ONCE // (cells * min(count, 64)), 1)
-            for some in (lattices[at : at + size] for at in range(0, len(lattices), size)):
-                own = np.array([places[lattice] for lattice in some])
-                responses = self.responses.arrays([rows[at] for at in own])
-                batches.append((own, Batch.of(self.machine, some), *responses))
-        return batches
+def side_by_side(rows: Sequence[Array], filler: float) -> Array:
+    """Rows of any lengths as one array."""
+    whole = np.full((len(rows), max(map(len, rows))), filler)
+    for own, row in zip(whole, rows, strict=True):
+        own[: len(row)] = row
+    return whole

@@ -1,7 +1,5 @@
 """The last checks on a table, which must wait for the caller's machine and settings."""
 
-from collections.abc import Sequence
-
 from condbench.design.columns import context_of, lay_out, without_probes
 from condbench.design.errors import Problems
 from condbench.design.settings import General
@@ -62,12 +60,6 @@ def check_runnable(table: Table) -> list[str]:
         keys = [table.key_of(given) for given in table.entries if given.is_for_a_compound]
         warnings += [f"{key} has no effect, as unique-cues is off" for key in keys[:1]]
     return [*table.warnings, *warnings, *machine.warnings(table)]
-
-
-def unused_by_all(table: Table, machines: Sequence[type[Machine]]) -> list[str]:
-    """A warning for each setting that none of the machines has."""
-    names = set.intersection(*({given.name for given in lacking(table, each)} for each in machines))
-    return [f"{name} has no effect, as no machine here has it" for name in sorted(names)]
 
 
 def lacking(table: Table, machine: type[Machine]) -> list[ResolvedSetting]:

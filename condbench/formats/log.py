@@ -57,13 +57,16 @@ def read_log(sheet: Sheet, options: LogOptions, amounts: Sequence[str] = ()) -> 
     sheet = sheet.keeping(is_kept)
     limits.COLUMNS.check(len(sheet.rows), Place(sheet.file))
     refuse_lines_that_are_no_trials(sheet)
+    is_scored, _ = lines_matching(sheet, "scored", options.scored)
     roles = find_roles(sheet, options, filters)
 
     has_sizes = _has_sizes(sheet, roles.outcome, amounts)
     outcomes = _sizes(sheet, roles.outcome) if has_sizes else _outcomes(sheet, roles)
     cues = _Cues(sheet, roles.cues, options.compounds)
-    responses = _responses(sheet, roles.response, options.missing)
-    if responses is not None:
+    responses = None
+    if roles.response.columns:
+        responses = np.full(len(sheet.rows), np.nan)
+        responses[is_scored] = _responses(sheet.keeping(is_scored), roles.response, options.missing)
         has_no_cue = np.array([not each for each in cues.by_row])
         _check_responses_with_no_cue(
             sheet, roles, np.flatnonzero(np.isfinite(responses) & has_no_cue)
@@ -383,10 +386,8 @@ def _refuse_outcome_in_cue(sheet: Sheet, at: int, patterns: str, reinforced: set
 # Responses
 
 
-def _responses(sheet: Sheet, role: Role, missing: object) -> Array | None:
+def _responses(sheet: Sheet, role: Role, missing: object) -> Array:
     """A number for each row, or NaN where there is none."""
-    if not role.columns:
-        return None
     at, cells = role.columns[0], sheet.column(role.columns[0])
     given = missing if isinstance(missing, list | tuple | set) else str(missing or "").split(",")
     codes = {_as_code(str(code).strip()) for code in ([0] if missing == 0 else given)}

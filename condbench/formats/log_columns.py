@@ -40,6 +40,7 @@ class LogOptions(NamedTuple):
     compounds: str | None = None  # letters, words or names
     missing: Any = None  # CODE[,CODE], a number, or a list of them
     where: Names = None  # each is COL=PATTERN
+    scored: Names = None  # likewise: the lines whose responses count
 
 
 class Role(NamedTuple):

@@ -30,7 +30,16 @@ from condbench.reader.settings import (
 )
 
 # The options that say how to read a trial log. They are the fields of `LogOptions`.
-LOG_OPTIONS = ("participant", "cues", "outcome", "response", "compounds", "missing", "where")
+LOG_OPTIONS = (
+    "participant",
+    "cues",
+    "outcome",
+    "response",
+    "compounds",
+    "missing",
+    "where",
+    "scored",
+)
 
 MachineSpec = str | os.PathLike[str] | type[Machine]  # a name, a rule's file or a class
 

@@ -74,7 +74,7 @@ def _participants(table: Table) -> Iterator[tuple[str, str]]:
     given = responses[np.isfinite(responses)]
     said = counted(len(given), "response")
     said += f" from {given.min():.4g} to {given.max():.4g}" if len(given) else ""
-    said += f", {len(responses) - len(given):,} missing" if len(given) < len(responses) else ""
+    said += f", {len(responses) - len(given):,} with none" if len(given) < len(responses) else ""
     contexts = listed([*dict.fromkeys(_context(table, group) for group in groups)], 3, "or")
     yield counted(len(groups), "participant"), f"{each}; {said}; context {contexts}"
 

@@ -2,14 +2,19 @@
 
 import random
 import sys
+import warnings
+from functools import partial
 
 import numpy as np
+import pandas as pd
 from scipy.optimize import minimize
 
 import condbench
 from condbench.machines import MACHINES
 from tests import plain
 from tests.benchmarks.timing import against, at_least, at_most, best, peak_megabytes
+
+MACHINES_TIMED = ("rescorla-wagner", "kalman", "pearce-hall")
 
 
 def people(count):
@@ -47,16 +52,34 @@ def by_scipy(machine, indexed, y):
     return min(minimize(sse, start, method="L-BFGS-B", bounds=bounds).fun for start in starts)
 
 
+def choices(folder):
+    """The same trials, with each rating taken as the chance of a 1."""
+    ratings = pd.read_csv(folder / "few.csv")
+    drawn = np.random.default_rng(0).random(len(ratings)) < ratings.rating
+    tables = [condbench.from_trials(log) for log in (ratings.assign(rating=drawn), ratings)]
+    for machine in MACHINES_TIMED:
+        ours, theirs = (best(partial(condbench.fit, table, machine)) for table in tables)
+        job = f"{machine}: choices against ratings"
+        yield at_most(job, ours / theirs, 2, "×", against(ours, theirs))
+
+
 def measure(folder):
     few, many = saved(folder / "few.csv", 40), saved(folder / "many.csv", 400)
     table, larger, given = condbench.load(few), condbench.load(many), list(people(40))
-    for machine in ("rescorla-wagner", "kalman", "pearce-hall"):
+    for machine in MACHINES_TIMED:
         ours = best(lambda machine=machine: condbench.fit(table, machine))
         theirs = best(lambda machine=machine: [by_scipy(machine, *each) for each in given], 1)
         job = f"{machine}, 40 people of 190 trials: speed-up"
-        yield at_least(job, theirs / ours, 4, "×", against(ours, theirs))
+        yield at_least(job, theirs / ours, 10, "×", against(ours, theirs))
         more = best(lambda machine=machine: condbench.fit(larger, machine), 1)
         yield at_most("  ten times the people: time", more / ours, 12, "×", against(more, ours))
+    yield from choices(folder)
+    warnings.filterwarnings("ignore", "these trials cannot tell")
+    for job, work in {
+        "kalman with intervals": lambda: condbench.fit(table, "kalman", intervals=True),
+        "recover, three machines": lambda: condbench.recover(table, MACHINES_TIMED),
+    }.items():
+        yield f"{job}, 40 people", f"{best(work, 1):,.1f} s", "", None
     script = "import condbench, sys; condbench.fit(sys.argv[1], 'pearce-hall')"
     peak = peak_megabytes(sys.executable, "-c", script, many)
     yield at_most("pearce-hall, 400 people: memory", peak, 500, " MB")

@@ -23,8 +23,9 @@ def design(rng, length):
     columns = []
     while len(columns) < length:
         chance = {cues: rng.choice([0.1, 0.5, 0.9]) for cues in CUES}
-        columns += [(cues, int(rng.random() < chance[cues])) for cues in rng.choices(CUES, k=40)]
-    return [column for column in columns if column != ("", 0)][:length]
+        drawn = [(cues, int(rng.random() < chance[cues])) for cues in rng.choices(CUES, k=40)]
+        columns += [column for column in drawn if column != ("", 0)]
+    return columns[:length]
 
 
 def predictions(machine, columns, **settings):
@@ -75,10 +76,7 @@ def test_choices_give_back_their_rate():
 def test_responses_give_back_their_machine(machine, as_choices):
     _, table = simulated(machine, [{}] * 3, 500 if as_choices else 160, as_choices=as_choices)
     fits = condbench.fit(table, ["rescorla-wagner", "kalman", "configural"])
-    assert [(rank.machine, rank.wins) for rank in fits.ranking[:: len(fits.ranking) - 1]] == [
-        (machine, 3),
-        ("baseline", 0),
-    ]
+    assert (fits.ranking[0].machine, fits.ranking[0].wins) == (machine, 3)
 
 
 @pytest.mark.parametrize("as_choices", [False, True])
@@ -117,7 +115,7 @@ def test_other_settings_can_be_freed():
     [
         ("alpha,beta", "cannot tell beta apart from alpha"),
         ("lambda", "cannot tell lambda apart from the intercept and the slope"),
-        ("gamma", "cannot free all of gamma"),
+        ("gamma", "rescorla-wagner has no gamma to free"),
         ("seed", "a free setting is a number"),
     ],
 )
@@ -151,7 +149,10 @@ def test_doubtful_fits_are_marked(cli, write):
 
 def test_the_command_gives_the_bundled_logs_rates(cli):
     out = cli("fit", "simulated-ratings", "--machine", "rescorla-wagner", "--format", "csv").out
-    alphas = [float(row["alpha"]) for row in csv.DictReader(io.StringIO(out))]
+    rows = list(csv.DictReader(io.StringIO(out)))
+    machines = ["rescorla-wagner", "baseline", "habituation", "cue-means"]
+    assert [row["machine"] for row in rows] == [name for name in machines for _ in range(6)]
+    alphas = [float(row["alpha"]) for row in rows[:6]]
     assert alphas == approx([0.05, 0.1, 0.15, 0.2, 0.3, 0.4], abs=0.04)
 
 

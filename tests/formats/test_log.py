@@ -395,7 +395,9 @@ def test_several_files_that_do_not_belong_together(cli, write):
     no_cues = write("participant,shock,rating\np3,1,5\np3,0,6", "no-cues.csv")
     assert 'no-cues.csv:1:1: there is no column "cue"' in cli("fit", whole, no_cues).err
     assert "each trial log once" in cli("fit", whole, f"./{whole}").err
-    again = cli("fit", whole, LOGS / "clean.csv", "--participant", "participant", "--free", "gamma")
+    again = cli(
+        "fit", whole, LOGS / "clean.csv", "--participant", "participant", "--machine", "surprise"
+    )
     assert "p1 and p2 run on through several files" in again.err
 
 

@@ -24,7 +24,10 @@ def test_the_settings_are_those_in_force():
 def test_a_log_is_summed_over_its_participants():
     log = "id,cue,us,rating\na,tone,1,10\na,lamp,0,\nb,tone,0,30\nb,tone,1,50\nb,lamp,0,5"
     assert design_summary(condbench.parse(log))[:-1] == [
-        ("2 participants", "2 to 3 trials each; 4 responses from 5 to 50, 1 missing; context none"),
+        (
+            "2 participants",
+            "2 to 3 trials each; 4 responses from 5 to 50, 1 with none; context none",
+        ),
         ("tone", "3 trials, 2 reinforced, mean response 30"),
         ("lamp", "2 trials, 0 reinforced, mean response 5"),
     ]

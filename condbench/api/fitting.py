@@ -1,0 +1,115 @@
+"""Fits from Python. The fitting itself is imported when it is first called for."""
+
+import os
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from condbench.formats.log import read_log
+from condbench.formats.sheet import sheet_of_columns
+from condbench.design.table import Table
+from condbench.formats import paths
+from condbench.formats.log_columns import LogOptions, Names
+from condbench.formats.opening import amounts_of, MachineSpec, Options, open_logs, open_table
+
+if TYPE_CHECKING:
+    from condbench.fitting.fit import Fitted
+    from condbench.fitting.models import Model
+    from condbench.fitting.recovery import Recovery
+    from condbench.fitting.request import Request
+
+Machines = MachineSpec | Sequence[MachineSpec] | None
+
+
+class Fits(dict[str, list[Any]]):
+    """The machines' lines of `condbench fit --format csv`, as columns for `pd.DataFrame`.
+
+    Where there are several machines, the baseline's lines follow theirs.
+    """
+
+    def __init__(self, fitted: "Fitted") -> None:
+        from condbench.fitting.fit import as_columns
+
+        baseline = fitted.rivals[:1] if len(fitted.machines) > 1 else []
+        super().__init__(as_columns([*fitted.machines, *baseline]))
+        self.rivals = as_columns(fitted.rivals)
+        self.ranking = fitted.ranking()
+        self._fitted = fitted
+
+    def __repr__(self) -> str:
+        ranks = (f"{rank.machine} BIC {rank.bic:.1f}, wins {rank.wins:g}" for rank in self.ranking)
+        return f"<Fits: {'; '.join(ranks)}>"
+
+    @cached_property
+    def trials(self) -> dict[str, list[Any]]:
+        """The columns of `--format trials`: a line for each machine, participant and trial."""
+        return self._fitted.trials()
+
+    def plot(self, path: str | os.PathLike[str], force: bool = False) -> None:
+        """Draw the best machine's fit in a .svg, .pdf or .png file, as `plot --fit` does."""
+        from condbench.fitting.figure import fit_figure
+
+        paths.write_new(Path(path), fit_figure(lambda: self._fitted, Path(path).suffix), force)
+
+
+def fit(
+    data: Any,
+    machine: Machines = None,
+    *,
+    free: Names = None,
+    predictors: Names = None,
+    pooled: bool = False,
+    intervals: bool = False,
+    **settings: object,
+) -> Fits:
+    """Fit machines to a trial log, or to a table's observed figures.
+
+    `data` is a table, its path, the paths of several logs, or whatever `from_trials` takes.
+    """
+    from condbench.fitting.fit import fit_models
+    from condbench.fitting.request import Request
+
+    request = Request(_as_list(machine), free, predictors, pooled, intervals)
+    return Fits(fit_models(_models(data, request, settings), pooled, intervals))
+
+
+def recover(
+    data: Any,
+    machine: Machines = None,
+    *,
+    free: Names = None,
+    predictors: Names = None,
+    **settings: object,
+) -> "Recovery":
+    """Simulate participants from each machine's fit to a log, and fit them again."""
+    from condbench.fitting.recovery import recover
+    from condbench.fitting.request import Request
+
+    recovery = recover(_models(data, Request(_as_list(machine), free, predictors), settings))
+    for warning in recovery.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return recovery
+
+
+def _as_list(machine: Machines) -> Sequence[MachineSpec] | None:
+    return [machine] if isinstance(machine, str | os.PathLike | type) else machine
+
+
+def _models(data: Any, request: "Request", keywords: Mapping[str, object]) -> "list[Model]":
+    options = replace(Options.of_keywords(None, keywords), fitted_machines=request.machines)
+    if isinstance(data, Table):
+        table = open_table(data, options)
+    elif isinstance(data, str | os.PathLike):
+        table = open_table(paths.locate(data), options)
+    elif isinstance(data, list | tuple):
+        table = open_logs([*map(paths.locate, data)], options)
+    else:
+        table = read_log(sheet_of_columns(data), LogOptions(**options.log), amounts_of(options))
+        table = open_table(table, replace(options, log={}))
+    models, left_out = request.models(table)
+    for warning in left_out:
+        warnings.warn(warning, stacklevel=3)
+    return models

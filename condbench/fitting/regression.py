@@ -1,0 +1,170 @@
+"""How well responses follow intercept + Σ slope · predictor, for many candidates at once.
+
+A predictor is participants × trials × candidates. The responses `y` are participants × trials,
+and so is `scored`, which is 1 at a trial with a response and 0 elsewhere.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from condbench.design.settings import Array
+from condbench.engine.scan import quietly
+
+_FLAT = 1e-10  # the share of Σx² below which a predictor's variance is only rounding
+_RIDGE = 1e-10  # lets a predictor be flat, be the same as another, or separate two choices
+_NEWTON_STEPS, _SETTLED, _SETTLED_IN_A_SEARCH = 100, 1e-8, 1e-3
+_ROUGH_STEPS, _ROUGHLY_SETTLED, _SHORT_STEP = 4, 2e-2, 0.2
+_IN_CACHE = 2**16  # trials × candidates that Newton's method takes at once
+
+
+class Line(NamedTuple):
+    """Each is participants × candidates. The slopes have a last axis of predictors."""
+
+    log_likelihood: Array
+    intercept: Array
+    slopes: Array
+
+
+class _Standardised(NamedTuple):
+    """A least-squares fit in which each predictor has a mean of 0 and a variance of 1."""
+
+    means: Array
+    scales: Array  # that make the variances 1
+    slopes: Array
+    mean_y: Array
+    variance_y: Array
+    unexplained: Array  # of that variance
+
+    def line(self, log_likelihood: Array, intercept: Array, slopes: Array) -> Line:
+        """A line in these units, in those of the predictors."""
+        slopes = slopes * self.scales
+        return Line(log_likelihood, intercept - (slopes * self.means).sum(axis=-1), slopes)
+
+
+@quietly
+def least_squares(predictors: Sequence[Array], y: Array, scored: Array) -> Line:
+    """The likelihood is Gaussian, at the best variance."""
+    fit, n = _standardised(predictors, y, scored), scored.sum(axis=1, keepdims=True)
+    log_likelihood = -n / 2 * (np.log(2 * np.pi * fit.unexplained) + 1)
+    return fit.line(log_likelihood, fit.mean_y, fit.slopes)
+
+
+def _standardised(predictors: Sequence[Array], y: Array, scored: Array) -> _Standardised:
+    weights = scored / scored.sum(axis=1, keepdims=True)
+    mean_y = (y * weights).sum(axis=1, keepdims=True)
+    variance_y = ((y - mean_y) ** 2 * weights).sum(axis=1, keepdims=True)
+
+    def mean(weights: Array, values: Array) -> Array:
+        return (weights[:, np.newaxis] @ values)[:, 0]
+
+    means = np.stack([mean(weights, x) for x in predictors], axis=-1)
+    with_y = np.stack([mean(weights * (y - mean_y), x) for x in predictors], axis=-1)
+    products = np.stack([[mean(weights, a * b) for a in predictors] for b in predictors])
+    products = np.moveaxis(products, (0, 1), (-2, -1))
+    covariances = products - means[..., np.newaxis] * means[..., np.newaxis, :]
+    variances = covariances.diagonal(axis1=-2, axis2=-1)
+    scales = np.where(variances > _FLAT * (variances + means**2), variances**-0.5, 0)
+    correlations = covariances * scales[..., np.newaxis] * scales[..., np.newaxis, :]
+    slopes = _solved(correlations, with_y * scales)
+    explained = (slopes * with_y * scales).sum(axis=-1)
+    unexplained = np.maximum(variance_y - explained, _RIDGE * variance_y)
+    return _Standardised(means, scales, slopes, mean_y, variance_y, unexplained)
+
+
+def _solved(matrices: Array, vectors: Array) -> Array:
+    """NaN, and no error, where a candidate has diverged or rounding has left no answer."""
+    identity = np.eye(vectors.shape[-1])
+    matrices = matrices + _RIDGE * identity
+    has_answer = np.linalg.det(matrices) > 0
+    matrices[~has_answer] = identity
+    solutions = np.linalg.solve(matrices, vectors[..., np.newaxis])[..., 0]
+    return np.where(has_answer[..., np.newaxis], solutions, np.nan)
+
+
+@quietly
+def logistic(predictors: Sequence[Array], y: Array, scored: Array, is_rough: bool = False) -> Line:
+    """The line gives the log odds that y is 1. A rough one is quicker, and will do for a search."""
+    fit = _standardised(predictors, y, scored)
+    # Newton's method starts from the discriminant, which least squares gives at no cost.
+    noise = np.maximum(fit.unexplained, fit.variance_y / 10)
+    shift = (fit.mean_y - 0.5) * (fit.variance_y - fit.unexplained) / (noise * fit.variance_y)
+    intercepts = np.log(fit.mean_y / (1 - fit.mean_y)) + shift
+    lines = np.concatenate([intercepts[..., np.newaxis], fit.slopes / noise[..., np.newaxis]], -1)
+
+    precision = np.float32 if is_rough else np.float64
+    log_likelihood = np.empty(intercepts.shape)
+    for rows, candidates in _blocks(*predictors[0].shape):
+        signs = ((2 * y[rows] - 1) * scored[rows]).astype(precision)[:, np.newaxis]
+        own = lines[rows, candidates]
+        design: Array = np.empty((*own.shape, y.shape[1]), precision)
+        design[:, :, 0] = signs
+        for at, x in enumerate(predictors):
+            z, cell = design[:, :, at + 1], (rows, candidates, at, np.newaxis)
+            np.subtract(x[rows, :, candidates].swapaxes(1, 2), fit.means[cell], out=z)
+            z *= fit.scales[cell].astype(precision)
+            z *= signs
+        runs = own.shape[0] * own.shape[1]
+        best, worth = _newton(design.reshape(runs, *design.shape[2:]), own.reshape(runs, -1))
+        lines[rows, candidates] = best.reshape(own.shape)
+        log_likelihood[rows, candidates] = worth.reshape(own.shape[:2])
+    # A trial with no response was given even odds.
+    log_likelihood += np.log(2) * (1 - scored).sum(axis=1, keepdims=True)
+    return fit.line(log_likelihood, lines[..., 0], lines[..., 1:])
+
+
+def _blocks(participants: int, trials: int, candidates: int) -> list[tuple[slice, slice]]:
+    runs = _IN_CACHE // trials + 1
+    rows = runs // candidates + 1
+    return [
+        (slice(row, row + rows), slice(start, start + runs))
+        for row in range(0, participants, rows)
+        for start in range(0, candidates, runs)
+    ]
+
+
+def _newton(design: Array, guesses: Array) -> tuple[Array, Array]:
+    """The best lines and their log-likelihoods.
+
+    `design` is runs × coefficients × trials, with its sign reversed where the response is 0. A run
+    leaves the batch once its next step would gain next to nothing. In single precision the last
+    step's gain is only estimated, and runs that are slow to settle go on in double precision.
+    """
+    lines, steps, active = np.zeros(guesses.shape), guesses, np.arange(len(guesses))
+    worth = np.full(len(lines), -np.log(2) * design.shape[-1])
+    settled = _SETTLED_IN_A_SEARCH if design.dtype == np.float32 else _SETTLED
+    for count in range(_NEWTON_STEPS):
+        design = design.astype(float) if count == _ROUGH_STEPS else design
+        tried = lines[active] + steps
+        reached, gradient, curvature = _derivatives(design, tried)
+        newton = _solved(curvature, gradient)
+        gain = (newton * gradient).sum(axis=-1) / 2
+
+        is_better = (reached >= worth[active] - settled) & np.isfinite(gain)
+        if design.dtype == np.float32:
+            is_done = (abs(gain) < _ROUGHLY_SETTLED) & (abs(newton).max(axis=-1) < _SHORT_STEP)
+        else:
+            is_done = gain < settled
+        is_done &= is_better
+        lines[active[is_better]] = (tried + is_done[:, np.newaxis] * newton)[is_better]
+        worth[active[is_better]] = (reached + is_done * gain)[is_better]
+        steps = np.where(is_better[:, np.newaxis], newton, steps / 2)
+        if not (is_open := ~is_done & np.isfinite(steps).all(axis=-1)).all():
+            active, steps, design = active[is_open], steps[is_open], design[is_open]
+        if not len(active):
+            break
+    return lines, worth
+
+
+def _derivatives(design: Array, lines: Array) -> tuple[Array, Array, Array]:
+    """The log-likelihood at each line, its gradient and its curvature."""
+    p = (-lines[:, np.newaxis].astype(design.dtype) @ design)[:, 0]
+    p = np.reciprocal(np.exp(p, out=p) + 1, out=p)  # of the response that was given
+    q = 1 - p
+    weighted = design * (p * q)[:, np.newaxis]
+    return (
+        np.log(p).sum(axis=-1) - _RIDGE / 2 * (lines**2).sum(axis=-1),
+        np.vecdot(design, q[:, np.newaxis]) - _RIDGE * lines,
+        np.vecdot(weighted[:, :, np.newaxis], design[:, np.newaxis]).astype(float),
+    )
