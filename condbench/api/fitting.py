@@ -8,12 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from condbench.formats.log import read_log
-from condbench.formats.sheet import sheet_of_columns
 from condbench.design.table import Table
 from condbench.formats import paths
+from condbench.formats.log import read_log
 from condbench.formats.log_columns import LogOptions, Names
-from condbench.formats.opening import amounts_of, MachineSpec, Options, open_logs, open_table
+from condbench.formats.opening import MachineSpec, Options, amounts_of, open_logs, open_table
+from condbench.formats.sheet import sheet_of_columns
 
 if TYPE_CHECKING:
     from condbench.fitting.fit import Fitted

@@ -95,7 +95,7 @@ class Parser(ArgumentParser):
             group.add_argument(name, action=action, metavar=value, help=about)
 
     def add_logs_and_machines(self) -> None:
-        about = "a CSV or TSV with a header and a line for each trial, or one for each participant"
+        about = "a trial log, or one for each participant; or a table with observed figures"
         self.add("tables", "DATA", about, nargs="+")
         about = "may be repeated; default: the usual ones"
         self.add("--machine", "M", about, action="append", dest="machines")
@@ -252,7 +252,7 @@ COMMANDS = {
     "score": Command(commands.score, _score, "hold every machine against every table"),
     "sweep": Command(commands.sweep, _sweep, "follow the claims' readings across a setting"),
     "plot": Command(commands.plot, _plot, "draw the traces as a figure for a slide or a paper"),
-    "fit": Command(commands.fit, _fit, "fit the machines to the responses in a trial log"),
+    "fit": Command(commands.fit, _fit, "fit the machines to a trial log, or to observed figures"),
     "recover": Command(
         commands.recover, _recover, "see whether a log's trials can tell the machines apart"
     ),

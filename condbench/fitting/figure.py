@@ -1,5 +1,6 @@
-"""A fit as a figure: the mean response and the mean fitted value at each trial."""
+"""A fit as a figure: a log's mean response and fitted value by trial, or a table's figures."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import cycle
@@ -7,11 +8,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from condbench.design.errors import InputError
-from condbench.design.settings import Array
+from condbench.design.errors import InputError, Place
+from condbench.design.settings import Array, General
+from condbench.design.table import SettingKey, Source
 from condbench.design.text import counted
 from condbench.fitting.fit import Fitted, Solution
-from condbench.panels.figure import COLOURS, saved
+from condbench.fitting.models import MachineModel
+from condbench.panels.figure import COLOURS, saved, slide
+from condbench.reader.settings import WrittenSetting, with_settings
+from condbench.scenes.view import View
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,7 +26,23 @@ _MOST_SETS = 2 * len(COLOURS)
 
 def fit_figure(fitted: Callable[[], Fitted], suffix: str) -> Iterator[bytes]:
     """Of the machine with the least BIC. The fit is not asked for until the file can be drawn."""
-    return saved(lambda: drawn(min(fitted().machines, key=lambda each: each.bic)), suffix)
+
+    def draw() -> "Figure":
+        best = min(fitted().machines, key=lambda each: each.bic)
+        return _over_v(best) if best.model.responses.table.observed else _by_trial(best)
+
+    return saved(draw, suffix)
+
+
+def _over_v(solution: Solution) -> "Figure":
+    """The table's usual figure at the fitted settings, with its observed figures over v."""
+    model, place = solution.model, Place("--fit")
+    assert isinstance(model, MachineModel)
+    values = {SettingKey(General.machine): model.machine, **solution.settings()}
+    settings = [WrittenSetting(key, value, place) for key, value in values.items()]
+    table = with_settings(model.responses.table, settings, Source.CALLER)
+    groups = [*dict.fromkeys(line.group for line in table.observed)]
+    return slide(table, View(column=sys.maxsize), groups, ["v"])
 
 
 def means_by_trial(solution: Solution) -> dict[str, Array]:
@@ -42,7 +63,7 @@ def means_by_trial(solution: Solution) -> dict[str, Array]:
     return means
 
 
-def drawn(solution: Solution) -> "Figure":
+def _by_trial(solution: Solution) -> "Figure":
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
 

@@ -81,8 +81,8 @@ class Solution:
 
     def settings(self) -> dict[SettingKey, float]:
         """The fitted values, each with a key for its own participant."""
-        fits = self.fits
-        return {k._replace(group=f.participant): v for f in fits for k, v in f.values.items()}
+        key_for, fits = self.model.responses.key_for, enumerate(self.fits)
+        return {key_for(row, key): value for row, fit in fits for key, value in fit.values.items()}
 
     @cached_property
     def _coefficients(self) -> list[int]:
@@ -165,7 +165,7 @@ class Rank(NamedTuple):
     bic: float
     wins: float  # those that tie for a participant share the win
     at_bound: int
-    negative_slope: int
+    negative_slope: int  # or a positive one, if the figures are falling
     no_better: int  # than some rival
     medians: Mapping[str, float]
 
@@ -201,6 +201,10 @@ class Fitted:
         rival = _best([each.fits[row] for each in self.rivals])[0]
         return rival.machine if rival.bic <= fit.bic + _TIE else None
 
+    def slopes_wrongly(self, fit: Fit) -> bool:
+        """Whether the responses go against v."""
+        return fit.slopes.get("slope", 0) * self.responses.direction < 0
+
     def ranking(self) -> list[Rank]:
         wins, ranks = self.wins(), []
         for fits in (each.fits for each in self.solutions):
@@ -209,7 +213,7 @@ class Fitted:
                 bic=sum(fit.bic for fit in fits),
                 wins=round(wins[fits[0].machine], 9),
                 at_bound=sum(bool(fit.at_bound) for fit in fits),
-                negative_slope=sum(fit.slopes.get("slope", 0) < 0 for fit in fits),
+                negative_slope=sum(self.slopes_wrongly(fit) for fit in fits),
                 no_better=sum(bool(self.rival_as_good(fit, at)) for at, fit in enumerate(fits)),
                 medians={
                     str(key): median(fit.values[key] for fit in fits) for key in fits[0].values
@@ -241,7 +245,7 @@ def as_columns(solutions: Iterable[Solution]) -> Columns:
 def _trials(solution: Solution) -> Iterable[Columns]:
     model = solution.model
     assert isinstance(model, MachineModel)
-    names = ("v", "delta", *model.machine.traces)
+    names = model.figure_names
     figures = replace(model, predictors=names).by_trial(solution.points[:, np.newaxis])
     for row, (fitted, own) in enumerate(zip(solution.expected, figures, strict=True)):
         own = own[..., 0]

@@ -19,11 +19,11 @@ from condbench.engine import progress
 from condbench.engine.batch import Batch, alike
 from condbench.engine.lattice import Lattice, lattice_of
 from condbench.engine.measures import Measure
-from condbench.engine.narrowing import Narrowing
 from condbench.engine.timeline import Timeline
 from condbench.fitting.regression import Line
 from condbench.fitting.responses import Responses, side_by_side
 from condbench.machines.machine import Machine
+from condbench.results.observed import block_means
 
 HABITUATION = "habituation"
 _FIT = Place("fit")
@@ -219,21 +219,32 @@ class MachineModel(Model):
     def fixed(self, row: int, key: SettingKey) -> float | None:
         return fixed_value(self.responses.table, self.responses.names[row], key)
 
-    def updates(self) -> float:
-        """How many numbers it changes, for one candidate over all the trials."""
-        batches = (own.batch for own in self._batches(tuple(range(len(self.responses))), 1))
-        return sum(len(batch) * batch.size * Narrowing(batch).share for batch in batches)
+    @property
+    def figure_names(self) -> Sequence[str]:
+        """What it can give for each trial."""
+        return ("v", "delta", *self.machine.traces)
+
+    def batches(self) -> list[Batch]:
+        """All that it runs for one candidate."""
+        return [own.batch for own in self._batches(tuple(range(len(self.responses))), 1)]
 
     def pieces(self, rows: Array, points: Array) -> Iterator[Piece]:
         count = points.shape[1]
         for own in self._batches(tuple(rows.tolist()), min(count, 2 * _LEAST_AT_ONCE)):
-            at_once = max(AT_ONCE // own.cells, min(_LEAST_AT_ONCE, 16 * AT_ONCE // own.cells), 1)
-            for some in (slice(at, at + at_once) for at in range(0, count, at_once)):
+            for some in _some_at_a_time(count, own.cells):
                 values = self.values(points[own.places, some])
-                batch = swept(own.batch, self.responses.table, own.names, self.settings, values)
-                timeline = Timeline(replace(batch, sweep_size=len(range(count)[some])))
+                timeline = self._timeline(own.batch, own.names, points[own.places, some])
                 predictors = self._recorded(timeline, own, values)
                 yield Piece(own.places, some, predictors, timeline.diverged)
+
+    def _timeline(self, batch: Batch, groups: Sequence[str], points: Array) -> Timeline:
+        """The candidates are a sweep, in which each group has values of its own."""
+        table, values = self.responses.table, self.values(points)
+        settings = [
+            _with_candidates(table, name, {key: values[key][at] for key in self.settings})
+            for at, name in enumerate(groups)
+        ]
+        return Timeline(replace(batch, settings=settings, sweep_size=points.shape[1]))
 
     def _recorded(
         self, timeline: Timeline, own: "_Participants", values: Mapping[SettingKey, Array]
@@ -292,6 +303,47 @@ class MachineModel(Model):
         return found
 
 
+class ObservedModel(MachineModel):
+    """A machine's mean v over the block of each observed figure. All the groups share settings."""
+
+    figure_names = ("v",)
+
+    def fixed(self, row: int, key: SettingKey) -> None:
+        return None
+
+    def batches(self) -> list[Batch]:
+        return [batch for batch, _ in self._groups]
+
+    def pieces(self, rows: Array, points: Array) -> Iterator[Piece]:
+        lines = self.responses.table.observed
+        cells = sum(max(batch.event_indices.size, batch.size) for batch in self.batches())
+        for some in _some_at_a_time(points.shape[1], cells // 4 + 1):
+            means, diverged = {}, []
+            for batch, names in self._groups:
+                timeline = self._timeline(batch, names, points[:, some].repeat(len(names), axis=0))
+                by_group = timeline.record([Measure("v")])[0].transpose(1, 2, 3, 0)
+                for name, lattice, v in zip(names, batch.lattices, by_group, strict=True):
+                    own = (line for line in lines if line.group == name)
+                    means |= {line: block_means(v, lattice.columns, line) for line in own}
+                diverged.append(timeline.diverged.any(axis=0))
+            v = np.concatenate([means[line] for line in lines], axis=-1).T[np.newaxis]
+            yield Piece(np.arange(1), some, [v], np.any(diverged, axis=0)[np.newaxis])
+
+    @cached_property
+    def _groups(self) -> list[tuple[Batch, list[str]]]:
+        """The groups that have figures, in batches."""
+        table = self.responses.table
+        names = {lattice_of(table, line.group): line.group for line in table.observed}
+        batches = (Batch.of(self.machine, each) for each in alike(self.machine, names))
+        return [(batch, [names[lattice] for lattice in batch.lattices]) for batch in batches]
+
+
+def _some_at_a_time(candidates: int, cells: int) -> list[slice]:
+    """As many candidates as fit in memory, when each needs so many numbers."""
+    at_once = max(AT_ONCE // cells, min(_LEAST_AT_ONCE, 16 * AT_ONCE // cells), 1)
+    return [slice(at, at + at_once) for at in range(0, candidates, at_once)]
+
+
 class _Participants(NamedTuple):
     """Those who run as one batch."""
 
@@ -319,21 +371,6 @@ def _before_each_column(timeline: Timeline, measure: Measure, after: Array) -> A
 
 
 # Candidates as settings
-
-
-def swept(
-    batch: Batch,
-    table: Table,
-    groups: Sequence[str],
-    keys: Sequence[SettingKey],
-    values: Mapping[SettingKey, Array],
-) -> Batch:
-    """The candidates are a sweep, in which each group has values of its own."""
-    settings = [
-        _with_candidates(table, name, {key: values[key][at] for key in keys})
-        for at, name in enumerate(groups)
-    ]
-    return replace(batch, settings=settings)
 
 
 def _with_candidates(table: Table, group: str, values: Mapping[SettingKey, object]) -> Settings:

@@ -14,7 +14,7 @@ from condbench.design.text import listed
 from condbench.engine import progress
 from condbench.fitting.fit import Columns, Fitted, Solution, fit_models, solve
 from condbench.fitting.models import Model
-from condbench.fitting.responses import is_enough
+from condbench.fitting.responses import ObservedFigures, is_enough
 
 _LEAST_SIMULATED = 30  # participants; those of a smaller log are each simulated several times
 _SAME = 1e-3  # of a setting's range: true values that differ by less have no correlation
@@ -57,6 +57,8 @@ class Recovery(NamedTuple):
 
 def recover(models: Sequence[Model]) -> Recovery:
     """Fit each machine, simulate participants from that fit, and fit every model to those."""
+    if isinstance(models[0].responses, ObservedFigures):
+        raise InputError("recovery simulates participants, and so needs a trial log")
     found, machines = Recovery({}, {}, {}), [model for model in models if not model.is_rival]
     for model in progress.track(machines):
         with progress.part(0, 1 / (len(machines) + 1)):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from condbench.design.table import SettingKey
-from condbench.design.text import counted, listed
+from condbench.design.text import listed
 from condbench.fitting.fit import Fit, Fitted, Rank
 from condbench.fitting.recovery import Recovery
 from condbench.panels.summary import aligned
@@ -25,36 +25,58 @@ _EACH = "Name one --machine to see each participant, or use --format csv."
 def fit_report(fitted: Fitted, width: int) -> Iterator[Line]:
     responses, ranks = fitted.responses, fitted.ranking()
     link = "logistic regression" if responses.is_choice else "least squares"
-    data = (
-        f"{counted(responses.counts.sum(), 'response')} of {counted(len(responses), 'participant')}"
-    )
-    yield from ([], *wrap(f"Fitted to {data}, by {link}.", width))
-    has_intervals = fitted.machines[0].edges is not None
-    for solution in fitted.machines if len(fitted.machines) == 1 or has_intervals else ():
-        yield from ([], *_participants(fitted, solution.fits))
-    yield from ([], *_ranking(ranks), [])
-    for rank in filter(lambda each: each.medians, ranks):
-        medians = ", ".join(f"{setting} {value:.3g}" for setting, value in rank.medians.items())
-        yield from wrap(f"median {medians}", width, (f"{rank.machine}: ", BOLD))
+    yield from ([], *wrap(f"Fitted to {responses.about}, by {link}.", width))
+    rivals = [_RIVALS[each.model.name] for each in fitted.rivals]
+    key = f"A lower BIC is better. Rivals learn nothing: {'; '.join(rivals)}."
+    if len(responses) == 1:
+        yield from ([], *_of_one(fitted, ranks, width))
+    else:
+        has_intervals = fitted.machines[0].edges is not None
+        for solution in fitted.machines if len(fitted.machines) == 1 or has_intervals else ():
+            yield from ([], *_participants(fitted, solution.fits))
+        yield from ([], *_of_many(ranks, width))
+        key += f" {_COUNTS}" if len(fitted.machines) == 1 else f" {_COUNTS} {_EACH}"
     if ranks[0].machine in _RIVALS:
         yield from wrap((f"No machine does better than {_called(ranks[0].machine)}.", BOLD), width)
-    rivals = listed([_RIVALS[each.model.name] for each in fitted.rivals])
-    key = f"A lower BIC is better. The rivals learn nothing: {rivals}. {_COUNTS}"
-    yield from wrap((key if len(fitted.machines) == 1 else f"{key} {_EACH}", DIM), width)
+    yield from wrap((key, DIM), width)
 
 
-def _ranking(ranks: Sequence[Rank]) -> Iterator[Line]:
+def _of_one(fitted: Fitted, ranks: Sequence[Rank], width: int) -> Iterator[Line]:
+    """The ranking for one participant or one table, and then each fit."""
+    by_name = {each.model.name: each.fits[0] for each in fitted.solutions}
+    fits = [by_name[rank.machine] for rank in ranks]
+    yield from _table(*_bics(ranks), ["r²", *(f"{fit.r2:z.2f}" for fit in fits)])
+    yield []
+    for fit in (fit for fit in fits if fit.values or fit.machine not in _RIVALS):
+        marks = "" if fit.machine in _RIVALS else _marks(fitted, fit, 0)
+        said = "; ".join(filter(None, [_values_and_slopes(fit), marks]))
+        yield from wrap(said, width, (f"{fit.machine}: ", BOLD))
+
+
+def _of_many(ranks: Sequence[Rank], width: int) -> Iterator[Line]:
+    """The ranking over all the participants, and then each setting's median."""
+
     def count(rank: Rank, participants: int) -> str:
         return "" if rank.machine in _RIVALS else str(participants)
 
     yield from _table(
-        ["machine", *(rank.machine for rank in ranks)],
-        ["BIC", *(f"{rank.bic:z,.1f}" for rank in ranks)],
-        ["ΔBIC", *(f"{rank.bic - ranks[0].bic:z,.1f}" for rank in ranks)],
+        *_bics(ranks),
         ["wins", *(f"{rank.wins:,.1f}".removesuffix(".0") for rank in ranks)],
         ["at bound", *(count(rank, rank.at_bound) for rank in ranks)],
         ["slope < 0", *(count(rank, rank.negative_slope) for rank in ranks)],
         ["no better", *(count(rank, rank.no_better) for rank in ranks)],
+    )
+    yield []
+    for rank in filter(lambda each: each.medians, ranks):
+        medians = ", ".join(f"{setting} {value:.3g}" for setting, value in rank.medians.items())
+        yield from wrap(f"median {medians}", width, (f"{rank.machine}: ", BOLD))
+
+
+def _bics(ranks: Sequence[Rank]) -> tuple[list[str], list[str], list[str]]:
+    return (
+        ["machine", *(rank.machine for rank in ranks)],
+        ["BIC", *(f"{rank.bic:z,.1f}" for rank in ranks)],
+        ["ΔBIC", *(f"{rank.bic - ranks[0].bic:z,.1f}" for rank in ranks)],
     )
 
 
@@ -71,11 +93,15 @@ def _participants(fitted: Fitted, fits: Sequence[Fit]) -> Iterator[Line]:
 
 
 def in_a_line(fitted: Fitted) -> str:
-    """One machine's fit to one participant."""
+    """One machine's fit to one participant, or to one table."""
     (fit,) = fitted.machines[0].fits
+    figures = f"{_values_and_slopes(fit)}, r² {fit.r2:z.2f}, BIC {fit.bic:,.1f}"
+    return f"{fit.machine} fits at {figures}. {_marks(fitted, fit, 0)}"
+
+
+def _values_and_slopes(fit: Fit) -> str:
     values = [f"{key} {_value(fit, key)}" for key in fit.values]
-    figures = [f"slope {fit.slopes['slope']:.3g}", f"r² {fit.r2:z.2f}", f"BIC {fit.bic:,.1f}"]
-    return f"{fit.machine} fits at {', '.join(values + figures)}. {_marks(fitted, fit, 0)}"
+    return ", ".join(values + [f"{name} {slope:.3g}" for name, slope in fit.slopes.items()])
 
 
 def _value(fit: Fit, key: SettingKey) -> str:
@@ -86,8 +112,8 @@ def _value(fit: Fit, key: SettingKey) -> str:
 def _marks(fitted: Fitted, fit: Fit, row: int) -> str:
     """The reasons to distrust a fit."""
     marks = [f"{listed([*map(str, fit.at_bound)])} at bound"] if fit.at_bound else []
-    if fit.slopes.get("slope", 0) < 0:
-        marks.append("negative slope")
+    if fitted.slopes_wrongly(fit):
+        marks.append("negative slope" if fitted.responses.direction > 0 else "positive slope")
     if rival := fitted.rival_as_good(fit, row):
         marks.append(f"no better than {_called(rival)}")
     return "; ".join(marks)

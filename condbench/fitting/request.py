@@ -1,6 +1,6 @@
 """What a caller asks of a fit becomes models: which machines, and which of their settings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,17 +11,21 @@ from condbench.design.limits import Limit
 from condbench.design.settings import Array, Number
 from condbench.design.table import SettingKey, Source, Table
 from condbench.design.text import listed, nearest, quoted
+from condbench.engine.lattice import lattice_of
+from condbench.engine.narrowing import Narrowing
 from condbench.fitting.fit import Fitted, fit_models
 from condbench.fitting.models import (
     HABITUATION,
     RIVALS,
     TAU,
+    Baseline,
     MachineModel,
     Model,
+    ObservedModel,
     fixed_value,
 )
 from condbench.fitting.optimiser import candidates_tried
-from condbench.fitting.responses import Responses, responses_of
+from condbench.fitting.responses import ObservedFigures, Responses, responses_of
 from condbench.formats.checks import check_design, lacking
 from condbench.formats.opening import MachineSpec, machine_from
 from condbench.machines import MACHINES, USUAL_FITS
@@ -65,8 +69,10 @@ class Request:
         if table.swept:
             raise InputError("a fit takes one value for a setting", table.swept[0].place)
         responses, predictors = responses_of(table), self._predictors()
+        if table.observed and predictors != ["v"]:
+            raise InputError("observed figures are fitted to v alone")
         free = None if self.free is None else self._free(table)
-        machines, warnings = self._able_machines(table, free or [], predictors)
+        machines, warnings = self._able_machines(responses, free, predictors)
         wanted = [_model(responses, machine, free, predictors) for machine in machines]
         for model in wanted:
             _check_work(model, self.intervals)
@@ -77,8 +83,8 @@ class Request:
             warnings += (
                 f"these trials cannot fit {kept.name}'s {k}, so it is fixed" for k in fixed
             )
-        models += (rival(responses) for rival in RIVALS)
-        return models, [*table.warnings, *responses.warnings, *warnings]
+        warnings += _overruled(table, wanted)
+        return [*models, *_rivals(responses)], [*table.warnings, *responses.warnings, *warnings]
 
     def _predictors(self) -> list[str]:
         machines = (*MACHINES.values(), *self.machines)
@@ -109,38 +115,38 @@ class Request:
         return keys
 
     def _able_machines(
-        self, table: Table, free: Sequence[SettingKey], predictors: Sequence[str]
+        self, responses: Responses, free: Sequence[SettingKey] | None, predictors: Sequence[str]
     ) -> tuple[list[type[Machine]], list[str]]:
-        """Those that have all that is asked for, so that like is ranked with like."""
+        """Those that can do all that is asked, so that like is ranked with like; and warnings."""
         able, left_out = [], dict[str, list[str]]()
         for machine in self.machines:
-            if not (lack := _lack_of(machine, table, free, predictors)):
+            if not (reason := next(_objections(machine, responses, free, predictors), None)):
                 able.append(machine)
             elif self.machine_specs:
-                mend = f"condbench list --machine {machine.name} names its settings."
-                raise InputError(
-                    f"{machine.name} has {lack}", mend=mend if "trace" not in lack else ""
-                )
+                raise InputError(f"{machine.name} {reason}")
             else:
-                left_out.setdefault(lack, []).append(machine.name)
-        reasons = [f"with {lack}: {listed(names)}" for lack, names in left_out.items()]
+                left_out.setdefault(reason, []).append(machine.name)
+        warnings = [f"left out ({reason}): {listed(names)}" for reason, names in left_out.items()]
         if not able:
-            raise InputError("none of the usual machines is left", mend="\n".join(reasons))
-        return able, [f"left out, {reason}" for reason in reasons]
+            raise InputError("none of the usual machines is left", mend="\n".join(warnings))
+        return able, warnings + [text for each in able for text in each.warnings(responses.table)]
 
 
 def fit_in_view(table: Table, machine: type[Machine], group: str) -> Fitted:
-    """One machine on one participant, as the bench asks. Other machines' settings may be set."""
+    """One machine on one participant, or on a table's figures, as the bench asks."""
     responses = responses_of(table, [group])
     model = _model(responses, machine, None, ["v"])
+    for reason in _too_few_figures(responses, model.settings):
+        raise InputError(f"{machine.name} {reason}")
     _check_work(model, intervals=False)
-    return fit_models([_identifiable(model, must=False), *(rival(responses) for rival in RIVALS)])
+    return fit_models([_identifiable(model, must=False), *_rivals(responses)])
 
 
 def _check_work(model: MachineModel, intervals: bool) -> None:
     searches = 1 + 2 * len(model.free) * intervals
     limit = _WORK._replace(of=f"updates in a fit of {model.name}")
-    limit.check(model.updates() * candidates_tried(len(model.free)) * searches, None)
+    updates = sum(len(each) * each.size * Narrowing(each).share for each in model.batches())
+    limit.check(updates * candidates_tried(len(model.free)) * searches, None)
 
 
 def _split(names: Names) -> list[str]:
@@ -148,17 +154,48 @@ def _split(names: Names) -> list[str]:
     return [*dict.fromkeys(filter(None, map(str.strip, each)))]
 
 
-def _lack_of(
-    machine: type[Machine], table: Table, free: Sequence[SettingKey], predictors: Sequence[str]
-) -> str | None:
-    """The first thing that is asked for and that the machine does not have, as in "no alpha"."""
+def _objections(
+    machine: type[Machine],
+    responses: Responses,
+    free: Sequence[SettingKey] | None,
+    predictors: Sequence[str],
+) -> Iterator[str]:
+    """Why a machine cannot be fitted as is asked, as in "has no alpha to set"."""
+    table = responses.table
     given = {entry.name for entry in table.entries if entry.source == Source.CALLER}
-    lacks = [
-        *(f"no {entry.name} to set" for entry in lacking(table, machine) if entry.name in given),
-        *(f"no {key} to free" for key in free if key.setting.name not in machine.settings),
-        *(f"no trace {p}" for p in predictors if p not in (*_OF_ANY_MACHINE, *machine.traces)),
-    ]
-    return next(iter(lacks), None)
+    yield from (f"has no {e.name} to set" for e in lacking(table, machine) if e.name in given)
+    yield from (f"has no {k} to free" for k in free or () if k.setting.name not in machine.settings)
+    known = (*_OF_ANY_MACHINE, *machine.traces)
+    yield from (f"has no trace {name}" for name in predictors if name not in known)
+    if HABITUATION in predictors and TAU.setting.name in machine.settings:
+        yield "has a tau of its own, beside that of habituation"
+    try:
+        for name in table.groups:
+            lattice_of(table, name).check(machine)
+    except InputError as error:
+        yield error.problems[0].cause.removeprefix(f"{machine.name} ")
+    yield from _too_few_figures(responses, _usual_free(table, machine) if free is None else free)
+
+
+def _too_few_figures(responses: Responses, free: Sequence[SettingKey]) -> Iterator[str]:
+    """A line and the settings could pass through them all, which would show nothing."""
+    if isinstance(responses, ObservedFigures) and responses.counts[0] <= 2 + len(free):
+        yield f"needs more than {2 + len(free)} figures, or fewer free settings"
+
+
+def _overruled(table: Table, models: Sequence[MachineModel]) -> Iterator[str]:
+    """A warning for each of the file's settings by channel, stage or group that a fit replaces."""
+    free = {key.setting.name for model in models for key in model.settings if not key.channel}
+    for entry in table.entries:
+        is_narrow = entry.channel or entry.group or entry.stages
+        if entry.source < Source.CALLER and entry.name in free and is_narrow:
+            yield f"a fitted {entry.name} overrules the file's {table.key_of(entry)}; --set keeps it"
+
+
+def _rivals(responses: Responses) -> list[Model]:
+    """Observed figures have no trials of their own, for habituation or the cues' means."""
+    rivals = [Baseline] if isinstance(responses, ObservedFigures) else RIVALS
+    return [rival(responses) for rival in rivals]
 
 
 def _model(
@@ -167,13 +204,12 @@ def _model(
     free: Sequence[SettingKey] | None,
     predictors: Sequence[str],
 ) -> MachineModel:
-    if HABITUATION in predictors and TAU.setting.name in machine.settings:
-        raise InputError(f"{machine.name} has a tau of its own, so habituation cannot have one")
     if free is None:
         keys = _usual_free(responses.table, machine)
     else:  # each machine has its own range for a setting
         keys = [key._replace(setting=machine.settings[key.setting.name]) for key in free]
-    return MachineModel(responses, machine, keys, predictors)
+    model = ObservedModel if isinstance(responses, ObservedFigures) else MachineModel
+    return model(responses, machine, keys, predictors)
 
 
 def _usual_free(table: Table, machine: type[Machine]) -> list[SettingKey]:

@@ -1,4 +1,4 @@
-"""What is fitted: each participant's responses, trial by trial."""
+"""What is fitted: each participant's responses by trial, or a table's observed figures."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,13 +11,13 @@ from condbench.design.channels import Channels
 from condbench.design.columns import length
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import Array, General
-from condbench.design.table import Outcome, Table
+from condbench.design.table import Event, Outcome, SettingKey, Table
 from condbench.design.text import counted, listed
 from condbench.engine.lattice import lattice_of
 from condbench.fitting import regression
+from condbench.results.observed import figures_of
 
 _LEAST_RESPONSES = 8
-_OUTCOMES = {Outcome.NOTHING: 0, Outcome.F: 1, Outcome.PROBE: np.nan}
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +54,19 @@ class Responses:
     def seed(self) -> int:
         seed: int = self.table.settings[self.table.group_names[0]].value(General.seed)
         return seed
+
+    @property
+    def direction(self) -> int:
+        """The sign that the slope on v should have."""
+        return 1
+
+    @property
+    def about(self) -> str:
+        return f"{counted(self.counts.sum(), 'response')} of {counted(len(self), 'participant')}"
+
+    def key_for(self, row: int, key: SettingKey) -> SettingKey:
+        """A setting, as it would be given for this row alone."""
+        return key._replace(group=self.names[row])
 
     # The response model
 
@@ -114,21 +127,65 @@ class Responses:
         group = self.table.groups[self.names[row]]
         channels = Channels(group.channels, self.table.channels)
         events, sequence = [trial[0] for trial in group.trials], group.sequence.tolist()
-        cues = [channels.name(event.cues) for event in events]
+        cues, outcomes = [channels.name(event.cues) for event in events], [*map(_size, events)]
         return {
             "participant": [group.name] * len(sequence),
             "trial": [*range(1, len(sequence) + 1)],
             "cues": [cues[kind] for kind in sequence],
-            "outcome": [_OUTCOMES[events[kind].outcome] for kind in sequence],
+            "outcome": [outcomes[kind] for kind in sequence],
+            "response": self.values[row].tolist(),
+        }
+
+
+def _size(event: Event) -> float:
+    """Of the outcome: 0 if none came, and NaN at a probe."""
+    if event.outcome == Outcome.PROBE:
+        return np.nan
+    return event.size if event.outcome == Outcome.F and event.size != 1 else int(event.outcome)
+
+
+class ObservedFigures(Responses):
+    """All of a table's figures as one row, in which each stands where a trial would."""
+
+    @property
+    def direction(self) -> int:
+        return -1 if self.table.settings[self.table.observed[0].group].value(General.falling) else 1
+
+    @property
+    def about(self) -> str:
+        return counted(self.counts[0], "observed figure")
+
+    def key_for(self, row: int, key: SettingKey) -> SettingKey:
+        return key
+
+    def trials(self, row: int) -> dict[str, list[Any]]:
+        blocks = [(line, at) for line in self.table.observed for at in range(len(line.figures))]
+        channels = Channels((), self.table.channels)
+        return {
+            "participant": [line.group for line, _ in blocks],
+            "trial": [at + 1 for _, at in blocks],
+            "cues": [
+                "/".join(channels.name(channels.set_of(each)) for each in line.cue_sets)
+                for line, _ in blocks
+            ],
+            "outcome": [np.nan] * len(blocks),
             "response": self.values[row].tolist(),
         }
 
 
 def responses_of(table: Table, names: Sequence[str] = ()) -> Responses:
-    """Those of some participants or, by default, of all who have enough to be fitted."""
+    """A table's figures; or those of a log's participants, by default all, who have enough."""
+    if table.observed:
+        figures = figures_of(table)
+        if len(np.unique(figures[np.isfinite(figures)])) < 2:
+            raise InputError("there is nothing to fit: the figures do not vary", Place(table.file))
+        return ObservedFigures(table, [table.name], [figures])
     every = {name: y for name, group in table.groups.items() if (y := group.responses) is not None}
     if not every:
-        mend = "A fit needs a trial log with a column of responses. Name it with --response."
+        mend = (
+            "A fit needs a trial log with a column of responses, which --response COL names;\n"
+            "or a table with figures, as in observed A: 0.1, 0.5, 0.7"
+        )
         raise InputError("there are no responses here", Place(table.file), mend)
     levels = np.unique(np.concatenate([y[np.isfinite(y)] for y in every.values()]))
     if is_choice := len(levels) == 2:

@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 from pathlib import Path
 
 import numpy as np
@@ -152,7 +153,7 @@ def test_machines_that_tie_share_the_win():
     ],
 )
 def test_a_machine_that_lacks_what_is_asked_is_left_out_or_refused(asked, lack, left):
-    with pytest.warns(UserWarning, match=f"left out, with {lack}: {RW}, pearce-hall"):
+    with pytest.warns(UserWarning, match=rf"left out \(has {lack}\): {RW}, pearce-hall"):
         assert set(condbench.fit("simulated-ratings", **asked)["machine"]) == left
     with pytest.raises(condbench.InputError, match=f"{RW} has {lack}"):
         condbench.fit("simulated-ratings", [*left, RW], **asked)
@@ -179,6 +180,19 @@ def test_a_fit_past_the_limit_is_refused_before_it_starts():
         pytest.raises(condbench.InputError, match="updates in a fit of kalman"),
     ):
         condbench.fit(log, [RW, "kalman"])
+
+
+def test_a_machine_that_takes_no_negative_sizes_is_left_out():
+    rng = np.random.default_rng(0)
+    sizes, w, ratings = rng.choice([2, 0, -1], 60).tolist(), 0, []
+    for size in sizes:
+        ratings.append(w + rng.normal(0, 0.01))
+        w += 0.3 * (size - w)
+    with pytest.warns(UserWarning) as caught:
+        fits = condbench.fit({"reward": sizes, "rating": ratings}, amounts="F")
+    assert re.match(r"left out \(takes no .*pearce-hall", str(caught[0].message))
+    assert (fits["machine"][0], fits["alpha"][0]) == (RW, approx(0.3, abs=0.01))
+    assert fits.trials["outcome"][:60] == sizes
 
 
 # Predictors and scored trials
