@@ -191,15 +191,18 @@ def check(args: Namespace) -> int:
     from condbench.cli.reports import check_report
     from condbench.results.csv_export import checks_as_csv
     from condbench.results.json_export import checks_as_json
+    from condbench.results.observed import agreement
 
     problems, options, checks = Problems(), _options(args), []
     for name in progress.track(args.tables):
         with problems.caught():
             table = _table_to_run(name, options)
-            found = verdicts(table, run_groups(table))
-            checks.append(Check(table.file, table.machine, found))
+            runs = run_groups(table, trace=bool(table.observed))
+            followed = agreement(table, runs)
+            r = followed.r if followed else None
+            checks.append(Check(table.file, table.machine, verdicts(table, runs), r))
             if args.format == "table":
-                streams.show(check_report(table, found, streams.width()))
+                streams.show(check_report(table, checks[-1], streams.width()))
     problems.raise_any()
     if args.format != "table":
         streams.write((checks_as_csv if args.format == "csv" else checks_as_json)(checks))

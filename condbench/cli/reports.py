@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from condbench.design.settings import HasSettings, plainly
 from condbench.design.table import Table
 from condbench.design.text import counted
@@ -14,8 +16,9 @@ from condbench.machines.machine import Machine
 from condbench.panels.claims import claims
 from condbench.panels.scoreboard import scoreboard
 from condbench.panels.text import BOLD, DIM, Line, fit, line, wrap
-from condbench.results.claims import Verdict
+from condbench.results.claims import Check
 from condbench.results.design_summary import design_summary
+from condbench.results.observed import figures_of
 from condbench.results.score import Score, grid_of
 
 Board = Mapping[type[Machine], Mapping[Path, Score]]
@@ -29,11 +32,16 @@ def design_report(table: Table, width: int, with_description: bool = False) -> I
         yield from wrap(text, width, (f"  {heading}: ", DIM))
 
 
-def check_report(table: Table, found: Sequence[Verdict], width: int) -> Iterator[Line]:
+def check_report(table: Table, check: Check, width: int) -> Iterator[Line]:
+    found = check.verdicts
     tally = f": {sum(map(bool, found))} of {counted(len(found), 'claim')} met" if found else ""
     yield line((table.file, BOLD), f" under {table.machine}{tally}")
     yield from design_report(table, width)
-    yield from claims(found, width)
+    if found or check.r is None:
+        yield from claims(found, width)
+    if check.r is not None:
+        figures = counted(int(np.isfinite(figures_of(table)).sum()), "observed figure")
+        yield line((f"r = {check.r:z.2f}", BOLD), f" between v and {figures}")
 
 
 def score_report(
@@ -50,6 +58,8 @@ def score_report(
         key = "A figure is the percentage of the grid below in which every claim holds."
     else:
         key = "✓ every claim holds. 2/3 or ~ some do. ✗ none does."
+        if any(score.r is not None for scores in board.values() for score in scores.values()):
+            key += " A figure is r, the correlation of v with the animals' own figures."
     yield from wrap(
         (f"{key} · no claims, or the machine cannot run it. ! a run diverges.", DIM), width
     )
@@ -62,12 +72,9 @@ def score_report(
 
 
 def scores_as_json(sections: Sequence[paths.Section], board: Board, is_grid: bool) -> str:
-    """By table and then by machine: whether the claims hold, or in what share of the grid."""
+    """By table and then by machine: whether the claims hold, in what share of the grid, or r."""
     figures = {
-        name: {
-            machine.name: scores[path].share if is_grid else scores[path].holds
-            for machine, scores in board.items()
-        }
+        name: {machine.name: scores[path].figure(is_grid) for machine, scores in board.items()}
         for section in sections
         for theme in section.values()
         for name, path in theme.items()

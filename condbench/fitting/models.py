@@ -14,7 +14,7 @@ import numpy as np
 from condbench.design.errors import Place
 from condbench.design.limits import AT_ONCE
 from condbench.design.settings import Array, HasSettings, Number, Range
-from condbench.design.table import ResolvedSetting, SettingKey, Settings, Source, Table
+from condbench.design.table import Observed, ResolvedSetting, SettingKey, Settings, Source, Table
 from condbench.engine import progress
 from condbench.engine.batch import Batch, alike
 from condbench.engine.lattice import Lattice, lattice_of
@@ -318,7 +318,7 @@ class ObservedModel(MachineModel):
         lines = self.responses.table.observed
         cells = sum(max(batch.event_indices.size, batch.size) for batch in self.batches())
         for some in _some_at_a_time(points.shape[1], cells // 4 + 1):
-            means, diverged = {}, []
+            means, diverged = dict[Observed, Array](), []
             for batch, names in self._groups:
                 timeline = self._timeline(batch, names, points[:, some].repeat(len(names), axis=0))
                 by_group = timeline.record([Measure("v")])[0].transpose(1, 2, 3, 0)
@@ -358,7 +358,8 @@ class _Participants(NamedTuple):
 
 def _before_each_column(timeline: Timeline, measure: Measure, after: Array) -> Array:
     """A trace as it stood before each column, summed over the learners that are active there."""
-    before = np.concatenate([timeline.read(measure, 0)[:, np.newaxis, ..., 0], after[:, :-1]], 1)
+    blank = timeline.read(measure, 0).reshape(after[:, :1].shape)
+    before = np.concatenate([blank, after[:, :-1]], axis=1)
     if measure.learners is None:
         return before
     batch = timeline.batch

@@ -189,7 +189,7 @@ def _overruled(table: Table, models: Sequence[MachineModel]) -> Iterator[str]:
     for entry in table.entries:
         is_narrow = entry.channel or entry.group or entry.stages
         if entry.source < Source.CALLER and entry.name in free and is_narrow:
-            yield f"a fitted {entry.name} overrules the file's {table.key_of(entry)}; --set keeps it"
+            yield f"the fit overrules the file's {table.key_of(entry)}; give it by --set to keep it"
 
 
 def _rivals(responses: Responses) -> list[Model]:
