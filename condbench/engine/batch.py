@@ -21,7 +21,7 @@ from condbench.machines import is_built_in
 from condbench.machines.column import Learners, Sets
 from condbench.machines.machine import Machine, State
 
-_SHORT = 1_000  # columns; a longer group is quicker alone
+_LONG = 4_000  # columns, past which a group is quicker alone
 _FEW_LEARNERS, _FEW_CHANNELS = 64, 5
 
 
@@ -179,18 +179,29 @@ def alike(machine_class: type[Machine], lattices: Iterable[Lattice]) -> list[lis
 def _likeness(machine_class: type[Machine], lattice: Lattice) -> Hashable:
     """What groups must share to run together."""
     columns, learners = lattice.columns, lattice.learners(machine_class)
-    if columns.order_count > 1 or len(columns) > _SHORT or len(learners) > _FEW_LEARNERS:
+    if columns.order_count > 1 or len(columns) > _LONG or len(learners) > _FEW_LEARNERS:
         return lattice
     settings = machine_class.settings.values()
     fixed = [
         lattice.value(machine_class, each) for each in settings if not isinstance(each, Number)
     ]
     width: Hashable = tuple(learners)
-    if is_built_in(machine_class) and machine_class.learners != Learners.CHANNELS:
-        width = max(len(columns.channels.own), _FEW_CHANNELS)  # another group's units do no harm
+    if _can_hold_others(machine_class, lattice):
+        width = max(len(columns.channels.own), _FEW_CHANNELS)
     changes = _changes(machine_class, lattice, lattice.settings)
     contexts = columns.context, columns.taught_context
-    return width, contexts, lattice.span, changes, lattice.sweep_size, *fixed
+    length = len(columns) > 600  # a shorter group would rest for long
+    return width, length, contexts, lattice.span, changes, lattice.sweep_size, *fixed
+
+
+def _can_hold_others(machine_class: type[Machine], lattice: Lattice) -> bool:
+    """Whether it is known to do no harm that a run has other groups' learners, never lit."""
+    if machine_class.learners != Learners.CHANNELS:
+        return is_built_in(machine_class)
+    given = (key for key in lattice.settings.given() if key[0] in machine_class.settings)
+    return is_built_in(machine_class) and not any(
+        isinstance(scope, str) or name in ("start", "unique-cues") for name, scope in given
+    )
 
 
 def _changes(machine_class: type[Machine], lattice: Lattice, settings: Settings) -> tuple[int, ...]:

@@ -16,6 +16,7 @@ from condbench.machines.column import Column, Learners, Sets
 
 BY_LEARNER = ("lit", "exact", "overlap", "sizes", "context")
 _FEW_CHANNELS = 9  # up to this, listing a set's subsets is quicker than testing every learner
+_FEW_RUNS = 8
 _MANY_UNITS = 256  # past this, a probe of a machine by unit does not visit them all
 _MANY_SETS = 32  # past this, one sum over the whole lattice answers for every set
 
@@ -43,6 +44,7 @@ class Encoder:
         self.is_probe = self.outcomes == Outcome.PROBE
         self.within = lru_cache(2**16)(self._within)
         self._kept_probes = lru_cache(32)(self._probes)
+        self._kept_columns = lru_cache(256)(self._column)
         self._whole = cache(lambda batch_axes: list(split(self._table, batch_axes)))
 
     @cached_property
@@ -62,7 +64,14 @@ class Encoder:
             return map(self._whole(indices.ndim - 1).__getitem__, indices.ravel().tolist())
         if self.is_wide:
             return (column_of(self.encode(row)) for row in indices)
+        if indices[0].size <= _FEW_RUNS:  # which often meet the same events together again
+            rows = map(tuple, indices.reshape(len(indices), -1).tolist())
+            return (self._kept_columns(row, indices.shape[1:]) for row in rows)
         return self.picked(self._table, indices)
+
+    def _column(self, row: tuple[int, ...], shape: tuple[int, ...]) -> Column:
+        indices = np.array(row).reshape(shape)
+        return _Picked(self._table, indices, any(self.is_probe[at] for at in row))
 
     def picked(self, table: Fields, indices: Array) -> Iterator[Column]:
         probed = self.is_probe[indices].reshape(len(indices), -1).any(axis=1).tolist()

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from pytest import approx
 
 import condbench
-from condbench import LEARNER, ChannelMachine, Learners, Machine
+from condbench import LEARNER, ChannelMachine, Machine
 from condbench.engine import narrowing, timeline, traces
 from condbench.machines import MACHINES, is_local
 from condbench.machines.rescorla_wagner import RescorlaWagner
@@ -231,6 +231,5 @@ def test_groups_together_give_what_each_gives_alone(machine, settings, monkeypat
         traces.Batch, "of", lambda m, own: sizes.append(len(own)) or batch_of(m, own)
     )
     ours = figures(text, machine, settings)
-    is_padded = machine not in AWKWARD and machine.learners != Learners.CHANNELS
-    assert max(sizes) == (5 if is_padded else 4)
+    assert max(sizes) == (4 if machine in AWKWARD else 5)
     assert_same(ours, plainly(monkeypatch, text, machine, settings))
