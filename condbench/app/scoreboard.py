@@ -234,7 +234,9 @@ class ScoreScreen(BaseScreen):
 
     def _row_line(self, at: int, numbers: range) -> Line:
         row = self._rows[at]
-        spans = fit(row.label, self._name_width)
+        scores = (found[path] for found in self._scores.values() for path in row.totalled)
+        label = (total_label(len(row.totalled), scores), BOLD) if row.totalled else row.label
+        spans = fit(label, self._name_width)
         for number in numbers:
             text, style = self._cell(row, machine := self._machines[number])
             style = CURSOR if self.cursor == (at, number) else style
@@ -260,7 +262,7 @@ def _rows(section: paths.Section) -> Iterator[Row]:
         yield Row((theme, DIM))
         yield from (Row((f" {name}", ""), path) for name, path in tables.items())
     totalled = [path for tables in section.values() for path in tables.values()]
-    yield Row((total_label(len(totalled)), BOLD), totalled=totalled)
+    yield Row(("", BOLD), totalled=totalled)
 
 
 def _heading_words(machine: type[Machine]) -> tuple[str, str]:

@@ -50,7 +50,7 @@ _FRAMED = Size(100, 32)  # from here on panels have frames
 _NARROW, _WIDE = 58, 150  # where the account goes under the table, and the about page beside it
 _ACCOUNT = Size(44, 5)  # the least that reads well, inside its box
 _FEW_UNIT_ROWS = 7
-_PLOT_WIDTH = 38
+_PLOT_WIDTH, _OBSERVED_WIDTH = 38, 60
 _LEAST_PLOT, _FAIR_PLOT, _GOOD_PLOT = 4, 7, 10  # rows inside its box
 
 
@@ -80,6 +80,8 @@ def capacity_of(selection: Selection, size: Size) -> Capacity:
     """How many units, plots and cards a screen of this size can show."""
     least = _PLOT_WIDTH if selection.machine.traces else _PLOT_WIDTH * 5 // 4
     plots = min(max((size.width + 2) // (least + 2), 2 if size.width >= 56 else 1), 4)
+    if selection.table.observed:  # their points need the width
+        plots = min(max(size.width // _OBSERVED_WIDTH, 1), plots)
     box = _body(selection, size)
     rows = _most_unit_rows(selection, box) - units.rows_without_units(box)
     return Capacity(rows, plots, card_capacity(selection.view.page, box), box.height)
@@ -93,7 +95,7 @@ def arranged(selection: Selection, size: Size) -> dict[str, Slot]:
     slots = {
         "header": Slot(
             Size(size.width - right.width, 1),
-            partial(header, selection, scene.verdicts if scene else (), left),
+            partial(header, selection, scene, left),
         ),
         "position": Slot(right, partial(position, selection, right)),
         "remarks": Slot(

@@ -43,6 +43,7 @@ _marks: WeakKeyDictionary[Plot, dict["XScale", str]] = WeakKeyDictionary()
 _DOT_BITS = (0x40, 0x04, 0x02, 0x01), (0x80, 0x20, 0x10, 0x08)  # left and right, from the bottom
 Styler = Callable[[Series], str]
 _LEAST_STAGE_NAME = 5  # cells of one that is cut
+_RING = 0x100  # in place of a cell's dots
 _LEFT_DOTS = 0x47
 _NO_BLANKS = re.compile("[^ ]+")
 _LEVEL = "threshold"
@@ -283,7 +284,7 @@ def chart(plot: Plot, cursor: int, size: Size, style: Styler) -> Chart:
 
     canvas = _Canvas(y_scale, x_scale, margin)
     # What matters most is drawn last, so that it lies on top, and is labelled first.
-    for series in sorted(plot.series, key=lambda s: (not s.is_faint, BOLD in style(s))):
+    for series in sorted(plot.series, key=lambda s: (not s.name, not s.is_faint, BOLD in style(s))):
         canvas.draw(series, names[series], style(series), cursor)
     if plot.level is not None:
         canvas.draw_level(plot.level)
@@ -305,7 +306,7 @@ def _names_and_margin(plot: Plot, y_scale: YScale, width: int) -> tuple[dict[Ser
     number, most = 2 + max(len(format_number(each)) for each in values), width // 3 + 3
 
     def margin(names: dict[Series, str]) -> int:
-        at_ends = [name for series, name in names.items() if not series.is_in_legend]
+        at_ends = [name for series, name in names.items() if name and not series.is_in_legend]
         at_ends += [] if plot.level is None else [_LEVEL]
         return max((width_of(line(name)) + number for name in at_ends), default=0)
 
@@ -314,7 +315,12 @@ def _names_and_margin(plot: Plot, y_scale: YScale, width: int) -> tuple[dict[Ser
         names = {series: series.name for series in plot.series}
     together: dict[str, list[str]] = {}  # lines that end at one value share a label
     for series in plot.series:
-        if len(series.x) and series.x[-1] == plot.length and not series.is_in_legend:
+        if (
+            len(series.x)
+            and series.x[-1] == plot.length
+            and series.name
+            and not series.is_in_legend
+        ):
             together.setdefault(format_number(series.y[-1]), []).append(names[series])
     shared = [width_of(joined(each, ", ")) + number for each in together.values()]
     return names, max([min(margin(names), most), *(each for each in shared if each <= most)])
@@ -349,6 +355,13 @@ class _Canvas:
         count = len(series.x) if series.is_whole else int(series.x.searchsorted(cursor, "right"))
         if not count:
             return
+        self._styles.append(style)
+        if series.is_points and len(series.x) <= self._x.cells:  # few enough for a cell each
+            rows = self._y.rows - 1 - self._y.dots(series.y[:count]) // DOTS
+            cells = rows, self._x.dots(series.x[:count]) // 2
+            self._dots[cells], self._pens[cells] = _RING, len(self._styles) - 1
+            self._ends += [_End(name, style, None, "", 0, "o")] if name else []
+            return
         cell, is_right = divmod(self._x.dot(int(series.x[count - 1])), 2)
         seen = _raster(series, self._y, self._x)[:, : cell + 1].copy()
         if count < len(series.x):  # the way on to the next point must not show
@@ -359,11 +372,11 @@ class _Canvas:
             seen[:, cell] &= allowed
         under, is_drawn = self._dots[:, : cell + 1], seen > 0
         under[is_drawn] = seen[is_drawn]  # a cell has one colour, so it holds one line
-        self._styles.append(style)
         self._pens[:, : cell + 1][is_drawn] = len(self._styles) - 1
         value = None if series.is_in_legend else float(series.y[count - 1])
         sample, rank = "·" if series.is_points else "━", (BOLD in style) - series.is_faint
-        self._ends.append(_End(name, style, value, self._written(value), cell + 1, sample, rank))
+        end = _End(name, style, value, self._written(value), cell + 1, sample, rank)
+        self._ends += [end] if name else []
 
     def draw_level(self, level: float) -> None:
         """A dotted line across the canvas, which labels may cover."""
@@ -429,6 +442,7 @@ class _Canvas:
             [ord("*" if BOLD in s else "-" if s == DIM else ".") for s in self._styles]
         )
         glyphs = np.where(dots, marks[self._pens] if is_ascii else BRAILLE + dots, glyphs)
+        glyphs[dots == _RING] = ord("o")
         texts = glyphs.astype("<u4").view(f"<U{dots.shape[1]}")[:, 0].tolist()
         for row, (text, pens) in enumerate(zip(texts, self._pens.tolist(), strict=True)):
             spans, at = Line(), 0

@@ -5,7 +5,7 @@ import numpy as np
 from condbench.machines.machine import reaches
 from condbench.panels import table
 from condbench.panels.chart import plot_panel
-from condbench.panels.notation import against, claims_met, lamp, style_of, unit_name
+from condbench.panels.notation import against, claims_met, correlation, lamp, style_of, unit_name
 from condbench.panels.text import (
     BAD,
     BOLD,
@@ -88,7 +88,10 @@ def _refused(card: Card, title: Line, box: Box) -> list[Line]:
 def _machines(scene: Scene, box: Box) -> list[Line]:
     across, which = min(_grid(Page.MACHINES, box)[0], len(scene.cards)), _which(scene, "m")
     rows = [scene.cards[at : at + across] for at in range(0, len(scene.cards), across)]
-    lines = [ends(_subject(scene, box.width - width_of(which) - 1), which, box.width)]
+    subject = _subject(scene, box.width - width_of(which) - 1)
+    if scene.table.observed:
+        subject = line(("v, and what animals did (o)", BOLD), f" in {scene.group}")
+    lines = [ends(subject, which, box.width)]
     for done, cards in enumerate(rows):
         height, widths = (box.height - len(lines)) // (len(rows) - done), box.widths(len(cards))
         boxes = [box._replace(width=width, height=height) for width in widths]
@@ -99,6 +102,7 @@ def _machines(scene: Scene, box: Box) -> list[Line]:
 
 def _machine(scene: Scene, card: Card, box: Box) -> list[Line]:
     verdict = line(("  claims ", DIM), claims_met(card.verdicts)) if card.verdicts else []
+    verdict += line("  " * bool(card.agreement), correlation(card.agreement))
     title = _title(card, box.title_width - width_of(verdict), "use_machine") + verdict
     if not card.plot:
         return _refused(card, title, box)
@@ -112,12 +116,15 @@ def _groups(scene: Scene, box: Box) -> list[Line]:
     )
     rows = min(table.rows_needed(channels, box) + (not box.is_framed), box.height // 3 + 1)
     v_rows = (box.height - rows) * 2 // 5 if box.height - rows >= _ROWS_WITH_V else 0
+    v_rows = box.height - rows if scene.agreement else v_rows  # which is what was observed
     widths = box.widths(len(scene.cards))
     cards = (
         (_group(scene, card, box._replace(width=width, height=rows), v_rows), width)
         for card, width in zip(scene.cards, widths, strict=True)
     )
     lines, which = beside(cards, box.gap), _which(scene, "g")
+    if scene.agreement:
+        return lines
     title = _subject(scene, box.title_width - width_of(which) - 1)
     note = _note(scene, box.width) if box.height - len(lines) > 14 and not box.is_framed else []
     below = box.of_height(box.height - len(lines) - len(note))

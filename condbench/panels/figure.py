@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from io import BytesIO
 from itertools import cycle, groupby, pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from condbench.panels.notation import format_number
 from condbench.scenes import plots
 from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.plots import Names, Plot, Series
-from condbench.scenes.scene import ProbeResult
+from condbench.scenes.scene import ProbeResult, Selection
 from condbench.scenes.view import Capacity, Page, View, window
 
 if TYPE_CHECKING:
@@ -134,25 +134,30 @@ def slide(table: Table, view: View, groups: Sequence[str], names: Sequence[str])
         plot = plots.credit_by_group(runs, selected, None)
         return _charts([[plot]], shared._replace(titles=[""]))
     if view.page == Page.MACHINES:
-        found = _by_machine(builder, selection.machine.name, groups, selected)
+        found = _by_machine(builder, selection, groups, selected)
         shared = shared._replace(titles=[*found], caption=table.name + until)
         return _charts([[*found.values()]], shared)
     rows = [
-        [_plot(run, name, selected, view.column) for run in progress.track(runs)]
+        [_plot(builder, run, name, selected, view.column) for run in progress.track(runs)]
         for name in progress.track(_plot_names(runs, names, view))
     ]
     return _charts(rows, shared)
 
 
 def _by_machine(
-    builder: SceneBuilder, machine: str, groups: Sequence[str], unit: Names
+    builder: SceneBuilder, selection: Selection, groups: Sequence[str], unit: Names
 ) -> dict[str, Plot]:
-    """The groups' credit under a row of machines that holds this one, less any that is refused."""
+    """The groups' credit, or the observed v, under each of a row of machines that can run."""
     names, found = [*builder.machines], {}
-    for at in progress.track(window(len(names), _ACROSS, names.index(machine))):
+    for at in progress.track(window(len(names), _ACROSS, names.index(selection.machine.name))):
         with suppress(InputError):
             runs = [builder.run(group, names[at]) for group in groups]
-            found[names[at]] = plots.credit_by_group(runs, unit, None)
+            plot = (
+                builder.plot(builder.run(selection.group, names[at]), "v", ())
+                if builder.table.observed
+                else None
+            )
+            found[names[at]] = plot or plots.credit_by_group(runs, unit, None)
     return found
 
 
@@ -165,11 +170,11 @@ def _plot_names(runs: Sequence[Traces], names: Sequence[str], view: View) -> Seq
     return names or [known[0], view.plot if view.plot in known[1:] else known[1]]
 
 
-def _plot(run: Traces, name: str, selected: Names, column: int) -> Plot:
+def _plot(builder: SceneBuilder, run: Traces, name: str, selected: Names, column: int) -> Plot:
     if name in plots.IN_A_TRIAL:
         return plots.in_a_trial(run, name, run.columns.trial(min(column, len(run.columns))))
     followed = plots.followed_units(run, name, run.columns.channels.set_of(selected))
-    return plots.plot_of(run, name, followed, spread=True)
+    return builder.plot(run, name, followed, spread=True)
 
 
 def _common(titles: Iterable[str]) -> str:
@@ -206,15 +211,21 @@ def _charts(rows: list[list[Plot]], shared: _Shared) -> "Figure":
                 axes := figure.add_subplot(down, across, place, sharex=first, sharey=first)
             )
             key |= _lines(axes, plot, pens, shared.column)
-            _axes(axes, plot, with_stages=level == 0)
+            _axes(axes, plot, with_stages=level == 0, is_last=at % across == across - 1)
             axes.set_title(group if level == 0 else "", pad=18)
             mean = f"\nmean of {plot.orders:,} orders" if plot.orders > 1 else ""
             axes.set_ylabel(_common(each.title for each in row) + mean if at % across == 0 else "")
             is_timed = plot.name in plots.IN_A_TRIAL
             axes.set_xlabel("column" if row is rows[-1] and not is_timed else "")
-        names = sorted(key, key=lambda name: name in ("threshold", *(p.marks_label for p in row)))
+        names = sorted(
+            key, key=lambda name: name in ("observed", "threshold", *(p.marks_label for p in row))
+        )
         panels[across - 1].legend(
-            [key[name] for name in names], names, loc="upper left", bbox_to_anchor=(1, 1)
+            [key[name] for name in names],
+            names,
+            loc="upper left",
+            bbox_to_anchor=(1, 1),
+            borderaxespad=5 if row[across - 1].observed else 0.5,
         )
     return figure
 
@@ -282,6 +293,9 @@ def _lines(axes: "Axes", plot: Plot, pens: dict[Series, _Pen], column: int) -> d
     key: dict[str, Artist] = {}
     for series in plot.series:
         pen, (x, y, spread) = pens[series], _points(series, column)
+        if not series.name:
+            (key["observed"],) = axes.plot(x, y, "s", color=pen.colour, fillstyle="none", zorder=5)
+            continue
         # Rings show round a line that lies over theirs.
         is_twin = any(s is not series and np.array_equal(s.y, series.y) for s in plot.series)
         is_ringed = is_twin and pen.layer < 4
@@ -312,7 +326,7 @@ def _lines(axes: "Axes", plot: Plot, pens: dict[Series, _Pen], column: int) -> d
     return key
 
 
-def _axes(axes: "Axes", plot: Plot, with_stages: bool) -> None:
+def _axes(axes: "Axes", plot: Plot, with_stages: bool, is_last: bool) -> None:
     """The stages, the ticks, and limits that hold the whole run wherever its lines stop."""
     from matplotlib.ticker import MaxNLocator
 
@@ -325,6 +339,10 @@ def _axes(axes: "Axes", plot: Plot, with_stages: bool) -> None:
     axes.update_datalim([(1, plot.limits[0]), (plot.length, plot.limits[1])])
     axes.margins(y=0.1)
     axes.autoscale_view()
+    if (line := plot.observed) and is_last:
+        there_and_back: tuple[Any, Any] = lambda v: line.intercept + line.slope * v, line.as_v
+        scale = axes.secondary_yaxis("right", there_and_back)
+        scale.set_ylabel(plot.observed_label)
     if plot.labels:
         axes.set_xticks([column for column, _ in plot.labels], [text for _, text in plot.labels])
     else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from condbench.panels.notation import claims_met
+from condbench.panels.notation import claims_met, correlation
 from condbench.panels.text import (
     BOLD,
     DIM,
@@ -16,15 +16,14 @@ from condbench.panels.text import (
     width_of,
     wrap,
 )
-from condbench.results.claims import Verdict
-from condbench.scenes.scene import Selection
+from condbench.scenes.scene import Scene, Selection
 
 _LEAST_NAME = 8  # cells that a name keeps before the next one gives way
 _MOST_WARNING_LINES = 2
 _WIDE = 72  # a screen with room for the word "column"
 
 
-def header(selection: Selection, verdicts: Sequence[Verdict], size: Size) -> list[Line]:
+def header(selection: Selection, scene: Scene | None, size: Size) -> list[Line]:
     """The table, group, machine and claims. The claims give way first, and the machine last."""
     groups = selection.table.group_names
     word = "" if "group" in selection.group.lower() else "group: "
@@ -32,7 +31,8 @@ def header(selection: Selection, verdicts: Sequence[Verdict], size: Size) -> lis
         (f" {groups.index(selection.group) + 1}/{len(groups):,}" if groups[1:] else "", DIM)
     )
     machine = line(("machine: ", DIM), (selection.machine.name, BOLD))
-    tally = line(("claims ", DIM), claims_met(verdicts)) if verdicts else []
+    met, r = (claims_met(scene.verdicts), correlation(scene.agreement)) if scene else ([], [])
+    tally = joined(filter(None, [met and line(("claims ", DIM), met), r]), "  ")
 
     def parts(table: Line, group: Line, machine: Line, tally: Line, gap: str = "  ") -> Line:
         actions = "ask('table')", "ask('group')", "ask('machine')", "turn_to('claims')"
@@ -44,17 +44,17 @@ def header(selection: Selection, verdicts: Sequence[Verdict], size: Size) -> lis
         parts(table, named, machine, tally, "   "),
         parts(table, named, machine, tally),
         parts(table, group + place, machine, tally),
-        parts(table, group + place, machine, claims_met(verdicts)),
-        parts(table, group + place, machine, []),
+        parts(table, group + place, machine, r or met),
+        parts(table, group + place, machine, r),
     ):
         if width_of(choice) <= size.width:
             return [choice]
-    if width_of(machine + place) + 2 * _LEAST_NAME + 4 > size.width:
+    if width_of(machine + place + r) + 2 * _LEAST_NAME + 4 > size.width:
         machine = machine[1:]
-    room = size.width - width_of(machine + place) - 4
+    room = size.width - width_of(machine + place + r) - 4 - 2 * bool(r)
     table = clipped(table, max(room - width_of(group), min(_LEAST_NAME, room // 2)))
     group = clipped(group, room - width_of(table)) + place
-    return [clipped(parts(table, group, machine, []) if room > 1 else machine, size.width)]
+    return [clipped(parts(table, group, machine, r) if room > 1 else machine, size.width)]
 
 
 def position_width(selection: Selection, width: int) -> int:

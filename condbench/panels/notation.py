@@ -10,6 +10,7 @@ from condbench.design.table import Event
 from condbench.machines.machine import ROUNDING, reaches
 from condbench.panels.text import BAD, BOLD, DIM, GOOD, UNIT_COLOURS, Line, line
 from condbench.results.claims import Verdict
+from condbench.results.observed import Agreement
 from condbench.scenes.plots import Names
 from condbench.scenes.scene import Scene
 
@@ -102,6 +103,10 @@ def lit(on: bool, style: str = "") -> tuple[str, str]:
 
 def tick(holds: bool) -> tuple[str, str]:
     return ("✓", GOOD) if holds else ("✗", BAD)
+
+
+def correlation(agreement: Agreement | None) -> Line:
+    return line(("r = ", DIM), (format_number(round(agreement.r, 2)), BOLD)) if agreement else []
 
 
 def claims_met(verdicts: Sequence[Verdict]) -> Line:

@@ -1,16 +1,21 @@
 """Every machine against every table."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from condbench.design.text import counted
 from condbench.panels.notation import tick
 from condbench.panels.text import BAD, BOLD, DIM, GOOD, Line, fit, line, plain, width_of
-from condbench.results.score import Score
+from condbench.results.score import Score, mean_r
 
 Section = Mapping[str, Mapping[str, Sequence[Score]]]  # by theme, then by table; totalled together
 
+_HIGH_R = 0.8
+
 
 def mark(score: Score) -> tuple[str, str]:
+    if score.r is not None and not score.claims:
+        return _r(score.r), GOOD if score.r >= _HIGH_R else DIM if score.r <= 0 else ""
     if score.holds is None:
         return ("!", BAD) if score.diverged else ("·", DIM)
     if score.tried == 1:
@@ -23,17 +28,41 @@ def mark(score: Score) -> tuple[str, str]:
 
 
 def total(scores: Iterable[Score]) -> tuple[str, str]:
-    return str(sum(score.held > 0 for score in scores)), BOLD
+    """How many tables a machine holds or, where they have only observed figures, its mean r."""
+    scores = list(scores)
+    r = mean_r(scores) if _is_observed(scores) else None
+    return str(sum(score.held > 0 for score in scores)) if r is None else _r(r), BOLD
 
 
-def total_label(count: int) -> str:
+def total_label(count: int, scores: Iterable[Score]) -> str:
+    return f"mean r, of {count:,}" if _is_observed(list(scores)) else _held_label(count)
+
+
+def _held_label(count: int) -> str:
     return f"held, of {counted(count, 'table')}"
+
+
+def _is_observed(scores: Sequence[Score]) -> bool:
+    return any(s.r is not None for s in scores) and not any(s.claims for s in scores)
+
+
+def _r(r: float) -> str:
+    """A correlation in three cells, as in .93, −.4 and 1.0."""
+    text = f"{r:z.2f}" if -0.005 < r < 0.995 else f"{r:z.1f}"
+    return text.replace("0.", ".").replace("-1.0", "-1").replace("-", "−")
+
+
+def _shortened(mark: str) -> str:
+    """A mark in two cells: ~ for some claims, and r in hundredths."""
+    if "/" in mark:
+        return "~"
+    return "<0" if mark.startswith("−") else "99" if mark == "1.0" else mark.removeprefix(".")
 
 
 def scoreboard(sections: Sequence[Section], machines: Sequence[str], width: int) -> Iterator[Line]:
     """The lines of the board. Machines' names that do not fit stand in a staircase."""
     tables = [name for section in sections for theme in section.values() for name in theme]
-    names = max(width_of(line(name)) + 1 for name in (*tables, total_label(len(tables))))
+    names = max(width_of(line(name)) + 1 for name in (*tables, _held_label(len(tables))))
     is_flat = names + sum(len(machine) + 2 for machine in machines) <= width
     narrow = 4 if names // 2 + 4 * len(machines) <= width else 3
     cells = [max(len(machine) + 2, 5) if is_flat else narrow for machine in machines]
@@ -41,7 +70,7 @@ def scoreboard(sections: Sequence[Section], machines: Sequence[str], width: int)
 
     def row(name: tuple[str, str], marks: Sequence[tuple[str, str]]) -> Line:
         centred = (
-            (("~" if "/" in text and cell < 4 else text).center(cell - 1).rjust(cell), style)
+            ((_shortened(text) if cell < 4 else text).center(cell - 1).rjust(cell), style)
             for (text, style), cell in zip(marks, cells, strict=False)
         )
         return line(fit(name, names), *centred)
@@ -58,4 +87,8 @@ def scoreboard(sections: Sequence[Section], machines: Sequence[str], width: int)
         for theme, own in section.items():
             yield from [line((theme, DIM))] if theme else []
             yield from (row((f" {name}", ""), [*map(mark, scores)]) for name, scores in own.items())
-        yield row((total_label(len(rows)), BOLD), [*map(total, zip(*rows, strict=True))])
+        yield row(
+            (total_label(len(rows), chain(*rows)), BOLD), [*map(total, zip(*rows, strict=True))]
+        )
+        if min(cells, default=4) < 4 and _is_observed([*chain(*rows)]):
+            yield line(("r is in hundredths here.", DIM))

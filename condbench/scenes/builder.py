@@ -16,6 +16,7 @@ from condbench.formats.checks import lacking
 from condbench.machines import MACHINES, machine_of
 from condbench.machines.machine import Machine
 from condbench.results.claims import Verdict, verdicts, with_context
+from condbench.results.observed import Agreement, agreement
 from condbench.results.probes import Probe, probes
 from condbench.results.steps import steps
 from condbench.scenes import plots
@@ -40,7 +41,8 @@ class SceneBuilder:
         self._cautions = cache(lambda name: self.machines[name].warnings(table))
         self._notes = cache(self._notes_under)
         self._followed = lru_cache(_KEPT_PLOTS)(plots.followed_units)
-        self._plot = lru_cache(_KEPT_PLOTS)(plots.plot_of)
+        self._plot = lru_cache(_KEPT_PLOTS)(self.plot)
+        self._agreement = cache(self._agreement_of)
         self._in_a_trial = lru_cache(_KEPT_PLOTS)(plots.in_a_trial)
         self._shared = lru_cache(_KEPT_PLOTS)(self._with_peers)
         self._steps = lru_cache(4)(lambda traces, page: [*steps(traces, page.start, page.stop - 1)])
@@ -93,6 +95,7 @@ class SceneBuilder:
             note=self._note(traces, frame.column),
             notes=self._notes(selection.machine.name),
             verdicts=self._verdicts(selection.machine.name),
+            agreement=self._agreement(selection.machine.name),
             plots=self._plots(traces, view, unit, capacity.plots if view.page == Page.PLOTS else 0),
         )
         match view.page:
@@ -116,6 +119,11 @@ class SceneBuilder:
         if isinstance(traces := self._traces(group, machine), InputError):
             raise traces.with_traceback(None)
         return traces
+
+    def plot(self, run: Traces, name: str, units: tuple[Names, ...], spread: bool = False) -> Plot:
+        """A run's plot of that name. That of v has any observed figures over it."""
+        plot = plots.plot_of(run, name, units, spread)
+        return plots.with_observed(plot, run, self._agreement(run.machine.name))
 
     def selectable_units(self, selection: Selection, capacity: Capacity) -> tuple[int, list[int]]:
         """The selected unit, and those that the selection moves through."""
@@ -149,6 +157,14 @@ class SceneBuilder:
             return verdicts(self.table, {g: h for g, h in found.items() if isinstance(h, Traces)})
         except (InputError, KeyError):
             return ()
+
+    def _agreement_of(self, machine: str) -> Agreement | None:
+        """None if the table has no observed figures, or if one of their runs is refused."""
+        try:
+            runs = {line.group: self.run(line.group, machine) for line in self.table.observed}
+            return agreement(self.table, runs)
+        except InputError:
+            return None
 
     @cached_property
     def _tested_groups(self) -> list[str]:
@@ -266,6 +282,11 @@ class SceneBuilder:
             traces = self._traces(scene.group, machine)
             if isinstance(traces, InputError):
                 cards.append(replace(card, refusal=traces))
+            elif found := self._agreement(machine):
+                plot = self._plot(traces, "v", ())
+                cards.append(
+                    replace(card, plot=plot, verdicts=self._verdicts(machine), agreement=found)
+                )
             else:
                 plot = self._overlay(scene.group, machine, scene.unit_names)
                 cards.append(replace(card, plot=plot, verdicts=self._verdicts(machine)))

@@ -10,10 +10,11 @@ import numpy as np
 
 from condbench.design.columns import Columns
 from condbench.design.settings import Array, General
-from condbench.design.table import Event, Outcome, Settings
+from condbench.design.table import OBSERVED, Event, Outcome, Settings
 from condbench.engine import progress
 from condbench.engine.traces import Traces
 from condbench.machines.machine import Machine
+from condbench.results.observed import Agreement
 
 Names = tuple[str, ...]  # a set of channels, as any group can read it
 
@@ -87,6 +88,8 @@ class Plot:
     labels: Sequence[tuple[int, str]] = ()  # along x, if not the columns' numbers
     marks_label: str = ""  # the reinforcer in the table's own words
     when: str = ""  # whether its figures are from before each column or after
+    observed: Agreement | None = None  # whose figures lie over v, as points with no name
+    observed_label: str = ""
     orders: int = 1  # of which it is the mean
     aside: str = ""  # what the title leaves unsaid
 
@@ -355,6 +358,29 @@ def _limits(traces: Traces, trace: str, stage: int) -> tuple[float, float]:
     """The range of a trace up to the end of a stage, so that the axis holds still within it."""
     values = traces.first_order.trace(trace)[: traces.columns.ends[stage]]
     return float(np.nanmin(values, initial=0)), float(np.nanmax(values, initial=1))
+
+
+def with_observed(plot: Plot, traces: Traces, agreement: Agreement | None) -> Plot:
+    """A plot of v with its group's observed figures over it, if it has any. All of it is shown."""
+    lines = [line for line in traces.table.observed if line.group == traces.name]
+    if plot.name != "v" or not (lines and agreement):
+        return plot
+    series = [replace(each, is_whole=True) for each in plot.series]
+    for line in lines:
+        points = series_of("", agreement.as_v(np.array(line.figures)), is_points=True)
+        middles = traces.columns.blocks(line).mean(axis=(0, 2)) + 1
+        cues = line.cue_sets[0]
+        series.append(replace(points, x=middles[points.x - 1], unit=cues, is_whole=True))
+    label = labels_of(traces).get(OBSERVED, "what animals did")
+    return replace(
+        plot,
+        title=f"v and observed, r = {agreement.r:z.2f}".replace("-", "−"),
+        when=f"(o: {label})",
+        series=series,
+        limits=spanning([plot.limits, *(each.limits for each in series)]),
+        observed=agreement,
+        observed_label=label,
+    )
 
 
 def with_threshold(plot: Plot, traces: Traces) -> Plot:

@@ -13,6 +13,7 @@ from condbench.engine.frame import Frame
 from condbench.engine.lattice import Lattice
 from condbench.machines.machine import Machine
 from condbench.results.claims import Verdict
+from condbench.results.observed import Agreement
 from condbench.results.steps import Step
 from condbench.scenes.plots import Names, Plot
 from condbench.scenes.view import Page, View
@@ -30,6 +31,7 @@ class Card:
     credit: float = nan  # of the selected unit in a group, as the mean of its orders
     threshold: float = nan
     verdicts: Sequence[Verdict] = ()  # under a machine
+    agreement: Agreement | None = None
     refusal: InputError | None = None
 
 
@@ -84,6 +86,7 @@ class Scene(Selection):
     note: str  # on this stage
     notes: Sequence[Note]  # all that were written for this machine
     verdicts: Sequence[Verdict]
+    agreement: Agreement | None  # with the observed figures
     plots: Sequence[Plot]
     cards: Sequence[Card] = ()
     card_count: int = 0
