@@ -24,7 +24,7 @@ class Agreement(NamedTuple):
 
     def as_v(self, figures: Array) -> Array:
         """Some figures, on the scale of v."""
-        return np.subtract(figures, self.intercept) / self.slope  # type: ignore[no-any-return]
+        return np.subtract(figures, self.intercept) / self.slope
 
 
 def figures_of(table: Table) -> Array:
