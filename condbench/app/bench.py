@@ -186,17 +186,19 @@ class BenchScreen(BaseScreen):
 
     @work(exclusive=True, group="fit")
     async def action_fit(self) -> None:
-        """Lay the fitted values over the table, so that the plots show them."""
+        """Lay the fitted values over the table, in place of those of any earlier fit."""
         from condbench.fitting.report import in_a_line
         from condbench.fitting.request import fit_in_view
 
         document, selection = self.dashboard.document, self.dashboard.selection
-        table, machine, group = selection.table, selection.machine, selection.group
+        earlier = document.fitted_keys(selection.group)
         with self.reporting_errors():
-            fitted = await self.run_in_thread(partial(fit_in_view, table, machine, group))
+            table = document.table_without(earlier)
+            job = partial(fit_in_view, table, selection.machine, selection.group)
+            fitted = await self.run_in_thread(job)
+            values = {k: float(f"{v:.4g}") for k, v in fitted.machines[0].settings().items()}
             if document is self.dashboard.document:
-                for key, value in fitted.machines[0].settings().items():
-                    self.dashboard.change_setting(key, float(f"{value:.4g}"))
+                self.dashboard.change_settings(dict.fromkeys(earlier, "") | values, by_a_fit=True)
             self.say(in_a_line(fitted), "")
 
     # The file

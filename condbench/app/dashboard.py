@@ -3,7 +3,7 @@
 import asyncio
 import threading
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -101,8 +101,8 @@ class Dashboard(Vertical):
     def update_view(self, **changes: Any) -> None:
         self.view = replace(self.view, **changes)
 
-    def change_setting(self, key: SettingKey, value: object) -> None:
-        self.document.change(key, value)
+    def change_settings(self, values: Mapping[SettingKey, object], by_a_fit: bool = False) -> None:
+        self.document.change(values, by_a_fit)
         self.mutate_reactive(Dashboard.document)
 
     def open(self, path: Path) -> None:

@@ -1,7 +1,7 @@
 """The open table: its file, the settings laid over it, and its latest save."""
 
 import stat
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -19,7 +19,7 @@ Stamp = tuple[int, int, int, int] | None
 
 # Editors save in steps, leaving the file gone, empty or half written for a moment.
 _POLLS_IF_WRITTEN, _POLLS_IF_EMPTY = 2, 12
-_NOWHERE = Place("")
+_NOWHERE, _FROM_A_FIT = Place(""), Place("the fit")
 
 
 class Document:
@@ -71,17 +71,23 @@ class Document:
         self.builder, self.error = SceneBuilder(table), None
         return dropped
 
-    def change(self, key: SettingKey, value: object) -> None:
-        """Lay a setting over the table or, with a value of "", take it off again."""
-        changes = self._changes_but(key)
-        if value != "":
-            changes[self._target(key)] = WrittenSetting(key, value, _NOWHERE)
+    def change(self, values: Mapping[SettingKey, object], by_a_fit: bool = False) -> None:
+        """Lay settings over the table or, with a value of "", take them off again."""
+        changes, place = self._changes_but(values), _FROM_A_FIT if by_a_fit else _NOWHERE
+        for key, value in values.items():
+            if value != "":
+                changes[self._target(key)] = WrittenSetting(key, value, place)
         self.builder = SceneBuilder(self._changed(self._saved, *changes.values()))
         self.changes = changes
 
-    def table_without(self, key: SettingKey) -> Table:
-        """Return the table as it would be with one change taken off."""
-        return with_settings(self._saved, [*self._changes_but(key).values()], Source.BENCH)
+    def table_without(self, keys: Iterable[SettingKey]) -> Table:
+        """Return the table as it would be with some changes taken off."""
+        return with_settings(self._saved, [*self._changes_but(keys).values()], Source.BENCH)
+
+    def fitted_keys(self, group: str) -> list[SettingKey]:
+        """Return the changes to a group that a fit made, and the user has left alone."""
+        fitted = (each.key for each in self.changes.values() if each.place is _FROM_A_FIT)
+        return [key for key in fitted if key.group in (None, group)]
 
     def make_own(self) -> Path:
         """Return the file to edit. A bundled table is first copied to the current folder."""
@@ -94,9 +100,9 @@ class Document:
             self.reload()
         return self.path
 
-    def _changes_but(self, key: SettingKey) -> dict[Hashable, WrittenSetting]:
-        unwanted = self._target(key)
-        return {target: change for target, change in self.changes.items() if target != unwanted}
+    def _changes_but(self, keys: Iterable[SettingKey]) -> dict[Hashable, WrittenSetting]:
+        unwanted = set(map(self._target, keys))
+        return {target: each for target, each in self.changes.items() if target not in unwanted}
 
     def _target(self, key: SettingKey) -> Hashable:
         """Return what a change is for, which is the same however its key is written."""

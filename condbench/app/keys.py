@@ -63,7 +63,7 @@ KEYS = [
     key("b", "scoreboard", "the scoreboard"),
     key("a", "running_mean", "show or hide the running mean of v"),
     key("s", "ask('settings')", "change settings"),
-    key("f", "fit", "fit this machine to this participant's responses"),
+    key("f", "fit", "fit this machine to the responses, or to the observed figures"),
     key("o", "ask('table')", "open a table"),
     key("e", "edit", "edit this table in your editor"),
     key("x", "export", "export a slide, the worksheet, the screen or the results"),
@@ -103,6 +103,8 @@ def bench_hints(selection: Selection, is_playing: bool) -> list[Hint]:
         own = [scroll, more, back, machine, group, step]
     else:
         own = [step, unit, more, back, group, machine, play, stage]
+    if selection.table.observed or selection.table.groups[selection.group].responses is not None:
+        own.insert(1, Hint("f", "fit"))
     anywhere = [Hint("o", "open"), edit, Hint("s", "settings"), export, Hint("b", "scoreboard")]
     playing = [play, Hint("plus", "speed", "+ -")] if is_playing else []
     hints = dict.fromkeys([*playing, *own, *anywhere, Hint("ctrl+p", "find"), HELP, QUIT])

@@ -94,7 +94,7 @@ def ask_setting(dashboard: Dashboard) -> Question:
         if key.setting is General.machine:
             dashboard.update_view(machine=find_machine(str(value)))
         else:
-            dashboard.change_setting(key, value)
+            dashboard.change_settings({key: value})
         return replace(question, current=str(key))
 
     title = "settings: name=value sets one, and name= unsets it"
@@ -109,9 +109,9 @@ def nudge_setting(dashboard: Dashboard, name: str, direction: int = 1) -> None:
         return
     key, value = now.key, _nudged(now.key.setting, now.value, direction)
     if value is not None:
-        unchanged = replace(selection, table=dashboard.document.table_without(key))
+        unchanged = replace(selection, table=dashboard.document.table_without([key]))
         original = _settings_in_force(unchanged).get(name)
-        dashboard.change_setting(key, "" if original and original.value == value else value)
+        dashboard.change_settings({key: "" if original and original.value == value else value})
 
 
 def ask_anything(dashboard: Dashboard) -> Question:
@@ -148,7 +148,7 @@ def _settings_in_force(selection: Selection) -> dict[str, _SettingInForce]:
     table, group, found = selection.table, selection.group, {}
     settings = table.settings[group]
     for name, setting in settings_of(selection.machine).items():
-        if setting.is_for_whole_table:
+        if setting.is_for_whole_table and not (setting is General.falling and table.observed):
             continue
         scopes = settings.scopes(name)
         for scope in scopes if setting is General.label else [None, *scopes]:

@@ -251,10 +251,11 @@ class ScoreScreen(BaseScreen):
     def _about_chosen(self, width: int) -> list[Line]:
         path, machine = self._chosen()
         score = self._scores.get(machine, {}).get(path) if path else None
-        failed = "; ".join(score.failed) if score else ""
-        verdict = line(("fails: ", BAD), failed) if failed else line(machine.about)
+        verdict = _in_words(score) if score else []
         about = " ".join(self._table(path).description[:1]) if path else ""
-        return wrap(line((f"{machine.name} ", BOLD), verdict), width) + wrap((about, DIM), width)
+        return wrap(line((f"{machine.name} ", BOLD), verdict or line(machine.about)), width) + wrap(
+            (about, DIM), width
+        )
 
 
 def _rows(section: paths.Section) -> Iterator[Row]:
@@ -263,6 +264,15 @@ def _rows(section: paths.Section) -> Iterator[Row]:
         yield from (Row((f" {name}", ""), path) for name, path in tables.items())
     totalled = [path for tables in section.values() for path in tables.values()]
     yield Row(("", BOLD), totalled=totalled)
+
+
+def _in_words(score: Score) -> Line:
+    """Return what a cell's mark leaves unsaid, if anything."""
+    if score.failed:
+        return line(("fails: ", BAD), "; ".join(score.failed))
+    if score.r is not None:
+        return line(f"has r = {score.r:z.2f}: the correlation of its v with the animals' figures")
+    return [] if score.tried else line("cannot run this table, or it has no claims")
 
 
 def _heading_words(machine: type[Machine]) -> tuple[str, str]:

@@ -68,6 +68,24 @@ async def test_each_reinforcer_is_a_group_and_a_setting_can_be_for_one_or_for_al
 
 
 @piloted
+async def test_a_fit_owes_nothing_to_an_earlier_one_and_keeps_the_users_own_changes(write):
+    """Both machines have `attention`, which only the first fits."""
+    table = write("G | 8A+\nobserved A: 1, 3, 6, 8, 9, 9.5, 9.7, 9.8")
+
+    async def changes_after(*machines):
+        async with Bench(table) as bench:
+            assert "f fit" in await bench.type("slambda=2<enter><escape>")
+            for machine in machines:
+                await bench.type(f"<ctrl+n>{machine}<enter>f")
+                await bench.until(f"{machine} fits at")
+            return {str(each.key): each.value for each in bench.dashboard.document.changes.values()}
+
+    alone = await changes_after("associability")
+    assert set(alone) == {"lambda", "beta", "gamma"}
+    assert await changes_after("pearce-hall", "associability") == alone
+
+
+@piloted
 async def test_an_arrow_mends_a_digit_and_nudging_has_its_own_keys():
     async with Bench() as bench:
         await bench.type("srate=0.5<left>")

@@ -185,6 +185,16 @@ async def test_the_scoreboard_says_what_is_out_of_view_and_reaches_all_of_it():
 
 
 @piloted
+async def test_the_scoreboard_gives_r_for_observed_figures_as_it_is_on_the_bench(write):
+    """At these rates v is 0, 0.5 and 0.75, which the figures follow exactly."""
+    async with Bench(write("machine: rescorla-wagner\nG | 3A+\nobserved A: 10, 30, 40")) as bench:
+        await bench.type("salpha=0.5<enter><escape>b")
+        assert "mean r" in await bench.until("rescorla-wagner has r = 1.00")
+        await bench.type("bsfalling><escape>b")
+        await bench.until("rescorla-wagner has r = -1.00")
+
+
+@piloted
 async def test_every_page_of_the_manual_has_a_tab_in_view():
     async with Bench(size=(60, 20)) as bench:
         assert (await bench.type("?")).split()[: len(PAGES)] == list(PAGES)
