@@ -95,8 +95,7 @@ class Model:
         """The best line of each participant, at each candidate."""
         shape = points.shape[:2]
         found = Line(np.empty(shape), np.empty(shape), np.empty((*shape, len(self.slope_names))))
-        for places, candidates, predictors, diverged in self.pieces(rows, points):
-            progress.report(0)
+        for places, candidates, predictors, diverged in self._all_pieces(rows, points):
             y, scored = self._padded(tuple(rows[places].tolist()))
             line = self.responses.best_line([*map(defined, predictors)], y, scored, is_rough)
             line.log_likelihood[diverged | np.isnan(line.log_likelihood)] = -np.inf
@@ -107,11 +106,18 @@ class Model:
     def by_trial(self, points: Array) -> list[Array]:
         """For each of the first participants: predictors × trials × their candidates."""
         found: list[list[Array]] = [[] for _ in points]
-        for piece in self.pieces(np.arange(len(points)), points):
+        for piece in self._all_pieces(np.arange(len(points)), points):
             for at, row in enumerate(piece.places.tolist()):
                 trials = len(self.responses.values[row])
                 found[row].append(np.array([each[at, :trials] for each in piece.predictors]))
         return [np.concatenate(parts, axis=-1) for parts in found]
+
+    def _all_pieces(self, rows: Array, points: Array) -> Iterator[Piece]:
+        """One pass over the trials is no measure of how far a search has come."""
+        with progress.part(0, 0):
+            for piece in self.pieces(rows, points):
+                progress.report(0)
+                yield piece
 
     @cached_property
     def _padded(self) -> Any:

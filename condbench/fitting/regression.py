@@ -14,9 +14,10 @@ from condbench.engine.scan import quietly
 
 _FLAT = 1e-10  # the share of Σx² below which a predictor's variance is only rounding
 _RIDGE = 1e-10  # lets a predictor be flat, be the same as another, or separate two choices
-_NEWTON_STEPS, _SETTLED, _SETTLED_IN_A_SEARCH = 100, 1e-8, 1e-3
+_NEWTON_STEPS, _SETTLED = 100, 1e-8
+_SETTLED_IN_A_SEARCH = 1e-3
 _ROUGH_STEPS, _ROUGHLY_SETTLED, _SHORT_STEP = 4, 2e-2, 0.2
-_IN_CACHE = 2**16  # trials × candidates that Newton's method takes at once
+_IN_CACHE = 2**18  # trials × candidates that Newton's method takes at once
 
 
 class Line(NamedTuple):
@@ -74,44 +75,53 @@ def _standardised(predictors: Sequence[Array], y: Array, scored: Array) -> _Stan
 
 
 def _solved(matrices: Array, vectors: Array) -> Array:
-    """NaN, and no error, where a candidate has diverged or rounding has left no answer."""
-    identity = np.eye(vectors.shape[-1])
-    matrices = matrices + _RIDGE * identity
-    has_answer = np.linalg.det(matrices) > 0
-    matrices[~has_answer] = identity
-    solutions = np.linalg.solve(matrices, vectors[..., np.newaxis])[..., 0]
-    return np.where(has_answer[..., np.newaxis], solutions, np.nan)
+    """Gauss–Jordan on many small systems. Where NumPy's would raise for one, this gives it NaN."""
+    size = vectors.shape[-1]
+    rows = np.concatenate([matrices + _RIDGE * np.eye(size), vectors[..., np.newaxis]], axis=-1)
+    rows = rows.reshape(-1, size, size + 1).transpose(1, 2, 0).copy()
+    for at in range(size):
+        pivot = rows[at] / np.where(rows[at, at] > 0, rows[at, at], np.nan)
+        rows -= rows[:, at, np.newaxis] * pivot
+        rows[at] = pivot
+    return rows[:, -1].T.reshape(vectors.shape)
 
 
 @quietly
 def logistic(predictors: Sequence[Array], y: Array, scored: Array, is_rough: bool = False) -> Line:
     """The line gives the log odds that y is 1. A rough one is quicker, and will do for a search."""
     fit = _standardised(predictors, y, scored)
-    # Newton's method starts from the discriminant, which least squares gives at no cost.
-    noise = np.maximum(fit.unexplained, fit.variance_y / 10)
-    shift = (fit.mean_y - 0.5) * (fit.variance_y - fit.unexplained) / (noise * fit.variance_y)
-    intercepts = np.log(fit.mean_y / (1 - fit.mean_y)) + shift
-    lines = np.concatenate([intercepts[..., np.newaxis], fit.slopes / noise[..., np.newaxis]], -1)
-
-    precision = np.float32 if is_rough else np.float64
-    log_likelihood = np.empty(intercepts.shape)
+    signs = ((2 * y - 1) * scored).astype(np.float32 if is_rough else float)
+    lines, log_likelihood = _discriminants(fit), np.empty(fit.unexplained.shape)
     for rows, candidates in _blocks(*predictors[0].shape):
-        signs = ((2 * y[rows] - 1) * scored[rows]).astype(precision)[:, np.newaxis]
         own = lines[rows, candidates]
-        design: Array = np.empty((*own.shape, y.shape[1]), precision)
-        design[:, :, 0] = signs
+        design = np.empty((*own.shape, y.shape[1]), signs.dtype)
+        design[:, :, 0] = 1
         for at, x in enumerate(predictors):
             z, cell = design[:, :, at + 1], (rows, candidates, at, np.newaxis)
             np.subtract(x[rows, :, candidates].swapaxes(1, 2), fit.means[cell], out=z)
-            z *= fit.scales[cell].astype(precision)
-            z *= signs
-        runs = own.shape[0] * own.shape[1]
-        best, worth = _newton(design.reshape(runs, *design.shape[2:]), own.reshape(runs, -1))
+            z *= fit.scales[cell].astype(signs.dtype)
+        design *= signs[rows, np.newaxis, np.newaxis]
+        if is_rough:  # the others' guesses are off in much the same way as that of the likeliest
+            closeness = np.nan_to_num(fit.variance_y[rows] - fit.unexplained[rows, candidates])
+            leaders = np.arange(len(own)), closeness.argmax(axis=1)
+            correction = _newton(design[leaders], own[leaders], _ROUGH_STEPS)[0] - own[leaders]
+            shares = (closeness / closeness[leaders][:, np.newaxis]) ** 2
+            own = own + np.nan_to_num(shares)[..., np.newaxis] * correction[:, np.newaxis]
+        runs = design.reshape(-1, *design.shape[2:]), own.reshape(-1, own.shape[2])
+        best, worth = _newton(*runs, _NEWTON_STEPS)
         lines[rows, candidates] = best.reshape(own.shape)
         log_likelihood[rows, candidates] = worth.reshape(own.shape[:2])
     # A trial with no response was given even odds.
     log_likelihood += np.log(2) * (1 - scored).sum(axis=1, keepdims=True)
     return fit.line(log_likelihood, lines[..., 0], lines[..., 1:])
+
+
+def _discriminants(fit: _Standardised) -> Array:
+    """A first guess at each logistic line, which least squares gives at no further cost."""
+    noise = np.maximum(fit.unexplained, fit.variance_y / 10)
+    shift = (fit.mean_y - 0.5) * (fit.variance_y - fit.unexplained) / (noise * fit.variance_y)
+    intercepts = np.log(fit.mean_y / (1 - fit.mean_y)) + shift
+    return np.concatenate([intercepts[..., np.newaxis], fit.slopes / noise[..., np.newaxis]], -1)
 
 
 def _blocks(participants: int, trials: int, candidates: int) -> list[tuple[slice, slice]]:
@@ -124,7 +134,7 @@ def _blocks(participants: int, trials: int, candidates: int) -> list[tuple[slice
     ]
 
 
-def _newton(design: Array, guesses: Array) -> tuple[Array, Array]:
+def _newton(design: Array, guesses: Array, most_steps: int) -> tuple[Array, Array]:
     """The best lines and their log-likelihoods.
 
     `design` is runs × coefficients × trials, with its sign reversed where the response is 0. A run
@@ -134,7 +144,7 @@ def _newton(design: Array, guesses: Array) -> tuple[Array, Array]:
     lines, steps, active = np.zeros(guesses.shape), guesses, np.arange(len(guesses))
     worth = np.full(len(lines), -np.log(2) * design.shape[-1])
     settled = _SETTLED_IN_A_SEARCH if design.dtype == np.float32 else _SETTLED
-    for count in range(_NEWTON_STEPS):
+    for count in range(most_steps):
         design = design.astype(float) if count == _ROUGH_STEPS else design
         tried = lines[active] + steps
         reached, gradient, curvature = _derivatives(design, tried)
@@ -150,7 +160,7 @@ def _newton(design: Array, guesses: Array) -> tuple[Array, Array]:
         lines[active[is_better]] = (tried + is_done[:, np.newaxis] * newton)[is_better]
         worth[active[is_better]] = (reached + is_done * gain)[is_better]
         steps = np.where(is_better[:, np.newaxis], newton, steps / 2)
-        if not (is_open := ~is_done & np.isfinite(steps).all(axis=-1)).all():
+        if not (is_open := ~is_done & ~np.isnan(reached)).all():
             active, steps, design = active[is_open], steps[is_open], design[is_open]
         if not len(active):
             break

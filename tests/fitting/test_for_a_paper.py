@@ -366,6 +366,15 @@ def test_recovery_says_where_the_trials_cannot_tell_two_machines_apart(cli):
     assert shares.value.tolist() == [0.5] * 4
 
 
+@pytest.mark.filterwarnings("ignore:these trials cannot tell")
+def test_recovery_reports_its_progress_steadily():
+    reports = []
+    with progress.listening(reports.append):
+        condbench.recover(simulated(RW, [{}] * 30, 20)[1], [RW, "surprise"])
+    assert reports[-1] > 0.9
+    assert np.diff([0, *reports]).max() < 0.1
+
+
 @either_response
 def test_simulated_participants_have_the_fitted_noise_and_the_same_gaps(as_choices):
     (model, *_), _ = Request([RW]).models(simulated(RW, [{}], 60, 0.3, as_choices)[1])
