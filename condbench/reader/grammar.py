@@ -99,11 +99,13 @@ class Grammar:
 
     def is_observed(self, text: str) -> bool:
         """Whether a line gives figures. `Observed rats: 24` and `observed A: freezing` do not."""
-        line = OBSERVED_LINE.fullmatch(text)
-        if not line or not (starts_with_a_figure(line[2]) or len(line[2].strip()) == 1):
+        if not (line := OBSERVED_LINE.fullmatch(text)):
             return False
-        cues = re.findall(NAME, line[1])[:1]
-        return text[0].islower() or any(each.isupper() or self._is_channel(each) for each in cues)
+        cue, value = "".join(re.findall(NAME, line[1])[:1]), line[2].strip()
+        is_cue, is_lower = cue.isupper() or self._is_channel(cue), text[0].islower()
+        if starts_with_a_figure(value):
+            return is_cue or is_lower
+        return is_cue and is_lower and not re.search(f"{LETTER}{{3}}", value)  # a slip, no prose
 
     def setting_in(self, text: str) -> tuple[SettingKey, str] | None:
         """The key and the value of a line that is a setting, or None."""

@@ -43,7 +43,7 @@ def parse(text: str, file: str, given: Sequence[WrittenSetting], vocabulary: Voc
         [*settle_ambiguous_rows(_without_rules(every), vocabulary, folded, problems)]
     )
     layout = Layout(lines, grammar, reinforcers, problems)
-    table = replace(_read_groups(layout, file, reinforcers, problems), amounts=grammar.amounts)
+    table = replace(_table_of(layout, file, reinforcers, problems), amounts=grammar.amounts)
 
     if table.groups:
         table = _with_statements(table, lines, grammar, problems)
@@ -97,13 +97,13 @@ def _with_statements(
 
 
 def _read_groups(
-    layout: Layout, file: str, reinforcers: Sequence[str], problems: Problems
-) -> Table:
-    """The table of the groups alone. One with mistakes is kept, as other lines may name it."""
+    layout: Layout, reinforcers: Sequence[str], problems: Problems
+) -> list[list[Group]]:
+    """Each written group, under each reinforcer. A faulty one is kept: lines may name it."""
     cues, room = CueNames(reinforcers), limits.COLUMNS.most
-    read: list[dict[str, Group]] = []  # each group as it is written, by reinforcer
+    read: list[list[Group]] = []
     for written in [_spelled(each, cues) for each in layout.groups]:
-        read.append({})
+        read.append([])
         for reinforcer in reinforcers:
             if isinstance(written, TrialList):
                 least = len(written.stage_labels)
@@ -111,13 +111,18 @@ def _read_groups(
             else:
                 group = read_rows(written, reinforcers, reinforcer, room, problems)
             room -= len(group.sequence)
-            read[-1][reinforcer] = group
+            read[-1].append(group)
     cues.check_words(problems)
+    return read
 
+
+def _table_of(layout: Layout, file: str, reinforcers: Sequence[str], problems: Problems) -> Table:
+    """The table of the groups alone, each with its name and any labels of its stages."""
+    read = _read_groups(layout, reinforcers, problems)
     groups, entries = {}, []
-    names = _names([own[reinforcers[0]] for own in read], problems)
+    names = _names([own[0] for own in read], problems)
     for written, own, name in zip(layout.groups, read, names, strict=True):
-        for reinforcer, group in own.items():
+        for reinforcer, group in zip(reinforcers, own, strict=True):
             group = group._replace(name=name)
             group = group.for_reinforcer(reinforcer) if len(reinforcers) > 1 else group
             groups[group.name] = group

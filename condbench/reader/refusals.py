@@ -6,18 +6,24 @@ from contextlib import suppress
 from itertools import takewhile
 
 from condbench.design import limits
-from condbench.design.channels import LETTER, NAME
-from condbench.design.errors import InputError, Place, Problem, Problems
+from condbench.design.channels import LETTER
+from condbench.design.errors import InputError, Problem, Problems
 from condbench.design.settings import NUMBER, General
 from condbench.design.table import OBSERVED, Source, Table
-from condbench.design.text import fold, is_one_slip, nearest, quoted
+from condbench.design.text import fold, is_one_slip, nearest
+from condbench.reader.broken_rows import broken_row, is_shaped_like_a_row
 from condbench.reader.grammar import Classified, Grammar, Kind, is_simple_value
-from condbench.reader.layout import CONDITIONAL, NUMBERED_TITLE, Layout, is_value, names_columns
-from condbench.reader.lines import Line, truth_of
-from condbench.reader.rows import MARK, MARKS, ROW_NAME, Row, as_numbers, mark_in
+from condbench.reader.layout import CONDITIONAL, Layout
+from condbench.reader.lines import Line
 from condbench.reader.settings import WrittenSetting, resolve, split, usually_called
 from condbench.reader.sheets import is_design_line, is_saved_design_line
-from condbench.reader.statements import CLAIM, compares_readings, read_claim, starts_with_a_figure
+from condbench.reader.statements import (
+    CLAIM,
+    compares_readings,
+    read_claim,
+    read_observed,
+    starts_with_a_figure,
+)
 from condbench.reader.trials import FIELD_WORDS, SIGN, TRIAL_END, CueNames, read_trials
 
 _KEEP_AS_TEXT = 'If the line is only text, start it with # or put it in "quotes".'
@@ -32,94 +38,81 @@ _NAME_AND_TRIALS = (
     rf"|.*[,;\t](?:\d+[A-Z(]|\d[^\s,;]*{TRIAL_END}(?:[,;\t]|$)).*"  # a sheet's cell with one
 )
 _LONGEST = 200  # characters of a line in which a shape is looked for
-_WORD = re.compile(r'[^\s|,;:"]+')
-_MANY_MARKS = 8  # more than a title's numbers and dashes come to
 
 
 def refusals(
     lines: Sequence[Classified], layout: Layout, grammar: Grammar, table: Table
 ) -> Iterator[Problem]:
-    """A problem for each such line. A title directly above its rows is held to fewer shapes."""
-    body = [each for each in lines if each.kind in (Kind.ROW, Kind.TEXT, Kind.TRIALS, Kind.RULE)]
-    in_no_sentence = {
-        line
-        for paragraph in layout.paragraphs
-        if not _ends_a_sentence(paragraph[-1].text)
-        for line in paragraph
-    }
-    introduction = _introduction(body, layout)
-    broken = {problem.place.line: problem for problem in _broken_figures(lines) if problem.place}
-    yield from broken.values()
-    for at, (line, kind, row) in enumerate(body):
-        if kind == Kind.TRIALS and _could_label_rows(line, body[at + 1 : at + 2]):
-            mend = "Put a blank line under a group, or a space before a label's width: A+ (4)."
-            yield Problem("this could be a header or a group", line.place, mend)
-        if kind == Kind.RULE and re.match(rf"\W*(?:{FIELD_WORDS})\b", line.text.lower()):
-            yield _broken_row(line.place)  # a cue's levels, which count up as a ruler does
-        is_dotted = kind == Kind.RULE and re.search("[.·•]", line.text)  # a row without its name
-        if line.is_quoted or line.place.line in broken or not (kind == Kind.TEXT or is_dotted):
-            continue
-        beside = [e.row for e in body[max(at - 1, 0) : at + 2] if e.row and e.kind == Kind.ROW]
-        is_prose, is_title = line in layout.prose, line in layout.titles
-        quotes_design = _quotes_a_design(line) and (
-            is_title or (line in introduction and not _has_a_count(line))
-        )
-        under_list = at > 0 and body[at - 1].kind == Kind.TRIALS and not line.after_blank
-
-        problem = None if line in layout.headers else _near_statement(line, grammar, table)
-        has_amounts = bool(grammar.amounts) and _has_a_number_each(line, beside)
-        if not row and not quotes_design and (has_amounts or _is_shaped_like_a_row(line, beside)):
-            problem = problem or _broken_row(line.place)
-        if not quotes_design and (is_prose or (is_title and body[at + 1].line.after_blank)):
-            problem = problem or _stray_design_line(line, under_list)
-            problem = problem or _broken_trial_list(line, under_list)
-            problem = problem or _broken_setting(line, grammar) or _unmarked_claim(line, table)
-        elif is_title and not quotes_design and is_saved_design_line(line):
-            problem = problem or Problem("this could be a title or a group", line.place, _ONE_LINE)
-        if line in in_no_sentence:
-            problem = problem or _setting_in_prose(line, grammar, table)
-        if row and row.written and is_prose and not row.name.istitle():
-            problem = problem or Problem("this row is not as wide as the others", line.place)
-        if problem:
+    """A problem for each line of text that may have been meant as something else."""
+    checker = _Checker(lines, layout, grammar, table)
+    for at, each in enumerate(checker.body):
+        if not each.line.is_quoted and (problem := next(filter(None, checker.faults(at)), None)):
             yield problem._replace(mend=f"{problem.mend}\n{_KEEP_AS_TEXT}".strip())
 
 
-def _broken_figures(lines: Sequence[Classified]) -> Iterator[Problem]:
-    """A problem for each line that is nearly one of observed figures, or that carries one on."""
-    for above, (line, kind, _) in zip([None, *lines], lines, strict=False):
-        if kind not in (Kind.TEXT, Kind.RULE) or line.is_quoted:
-            continue
-        is_under_figures = above and above.kind == Kind.OBSERVED and not line.after_blank
-        words = re.findall(r"[^\s,;:=]+", line.text) or [""]
-        figures = len([*takewhile(starts_with_a_figure, reversed(words))])
-        has_a_figure = figures or re.search(r":.?\s*\S?\d|[A-Z]:$", line.text)
-        start = line.statement[:9].lower()
-        is_near = any(
-            start[:cut] == OBSERVED or is_one_slip(start[:cut], OBSERVED) for cut in (7, 8, 9)
-        )
-        if is_under_figures and figures == len(words):
-            yield Problem("the figures go on one line", line.place, "Join this to the line above.")
-        elif is_near and (figures > 2 or (line.statement[0] != "O" and has_a_figure)):
-            mend = f"Write observed A in GROUP: 0.21, 0.36\n{_KEEP_AS_TEXT}"
-            yield Problem("this is nearly a line of observed figures", line.place, mend)
+class _Checker:
+    """Knows what stands round each line, which decides the shapes that it may not have."""
 
+    def __init__(
+        self, lines: Sequence[Classified], layout: Layout, grammar: Grammar, table: Table
+    ) -> None:
+        self._layout, self._grammar, self._table = layout, grammar, table
+        self.body = [e for e in lines if e.kind not in (Kind.SETTING, Kind.NOTE, Kind.CLAIM)]
+        self._in_no_sentence = {
+            line
+            for paragraph in layout.paragraphs
+            if not paragraph[-1].text.rstrip(""")]"'”’*_""").endswith((".", "!", "?", "…"))
+            for line in paragraph
+        }
+        # The text that opens the file, if a blank line or a heading parts it from the groups.
+        opening = {e.line for e in takewhile(lambda e: e.kind == Kind.TEXT, self.body)}
+        is_parted = any(each.line.after_blank for each in self.body[len(opening) :][:1])
+        has_heading = opening & (layout.headers | layout.titles)
+        self._introduction = opening if is_parted or has_heading else set()
 
-def _could_label_rows(line: Line, below: Sequence[Classified]) -> bool:
-    """Whether a trial list is like `Cue | A+(4) | AB+(4)`, directly over rows."""
-    is_over_rows = any(each.kind == Kind.ROW and not each.line.after_blank for each in below)
-    return is_over_rows and all(re.fullmatch(r"\D+\(\d+\)", cell) for cell in line.cells[1:])
+    def faults(self, at: int) -> Iterator[Problem | None]:
+        """The result of each check on one line of the body, the most telling first."""
+        line, kind, _ = self.body[at]
+        is_over_rows = kind == Kind.TRIALS and self._is_next_to(at, at + 1, Kind.ROW)
+        if is_over_rows and all(re.fullmatch(r"\D+\(\d+\)", cell) for cell in line.cells[1:]):
+            mend = "Put a blank line under a group, or a space before a label's width: A+ (4)."
+            yield Problem("this could be a header or a group", line.place, mend)
+        is_under_figures = self._is_next_to(at, at - 1, Kind.OBSERVED)
+        if is_under_figures and all(map(starts_with_a_figure, line.text.split())):
+            yield Problem("the figures go on one line", line.place, "Join the two lines.")
+        if kind == Kind.RULE and re.match(rf"\W*(?:{FIELD_WORDS})\b", line.text.lower()):
+            yield broken_row(line.place)  # a cue's levels, which count up as a ruler does
+        if kind == Kind.TEXT or (kind == Kind.RULE and re.search("[.·•]", line.text)):
+            yield from self._faults_in_text(at)
 
+    def _is_next_to(self, at: int, other: int, kind: Kind) -> bool:
+        """Whether a neighbour is of some kind, with no blank line between the two."""
+        is_there = 0 <= other < len(self.body) and self.body[other].kind == kind
+        return is_there and not self.body[max(at, other)].line.after_blank
 
-def _ends_a_sentence(text: str) -> bool:
-    return text.rstrip(""")]"'”’*_""").endswith((".", "!", "?", "…"))
-
-
-def _introduction(body: Sequence[Classified], layout: Layout) -> set[Line]:
-    """The text that opens the file, if a blank line or a heading parts it from the first group."""
-    text = [each.line for each in takewhile(lambda each: each.kind == Kind.TEXT, body)]
-    is_parted = len(text) < len(body) and body[len(text)].line.after_blank
-    has_heading = (layout.headers | layout.titles).intersection(text)
-    return set(text) if is_parted or has_heading else set()
+    def _faults_in_text(self, at: int) -> Iterator[Problem | None]:
+        """A title directly above its rows is held to fewer shapes than prose is."""
+        (line, _, row), grammar, table = self.body[at], self._grammar, self._table
+        is_prose, is_title = line in self._layout.prose, line in self._layout.titles
+        may_quote = is_title or (line in self._introduction and not _has_a_count(line))
+        if may_quote and _quotes_a_design(line):
+            return
+        if line not in self._layout.headers:
+            yield _near_statement(line, grammar, table)
+        near = self.body[max(at - 1, 0) : at + 2]
+        beside = [each.row for each in near if each.row and each.kind == Kind.ROW]
+        if not row and is_shaped_like_a_row(line, beside, bool(grammar.amounts)):
+            yield broken_row(line.place)
+        if is_prose or (is_title and self.body[at + 1].line.after_blank):
+            yield _broken_trial_list(line, self._is_next_to(at, at - 1, Kind.TRIALS))
+            yield _broken_setting(line, grammar)
+            yield _unmarked_claim(line, table)
+        elif is_title and is_saved_design_line(line):
+            yield Problem("this could be a title or a group", line.place, _ONE_LINE)
+        if line in self._in_no_sentence:
+            yield _setting_in_prose(line, grammar, table)
+        if row and row.written and is_prose and not row.name.istitle():
+            yield Problem("this row is not as wide as the others", line.place)
 
 
 def _quotes_a_design(line: Line) -> bool:
@@ -131,17 +124,11 @@ def _has_a_count(line: Line) -> bool:
     return bool(re.search(rf"\d\s*[A-Z(]\S*{SIGN}", line.text[:_LONGEST]))
 
 
-def _stray_design_line(line: Line, under_list: bool) -> Problem | None:
-    """The fault in a name and trials between commas, where they are no part of a sheet."""
-    is_meant = under_list or _has_a_count(line) or _quotes_a_design(line)
-    if not (is_meant and is_design_line(line)):
-        return None
-    cause = "outside a sheet, only bars split a group's stages"
-    return Problem(cause, line.place.of(line.split_by), _ONE_LINE)
-
-
 def _broken_trial_list(line: Line, under_list: bool) -> Problem | None:
     """The fault in a line with a bar, other than that of P(F|A), or a name and only trials."""
+    if is_design_line(line) and (under_list or _has_a_count(line) or _quotes_a_design(line)):
+        cause = "outside a sheet, only bars split a group's stages"
+        return Problem(cause, line.place.of(line.split_by), _ONE_LINE)
     if CONDITIONAL.sub("", line.text).partition("|")[2].strip():
         problems = Problems()
         read_trials(line, 0, CueNames(["F"]), "F", limits.COLUMNS.most, problems)
@@ -205,11 +192,6 @@ def _setting_in_prose(line: Line, grammar: Grammar, table: Table) -> Problem | N
     return None
 
 
-def _names_a_setting(name: str, grammar: Grammar) -> bool:
-    words = re.findall(f"{LETTER}+", fold(name))[:4]
-    return any(nearest(word, grammar.vocabulary.settings, 0.8) for word in words)
-
-
 def _unmarked_claim(line: Line, table: Table) -> Problem | None:
     text = line.statement[:_LONGEST]
     for body in (text, text.partition(":")[2].strip(), text.partition(" ")[2]):
@@ -219,19 +201,17 @@ def _unmarked_claim(line: Line, table: Table) -> Problem | None:
 
 
 def _near_statement(line: Line, grammar: Grammar, table: Table) -> Problem | None:
-    """The fault in a line that is one slip from a setting or a claim that would be sound."""
+    """The fault in a line that is one slip from a statement that would be sound."""
     text = line.statement[:_LONGEST]
-    if text[:1].isupper() and (not split(text) or re.fullmatch(_QUANTITY, text)):
-        return None  # a title such as Context X, or a fact
-    if (
-        (problem := _broken_setting(line, grammar))
-        and text[0].islower()
-        and _names_a_setting(text, grammar)
-    ):
-        return problem
-    for mended in (
-        _mended(text, [*grammar.vocabulary.settings, "expect", "model"]) if table.groups else ()
-    ):
+    is_title = not split(text) and not fold(text).startswith(OBSERVED)  # such as Context X
+    if text[:1].isupper() and (is_title or re.fullmatch(_QUANTITY, text)):
+        return None
+    if text[:1].islower() and (problem := _broken_setting(line, grammar)):
+        words = re.findall(f"{LETTER}+", fold(text))[:4]
+        if any(nearest(word, grammar.vocabulary.settings, 0.8) for word in words):
+            return problem
+    keywords = [*grammar.vocabulary.settings, "expect", "model", OBSERVED]
+    for mended in _mended(text, keywords) if table.groups else ():
         with suppress(InputError):
             if setting := grammar.setting_in(mended):
                 entry = resolve(table, WrittenSetting(*setting, line.place), Source.FILE)
@@ -241,6 +221,10 @@ def _near_statement(line: Line, grammar: Grammar, table: Table) -> Problem | Non
                 return Problem("this is nearly a setting", line.place, mend)
             if CLAIM.match(mended) and read_claim(table, mended, line.place):
                 return Problem("a claim starts with expect:", line.place, f"Write {mended}")
+            if grammar.is_observed(mended) and read_observed(table, mended, line.place):
+                return Problem(
+                    "this is nearly a line of observed figures", line.place, f"Write {mended}"
+                )
     return None
 
 
@@ -254,78 +238,3 @@ def _mended(text: str, keywords: list[str]) -> Iterator[str]:
         for at in range(len(keyword), len(text)) if text.lower().startswith(keyword) else ():
             for put in ("", ":", " ", "i", "n", "o", "f"):
                 yield from (text[:at] + put + text[at + cut :] for cut in (0, 1))
-
-
-def _is_shaped_like_a_row(line: Line, beside: Sequence[Row]) -> bool:
-    """Whether a line is a name and then marks or cells, by itself or by the rows beside it."""
-    if NUMBERED_TITLE.fullmatch(line.text) or re.search(r"\b(19|20)\d\d\b", line.text):  # a date
-        return False
-    if any(names_columns(line, row) for row in beside):
-        return False
-    words = _WORD.findall(re.sub(r"^[\s|]*[^\W\d_]*", "", line.place.text))
-    body = "".join(words)
-    marks = sum(map(body.count, MARKS))
-    if 2 * marks > len(body) and (marks >= _MANY_MARKS or "·" in body):
-        return True
-    starts_with_marks = sum(truth_of(cell) is not None for cell in line.sheet_cells[1:5]) == 4
-    if starts_with_marks or any(_is_as_wide(line, words, row) for row in beside):
-        return True
-    mostly_marks = 2 * sum(bool(mark_in(word)) for word in words) > len(words) > 2
-    return mostly_marks and all(map(is_value, words)) and line.text[0].isalpha()
-
-
-def _has_a_number_each(line: Line, beside: Sequence[Row]) -> bool:
-    """Whether a line ends as a row of numbers beside it would, whatever befell its name."""
-    words = line.text.replace("|", " ").split()
-    count = len([*takewhile(is_value, reversed(words))])
-    return any(1 < len(row.marks) - 1 <= count <= len(row.marks) for row in beside)
-
-
-def _is_as_wide(line: Line, words: list[str], row: Row) -> bool:
-    """Whether the words after a line's name could be a row of this one's width."""
-    width, body = len(row.marks), "".join(words)
-    cells = re.split("[;\t|]|,(?! [a-z]{2})", line.place.text.replace('"', ""))  # no comma of prose
-    marks, slips = sum(map(body.count, MARKS)), 1 + width // _MANY_MARKS
-    fills_cells = row.from_cells and len(cells) >= width and any(map(str.strip, cells[1:]))
-    has_a_value_each = len(words) == width > 1 and all(map(is_value, words))
-    has_few_slips = max(len(body) - marks, abs(len(body) - width)) <= slips
-    has_other_marks = len(body) == width > 3 and (len(set(body)) <= 2 or 4 * marks > width)
-    has_a_remark = _marks_first(words) == width > 2
-    has_a_long_name = _marks_first(words[::-1]) == width and (
-        width > 2 or " " not in line.text[:-3]
-    )
-    return (
-        (fills_cells and bool(words))
-        or has_a_value_each
-        or (has_few_slips and marks >= min(width - 1, 2) > 0)
-        or has_other_marks
-        or has_a_remark
-        or has_a_long_name
-    )
-
-
-def _marks_first(words: list[str]) -> int:
-    """How many marks stand before the first word that is not all marks."""
-    return sum(map(len, takewhile(lambda word: not word.strip(MARKS), words)))
-
-
-def _broken_row(place: Place) -> Problem:
-    text, mend = place.text, "Write 1 for active, and · or a full stop for inactive."
-    if not (row_name := ROW_NAME.match(text)):
-        if name := re.match(rf"\s*[^\W\d_]+(?={MARK}{{2}})", text):
-            return Problem("a space belongs between the name and its marks", place.at(name.end()))
-        return Problem("this row needs a name of letters and digits", place)
-    word = re.compile(rf"\s+({NAME}):?[\s,;]+(?={MARK})").match(text, row_name.end())
-    if word and not re.search(MARK, word[1]) and len(set(word[1])) > 1:
-        mend = f"Write {row_name[1]}_{word[1]}."
-        return Problem("a channel's name is one word", place.at(word.start(1)), mend)
-    for cell in _WORD.finditer(text, row_name.end()):
-        if (stray := cell[0].lstrip(MARKS)) and not mark_in(cell[0]):
-            what = f"the letter {stray[0]}" if stray[0].isalpha() else quoted(stray[0])
-            if stray[0] == "#" or (stray == cell[0] and len(set(stray)) > 2):
-                what = quoted(cell[0])
-                mend = f"{mend}\nA remark after a row starts with #, with a space on each side."
-            if re.fullmatch(NUMBER, cell[0]):
-                what, mend = quoted(cell[0]), f"{mend}\n{as_numbers(row_name[1])}"
-            return Problem(f"{what} is no mark", place.at(cell.end() - len(stray)), mend)
-    return Problem("this is not split as the other rows are", place)

@@ -162,11 +162,18 @@ def read_rows(
     """
     rows = _without_padding(written.rows)
     _check_rows(written._replace(rows=rows), reinforcers, problems)
-    first, width = rows[0], len(rows[0].marks)
     cues = [row for row in rows if row.name not in reinforcers]
     outcomes = [row for row in rows if row.name in reinforcers]
-    f = next((row for row in outcomes if row.name == reinforcer), first)
+    f = next((row for row in outcomes if row.name == reinforcer), rows[0])
+    builder = GroupBuilder(room, [row.name for row in cues])
+    builder.add_sequence(*_trials(cues, outcomes, f, len(rows[0].marks), problems), rows[0].blocks)
+    return builder.group(written.title, rows[0].place)
 
+
+def _trials(
+    cues: Sequence[Row], outcomes: Sequence[Row], f: Row, width: int, problems: Problems
+) -> tuple[list[Trial], Array]:
+    """Each kind of column as a trial, and the kind of every column. `f` is one of `outcomes`."""
     is_probe, any_comes = _has_mark(f, "?", width), np.zeros(width, bool)
     for row in outcomes:
         any_comes |= _has_mark(row, "1", width)
@@ -174,22 +181,19 @@ def read_rows(
     levels = {
         bit: _amounts(row, level_of, width, problems) for bit, row in enumerate(cues) if row.numbers
     }
-    planes = [sizes != 0, is_probe, any_comes, *(_has_mark(row, "1", width) for row in cues)]
+    flags = [sizes != 0, is_probe, any_comes]
+    planes = [*flags, *(_has_mark(row, "1", width) for row in cues)]
     amounts = [*levels.values(), sizes] if f.numbers else [*levels.values()]
     patterns, columns, sequence = _kinds_of(planes, amounts)
 
-    def trial(members: int, column: int) -> Trial:
+    trials: list[Trial] = []
+    for pattern, column in zip(patterns, columns, strict=True):
+        members = pattern >> len(flags)
         present = bits(members) if levels else ()
         own = [float(levels[bit][column]) if bit in levels else 1.0 for bit in present]
         event = event_for(members, own, float(sizes[column]), 1.0, any_comes[column])
-        return (event._replace(outcome=Outcome.PROBE) if is_probe[column] else event,)
-
-    trials = [
-        trial(pattern >> 3, column) for pattern, column in zip(patterns, columns, strict=True)
-    ]
-    builder = GroupBuilder(room, [row.name for row in cues])
-    builder.add_sequence(trials, sequence, first.blocks)
-    return builder.group(written.title, first.place)
+        trials.append((event._replace(outcome=Outcome.PROBE) if is_probe[column] else event,))
+    return trials, sequence
 
 
 def _has_mark(row: Row, mark: str, width: int) -> Array:
