@@ -147,7 +147,7 @@ def _stage(sequence: Array, trials: Sequence[str], shuffled_blocks: int) -> str:
 
 def as_text(words: str) -> str:
     """A line that reads back as just these words: in quotes, unless they are plainly prose."""
-    is_prose = re.fullmatch(r"[A-Z][a-z]*(?:[ ,-]+[^\W\d]{2,}| [a2-9])*\.?", words)
+    is_prose = re.fullmatch(r"[A-Z][a-z]*(?:(?:[ ,-]+[^\W\d]{2,}| [a2-9])+\.?)?", words)
     is_clear = is_prose and not vocabulary_of().called(words.split()[0])
     return words if is_clear else _in_quotes(words)
 

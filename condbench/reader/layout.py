@@ -144,7 +144,7 @@ def _stage_labels_over_trials(line: Line, first: Line) -> tuple[str, ...]:
     if fold(corner) in ("", *CORNERS) or (
         is_alike and sum(map(bool, labels)) > 1 and not any(like_trials)
     ):
-        names = (" ".join(re.split(r"[\s,;]+", label)).strip() for label in labels)
+        names = (" ".join(re.split(r"[\s,;|]+", label)).strip() for label in labels)
         return tuple(name or str(number) for number, name in enumerate(names, 1))
     return ()
 

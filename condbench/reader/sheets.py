@@ -196,7 +196,7 @@ def check_columns(lines: Sequence[Line], labels: Sequence[str]) -> None:
                 name = f"the column {quoted(label)}" if label else f"column {at + 2}"
                 cause = f"{name} holds {quoted(cell)}, and no trials"
                 mend = "Delete the column. A result can be written as a claim, after expect:."
-                problems.add(cause, line.place.at(line.place.text.rfind(cell)), mend)
+                problems.add(cause, line.place.at(max(line.place.text.rfind(cell), 0)), mend)
             elif not problems.found:
                 cause = f"these cells are in another notation, such as {quoted(cell)}"
                 problems.add(cause, line.place.of(cell), NOTATION)

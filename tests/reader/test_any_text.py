@@ -82,6 +82,9 @@ def assert_table_or_located_error(text):
 @example("alpha=0.1 | 5A+\nSlow = | 5B+\nalpha B: 0.2")
 @example("stages= ··\nG | X+")
 @example("Compo????????un| 50AB+")
+@example('"Group","One","Two"\n"Exp","A+","B-"4"Control","",\'"2B-"')
+@example("Rats;one;two|\nExp;A+;B?")
+@example("Bi.,A+(2),B?")
 def test_any_text(text):
     assert_table_or_located_error(text)
 
