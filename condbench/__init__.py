@@ -7,9 +7,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from condbench.design.version import VERSION
-
-__version__ = VERSION
+__version__ = "0.3.0"
 
 if TYPE_CHECKING:
     from condbench.api.names import *  # noqa: F403

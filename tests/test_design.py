@@ -45,7 +45,7 @@ def test_every_folder_is_a_layer():
 @pytest.mark.parametrize("layer", LAYERS)
 def test_imports_go_one_way(layer):
     names = [name.split(".") for path in modules(layer) for name in imported(path)]
-    used = {name[1] for name in names if name[0] == "condbench"}
+    used = {name[1] for name in names if name[0] == "condbench"} - {"__version__"}
     assert used <= set(LAYERS[: LAYERS.index(layer) + 1])
     assert layer in ("app", "api") or "textual" not in {name[0] for name in names}
 

@@ -13,10 +13,10 @@ from argparse import (
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, NoReturn
 
+from condbench import __version__
 from condbench.cli import commands
 from condbench.design.errors import InputError, Place
 from condbench.design.text import column_number, harmless, nearest
-from condbench.design.version import VERSION
 from condbench.formats import paths
 
 _ANY_TABLE = "a path, the name of a bundled table, or - for standard input"
@@ -135,7 +135,7 @@ def _bench(parser: Parser) -> None:
     parser.add_group()
     parser.add_column(default=1)
     parser.add_common()
-    parser.add_argument("--version", action="version", version=f"condbench {VERSION}")
+    parser.add_argument("--version", action="version", version=f"condbench {__version__}")
     listing = "".join(f"\n  {name:9}{command.about}" for name, command in COMMANDS.items())
     parser.epilog = f"other commands, each with its own --help:{listing}"
 

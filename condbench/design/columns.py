@@ -163,11 +163,11 @@ def lay_out(table: Table, name: str) -> Columns:
         events, orders, stops = _spread(
             orders, [_stretches(t, context, idle, duration) for t in trials]
         )
-        ends, responses = np.append(0, stops)[group.ends], None
+        ends, responses = np.r_[0, stops][group.ends], None
         trial_ends = stops if duration > 1 or any(len(trial) > 1 for trial in trials) else None
         if group.responses is not None:  # each is given as its trial begins
             responses = np.full(stops[-1], np.nan)
-            responses[np.append(0, stops[:-1])] = group.responses
+            responses[np.r_[0, stops[:-1]]] = group.responses
     planned = orders
     if has_chance:
         events, orders = _drawn(events, planned, _fails(trials, trial_orders, seed))

@@ -95,7 +95,7 @@ class _Blocks:
 
     def joined_states(self) -> list[State]:
         """The state after each span, up to the first block that fails to join."""
-        count = 1 + int(np.append(self._apart(*self._joints), True).argmax())
+        count = 1 + int(np.r_[self._apart(*self._joints), True].argmax())
         flat = self._states[..., :count].transpose(1, 2, 0).reshape(-1, count * self._spans)
         parts = (np.moveaxis(part, -1, 0).copy() for part in self._unflat(flat).values())
         return [dict(zip(self._shapes, each, strict=True)) for each in zip(*parts, strict=True)]
@@ -127,7 +127,7 @@ class _Blocks:
         sources = np.c_[self._starts[:, :1], np.where(apart, *self._joints)]
         rounding = _ROUNDING / 2 * is_steady(self._machine)
         is_idle = (abs(self._states - self._starts) <= rounding * abs(self._starts)).all(axis=0)
-        is_changed = np.insert(~is_idle[:, :-1], 0, True, axis=1)
+        is_changed = np.roll(~is_idle, 1, axis=1)
         last_change = np.maximum.accumulate(is_changed * np.arange(len(apart) + 1), axis=1)
         return np.take_along_axis(sources, last_change, axis=1)
 

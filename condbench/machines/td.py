@@ -112,7 +112,7 @@ def _longest_wait(columns: Columns, delay_line: bool) -> int:
     # The orders go end to end, without their probes. A column of rest closes each.
     closed = np.c_[columns.orders.T, np.full(columns.order_count, -1, np.int32)].ravel()
     events = closed[outcomes[closed] != Outcome.PROBE]
-    f_places = np.append(np.flatnonzero(outcomes[events] == Outcome.F), len(events))
+    f_places = np.r_[np.flatnonzero(outcomes[events] == Outcome.F), len(events)]
     sets = {cues: at for at, cues in enumerate([0, *columns.cue_sets])}
     set_by_column = np.array([*(sets[event.cues] for event in columns.events), 0])[events]
     waits, starts = [0], [np.flatnonzero(events == -1)]

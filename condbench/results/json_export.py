@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from condbench import __version__
 from condbench.design.settings import Array, General
-from condbench.design.version import VERSION
 from condbench.engine import progress
 from condbench.engine.traces import Traces, check_export
 from condbench.machines import settings_of
@@ -21,7 +21,7 @@ def runs_as_json(runs: Mapping[str, Traces], column: int | None = None) -> Itera
     """Whole traces, and the units after `column`."""
     check_export(runs, None)
     machine = json.dumps(next(iter(runs.values())).machine.name)
-    yield f'{{"version": "{VERSION}", "machine": {machine}, "groups": ['
+    yield f'{{"version": "{__version__}", "machine": {machine}, "groups": ['
     for at, traces in enumerate(progress.track(runs.values())):
         yield ",\n" if at else "\n"
         yield from _pieces(_group(traces, column))
@@ -42,7 +42,7 @@ def checks_as_json(checks: Iterable[Check]) -> Iterator[str]:
         | ({} if check.r is None else {"r": _finite(check.r)})
         for check in checks
     ]
-    yield json.dumps({"version": VERSION, "tables": tables}, indent=1) + "\n"
+    yield json.dumps({"version": __version__, "tables": tables}, indent=1) + "\n"
 
 
 def settings_used(traces: Traces) -> dict[str, Any]:

@@ -1,3 +1,0 @@
-"""The release, for the build and for exports."""
-
-VERSION = "0.2.0"
