@@ -32,23 +32,34 @@ def blocks(language):
     return [block for _, text in sorted(TEXTS.items()) for block in re.findall(fence, text)]
 
 
-def test_the_readmes_picture_is_what_its_command_prints(cli, request):
-    picture = re.search(r"(?s)`condbench ([^`]+)`\n\n```text\n(.*?)```", TEXTS["README"])
-    printed = cli(*picture[1].split()).out
+def test_the_readmes_picture_is_the_bench(cli, request):
+    picture = README.parent / re.search(r"\A# condbench\n\n!\[.*\]\((.*)\)", TEXTS["README"])[1]
+    printed = cli("show", "kamin", "--column", 13, "--size", "104x34", "--format", "svg").out
     if request.config.getoption("--snapshot-update"):
-        before, after = TEXTS["README"][: picture.start(2)], TEXTS["README"][picture.end(2) :]
-        README.write_text(before + printed + after, encoding="utf-8")
-    else:
-        assert picture[2] == printed
+        picture.write_text(printed, encoding="utf-8")
+    assert picture.read_text(encoding="utf-8") == printed
 
 
 def test_the_readmes_scoreboard(cli):
     board = json.loads(cli("score", "rescorla", "kamin", "pavlov", "--format", "json").out)
     for machine in list(MACHINES)[:5]:
         marks = " | ".join("✗✓"[row[machine]] for row in board.values())
-        assert f"| {machine} | {marks} |" in TEXTS["README"]
+        assert re.search(rf"\| {machine} \|[^|]+\| {re.escape(marks)} \|", TEXTS["README"])
     assert f"{len(paths.bundled_names())} bundled" in TEXTS["README"]
     assert f"{len(MACHINES)} machines" in TEXTS["README"]
+
+
+def test_the_manuals_totals_are_the_scoreboards(cli):
+    board = json.loads(cli("score", "--format", "json").out)
+    sections = [[board[name] for own in each.values() for name in own] for each in paths.sections()]
+    classic, further, observed = sections[2], sections[3], sections[5]
+    totals = re.findall(r"\| `([\w-]+)` \| (\d+) \| (\d+) \|", TEXTS["machines"])
+    means = re.findall(r"\| `([\w-]+)` \| (0\.\d+) \|", TEXTS["machines"])
+    assert totals and means
+    for machine, *figures in totals:
+        assert [str(sum(row[machine] for row in own)) for own in (classic, further)] == figures
+    for machine, r in means:
+        assert f"{sum(row[machine] for row in observed) / len(observed):.2f}" == r
 
 
 def test_every_page_is_in_the_readme_and_in_the_bench():
