@@ -39,7 +39,6 @@ ROWS = (
     ("remarks",),
     ("question",),
     ("table", "column", "about"),
-    ("account",),
     ("units", "lattice"),
     ("working", "claims"),
     ("plot-0", "plot-1", "plot-2", "plot-3"),
@@ -47,8 +46,9 @@ ROWS = (
 )
 
 _FRAMED = Size(100, 32)  # from here on panels have frames
-_NARROW, _WIDE = 58, 150  # where the account goes under the table, and the about page beside it
+_WIDE = 150  # from here on the about page stands beside the account
 _ACCOUNT = Size(44, 5)  # the least that reads well, inside its box
+_WHOLE_ACCOUNT, _SCROLLING_TABLE = 50, 23  # cells, where the table cannot all be shown
 _FEW_UNIT_ROWS = 7
 _PLOT_WIDTH, _OBSERVED_WIDTH = 38, 60
 _LEAST_PLOT, _FAIR_PLOT, _GOOD_PLOT = 4, 7, 10  # rows inside its box
@@ -93,10 +93,7 @@ def arranged(selection: Selection, size: Size) -> dict[str, Slot]:
     right, box = Size(position_width(selection, size.width), 1), _body(selection, size)
     left = Size(size.width - right.width - 2, 1)
     slots = {
-        "header": Slot(
-            Size(size.width - right.width, 1),
-            partial(header, selection, scene, left),
-        ),
+        "header": Slot(Size(size.width - right.width, 1), partial(header, selection, scene, left)),
         "position": Slot(right, partial(position, selection, right)),
         "remarks": Slot(
             Size(size.width, size.height - 1 - box.height),
@@ -140,7 +137,7 @@ def _top_rows(selection: Selection, box: Box) -> int:
     channels = len(selection.table.groups[selection.group].channels)
     own = min(table.rows_needed(channels, box), box.height // 4 + 2 + box.is_framed)
     account = _ACCOUNT.height + box.edge_rows + box.is_framed
-    return min(own + account - 2 if box.width < _NARROW else max(own, account), box.height)
+    return min(max(own, account), box.height)
 
 
 def _most_unit_rows(selection: Selection, box: Box) -> int:
@@ -208,9 +205,8 @@ def _bench(scene: Scene, box: Box) -> dict[str, Slot]:
     slots = {"question": Slot(Size(box.width, rows.question), partial(_question, scene, box))}
     slots |= _spaced(_top(scene, box.of_height(rows.top), not rows.question), rows.spaces[0])
     left = box.height - rows.question - rows.top - rows.spaces[0]
-    if page in (Page.PLOTS, Page.WORKING) or (
-        box.is_framed and page in (None, Page.CLAIMS, Page.TESTS)
-    ):
+    is_short = page in (None, Page.CLAIMS, Page.TESTS)
+    if page in (Page.PLOTS, Page.WORKING) or (box.is_framed and is_short):
         slots |= _spaced(_units(scene, box.of_height(rows.units), rows.caption), rows.spaces[1])
         left -= rows.units + rows.spaces[1]
     if scene.error:
@@ -230,10 +226,8 @@ def _bench(scene: Scene, box: Box) -> dict[str, Slot]:
 
 
 def _spaced(slots: dict[str, Slot], rows: int) -> dict[str, Slot]:
-    """With blank rows under them. Only the lower of two that are stacked gets them."""
-    last = ["account"] if "account" in slots else slots
-    grown = {n: Size(slots[n].size.width, slots[n].size.height + rows) for n in last}
-    return slots | {name: slots[name]._replace(size=size) for name, size in grown.items()}
+    """The slots, with blank rows under them."""
+    return {n: s._replace(size=Size(s.size.width, s.size.height + rows)) for n, s in slots.items()}
 
 
 def _question(scene: Scene, box: Box) -> list[Line]:
@@ -244,17 +238,12 @@ def _question(scene: Scene, box: Box) -> list[Line]:
 def _top(scene: Scene, box: Box, with_question: bool) -> dict[str, Slot]:
     draw_table = partial(table.table_panel, scene)
     draw_column = partial(column_panel, scene, with_question=with_question)
-    if box.width < _NARROW:
-        rows = min(box.height, max(box.height - _ACCOUNT.height + 1, 4))
-        above = _row(box.of_height(rows), ("table", box.width, draw_table))
-        return above | _row(box.of_height(box.height - rows), ("account", box.width, draw_column))
     about = _about_width(box)
     shared, edges = box.width - box.gap - (about and about + box.gap), box.width - box.inside.width
     most = shared - min(_ACCOUNT.width + edges, shared * 4 // 7)
     whole = (width + edges for width in table.natural_widths(scene, scene.columns))
-    own = next(
-        (width for width in whole if width <= most), min(shared * 2 // 5, max(shared - 50, 23))
-    )
+    scrolling = min(shared * 2 // 5, max(shared - _WHOLE_ACCOUNT, _SCROLLING_TABLE))
+    own = next((width for width in whole if width <= most), scrolling)
     return _row(
         box,
         ("table", own, draw_table),

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -23,6 +23,7 @@ from condbench.panels.text import (
     Line,
     Size,
     Span,
+    as_many_as_fit,
     clickable,
     clipped,
     first_that_fits,
@@ -204,7 +205,7 @@ def raster(lines: Iterable[tuple[Array, Array]], width: int, height: int, joined
 def _outline(x: Array, y: Array) -> tuple[Array, Array]:
     """The least and the greatest y at each x, in the order of its trend."""
     starts = np.flatnonzero(np.diff(x, prepend=-1))
-    stops = np.append(starts[1:], len(x)) - 1
+    stops = np.r_[starts[1:], len(x)] - 1
     low, high = np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)
     pairs = np.where(y[starts] <= y[stops], [low, high], [high, low])
     return x[starts].repeat(2), pairs.ravel("F")
@@ -238,11 +239,11 @@ def plot_panel(
     has_row = height >= _ROWS_WITH_LEGEND and len(plot.series) + (plot.level is not None) > 1
     body, entries = chart(plot, scene.column - plot.offset, Size(width, height - has_row), style)
     if has_row:
-        key = line(("key: " if entries else "", DIM), legend(entries, width - len("key: ")))
+        key = line(("key: " if entries else "", DIM), as_many_as_fit(entries, width - len("key: ")))
         body, entries = [fit(key, width, right=True), *body], []
     least = width_of(entries[0]) + len("  1 more") * (len(entries) > 1) + 2 if entries else 0
     title = title or _title(plot, box.title_width - least)
-    key = legend(entries, box.title_width - width_of(title) - 2)
+    key = as_many_as_fit(entries, box.title_width - width_of(title) - 2)
     return box.around(title, body, key or aside or (plot.aside, DIM))
 
 
@@ -256,15 +257,6 @@ def _title(plot: Plot, width: int) -> Line:
         first_that_fits([timed, whole, symbol], max(width, width_of(symbol))),
         f"explain({plot.name!r})",
     )
-
-
-def legend(entries: Sequence[Line], width: int) -> Line:
-    """As many entries as fit on a line, and a count of the rest."""
-    for count in range(len(entries), -1, -1):
-        more = [(f"{len(entries) - count} more", DIM)] if count < len(entries) else []
-        if width_of(shown := joined([*entries[:count], *more], "  ")) <= width:
-            return shown
-    return []
 
 
 def chart(plot: Plot, cursor: int, size: Size, style: Styler) -> Chart:

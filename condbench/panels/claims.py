@@ -7,9 +7,20 @@ import numpy as np
 from condbench.design.settings import Array
 from condbench.design.text import listed
 from condbench.machines.machine import ROUNDING
-from condbench.panels.chart import chart, legend
+from condbench.panels.chart import chart
 from condbench.panels.notation import against, precise, tick
-from condbench.panels.text import BAD, BOLD, DIM, UNIT_COLOURS, Line, Size, fit, line, wrap
+from condbench.panels.text import (
+    BAD,
+    BOLD,
+    DIM,
+    UNIT_COLOURS,
+    Line,
+    Size,
+    as_many_as_fit,
+    fit,
+    line,
+    wrap,
+)
 from condbench.results.claims import Verdict
 from condbench.scenes.plots import Plot, series_of, spanning
 
@@ -43,17 +54,6 @@ def _claim(verdict: Verdict, width: int) -> list[Line]:
             label + across, width, line(fit(shown, max(len(shown), _INDENT - 2), True), "  ")
         )
     return lines + wrap((_reason(verdict), DIM), width, " " * _INDENT)
-
-
-def claims_in_brief(verdicts: Sequence[Verdict], width: int) -> list[Line]:
-    """Each claim, and under it just its figures."""
-    lines = []
-    for verdict in verdicts:
-        lines += wrap(verdict.claim, width, line(tick(bool(verdict.holds)), " "))
-        figures = [_figure(verdict, float(each.value)) for each in verdict.readings]
-        said = _reason(verdict) if verdict.diverged else " against ".join(figures)
-        lines += wrap((said, DIM), width, "  ")
-    return lines or wrap((_NONE, DIM), width)
 
 
 def _figure(verdict: Verdict, value: float) -> str:
@@ -103,7 +103,9 @@ def sweep(name: str, values: Array, verdicts: Sequence[Verdict], size: Size) -> 
             labels=ticks,
         )
         drawn, unlabelled = chart(plot, count + 1, size, lambda each: _SIDES[each.name])
-        lines += drawn + ([line("  ", legend(unlabelled, size.width - 2))] if unlabelled else [])
+        lines += drawn + (
+            [line("  ", as_many_as_fit(unlabelled, size.width - 2))] if unlabelled else []
+        )
         held = _stretches(labels, verdict.holds)
         lines += wrap(
             f"holds at {name} {held}" if held else f"holds at no {name} tried", size.width

@@ -17,7 +17,6 @@ from condbench.panels.notation import (
     amount,
     brief,
     fraction,
-    level_of,
     style_of,
     unit_name,
     with_rounding_shown,
@@ -40,6 +39,7 @@ from condbench.panels.text import (
     wrap,
 )
 from condbench.panels.working import filled, learner_level, lit_count, name_of
+from condbench.scenes.plots import cue_words
 from condbench.scenes.scene import Scene
 
 _LABEL = 10
@@ -110,54 +110,33 @@ def _happened(scene: Scene) -> str:
         return "Nothing has happened yet."
     if event.is_rest:
         return "Rest: time passes, and nothing is there."
-    reinforcer = scene.reinforcer_label
-    size = f" of size {amount(event.size)}" if event.size != 1 else ""
-    if not event.cues:
-        alone = (
-            (reinforcer[0].upper() + reinforcer[1:])
-            if scene.reinforcer in scene.labels
-            else reinforcer
-        )
-        is_test = event.outcome == Outcome.PROBE
-        return (
-            "A test of nothing."
-            if is_test
-            else f"{alone}{size} alone, with no cue to learn from it."
-        )
-    cues, count = _cues_in_words(scene, event)
+    outcome = scene.reinforcer_label + (f" of size {amount(event.size)}" * (event.size != 1))
+    words = cue_words(scene.labels, scene.columns, event) or {scene.reinforcer: outcome}
+    cues = listed([*words.values()], most=5)
+    cues = cues[0].upper() + cues[1:] if next(iter(words)) in scene.labels else cues
     if event.outcome == Outcome.PROBE:
-        return f"{cues}, as a test."
+        return f"{cues}, as a test." if event.cues else "A test of nothing."
+    if not event.cues:
+        return f"{cues} alone, with no cue to learn from it."
     has_cue = event.cues & ~scene.columns.context
     cues += "" if has_cue else " alone"
     if event.outcome:
-        return f"{cues}, then {reinforcer}{size}."
+        return f"{cues}, then {outcome}."
     if has_cue and (verb := _moment(scene.columns, scene.frame.column)):
-        return f"{cues} {verb}{'s' * (count == 1)} on."
-    return f"{cues}, and no {reinforcer}."
-
-
-def _cues_in_words(scene: Scene, event: Event) -> tuple[str, int]:
-    """The start of a sentence on a column's cues, and how many it names."""
-    columns, labels = scene.columns, scene.labels
-    levels = {place: level_of(event, place) for place in bits(event.cues)}
-    own = event.cues & ~columns.context or event.cues
-    named = {columns.channels.names[p]: x for p, x in levels.items() if own >> p & 1 or x != 1}
-    words = [labels.get(n, n) + (f" at {amount(x)}" if x != 1 else "") for n, x in named.items()]
-    text = listed(words, most=5)
-    return text[0].upper() + text[1:] if next(iter(named)) in labels else text, len(named)
+        return f"{cues} {verb}{'s' * (len(words) == 1)} on."
+    return f"{cues}, and no {outcome}."
 
 
 def _moment(columns: Columns, column: int) -> str:
-    """The verb for a cue that its trial goes on with: come at its onset, and stay after it."""
-    ends, cues = columns.trial_ends, columns.event(column).cues
-    if (
-        ends is None
-        or column >= ends[columns.trial(column)]
-        or columns.event(column + 1).cues != cues
-    ):
+    """The verb for cues that their trial goes on with: come at their onset, and stay after it."""
+
+    def is_alike(other: int) -> bool:
+        is_same_trial = 0 < other <= len(columns) and columns.trial(other) == columns.trial(column)
+        return is_same_trial and columns.event(other).cues == columns.event(column).cues
+
+    if columns.trial_ends is None or not is_alike(column + 1):
         return ""
-    is_first = column == 1 or columns.trial(column - 1) != columns.trial(column)
-    return "come" if is_first or columns.event(column - 1).cues != cues else "stay"
+    return "stay" if is_alike(column - 1) else "come"
 
 
 def _account(scene: Scene, width: int) -> Iterator[tuple[str, Line]]:
@@ -183,6 +162,7 @@ def _account(scene: Scene, width: int) -> Iterator[tuple[str, Line]]:
 
 
 def _extras(scene: Scene, width: int) -> Iterator[tuple[str, Line]]:
+    """What is expected after the column, and the lamp before it, each with its label."""
     frame, event, machine = scene.frame, scene.frame.event, scene.frame.machine
     if not (event and event.cues and machine.keeps_w) or event.levels:  # a unit is at level 1
         return
@@ -231,11 +211,14 @@ def _expected(scene: Scene, event: Event, width: int) -> Line:
         return line(v, f" = {p} = {fraction(unit.count_f, unit.count)}")
     if machine.expectation and (event.outcome != Outcome.PROBE or not machine.sees_time):
         return line(v, " = ", filled(machine.expectation, scene, is_brief=True))
-    reach = frame.column_reach()
-    shares = zip(
-        reach, frame.previous.trace("w", list(reach)).tolist(), reach.values(), strict=True
-    )
-    terms = {members: w * share for members, w, share in shares if abs(w * share) >= ROUNDING}
+    return _as_a_sum(scene, v, width)
+
+
+def _as_a_sum(scene: Scene, v: Line, width: int) -> Line:
+    """v as the sum of the lit learners' strengths, with as many of the largest named as fit."""
+    frame, reach = scene.frame, scene.frame.column_reach()
+    shares = zip(reach, frame.previous.trace("w", list(reach)) * [*reach.values()], strict=True)
+    terms = {members: float(share) for members, share in shares if abs(share) >= ROUNDING}
     if not terms:
         return first_that_fits([line(v, ": no strength here yet"), v], width)
     if abs(sum(terms.values()) - frame.v) > 1e-9:  # the machine's prediction is no plain sum

@@ -26,7 +26,6 @@ from condbench.panels.text import (
     width_of,
     wrap,
 )
-from condbench.scenes.plots import in_words
 from condbench.scenes.scene import Card, Scene
 from condbench.scenes.view import Page
 
@@ -58,8 +57,7 @@ def _subject(scene: Scene, width: int) -> Line:
     """What is compared, in as many words as fit."""
     channels = scene.columns.channels
     name = unit_name(channels, scene.unit), style_of(scene, scene.unit_names)
-    own = scene.unit & ~scene.columns.context or scene.unit
-    cues = in_words(scene.labels, channels.members(own)) or channels.name(own)
+    cues = "+".join(scene.labels.get(each, each) for each in scene.cue_names)
     mean = f", mean of {scene.columns.order_count:,}" if scene.columns.order_count > 1 else ""
     credit = line(("credit of ", BOLD), name, mean)
     each = " in each group" if scene.table.group_names[1:] else ""

@@ -119,10 +119,7 @@ def slide(table: Table, view: View, groups: Sequence[str], names: Sequence[str])
     selected = columns.channels.members(unit)
     contexts = (run.columns.channels.members(run.columns.context) for run in runs)
 
-    question, caption = (
-        "".join(table.description[:1]),
-        f"{table.name} under {selection.machine.name}",
-    )
+    question, caption = selection.question, f"{table.name} under {selection.machine.name}"
     is_cut = view.page != Page.TESTS and view.column < max(len(run.columns) for run in runs)
     until = f", to column {view.column:,}" if is_cut else ""
     heading = question if len(question) <= _LONGEST_HEADING else ""
@@ -149,15 +146,14 @@ def _by_machine(
 ) -> dict[str, Plot]:
     """The groups' credit, or the observed v, under each of a row of machines that can run."""
     names, found = [*builder.machines], {}
-    for at in progress.track(window(len(names), _ACROSS, names.index(selection.machine.name))):
+    page = window(len(names), _ACROSS, names.index(selection.machine.name))
+    for name in progress.track(names[page.start : page.stop]):
         with suppress(InputError):
-            runs = [builder.run(group, names[at]) for group in groups]
-            plot = (
-                builder.plot(builder.run(selection.group, names[at]), "v", ())
-                if builder.table.observed
-                else None
-            )
-            found[names[at]] = plot or plots.credit_by_group(runs, unit, None)
+            if builder.table.observed:
+                found[name] = builder.plot(builder.run(selection.group, name), "v", ())
+            else:
+                runs = [builder.run(group, name) for group in groups]
+                found[name] = plots.credit_by_group(runs, unit, None)
     return found
 
 
@@ -207,9 +203,8 @@ def _charts(rows: list[list[Plot]], shared: _Shared) -> "Figure":
         for at, (plot, group) in enumerate(zip(row, shared.titles, strict=True)):
             place = (at // across * len(rows) + level) * across + at % across + 1
             first = next(iter(panels), None)
-            panels.append(
-                axes := figure.add_subplot(down, across, place, sharex=first, sharey=first)
-            )
+            axes = figure.add_subplot(down, across, place, sharex=first, sharey=first)
+            panels.append(axes)
             key |= _lines(axes, plot, pens, shared.column)
             _axes(axes, plot, with_stages=level == 0, is_last=at % across == across - 1)
             axes.set_title(group if level == 0 else "", pad=18)
@@ -217,15 +212,9 @@ def _charts(rows: list[list[Plot]], shared: _Shared) -> "Figure":
             axes.set_ylabel(_common(each.title for each in row) + mean if at % across == 0 else "")
             is_timed = plot.name in plots.IN_A_TRIAL
             axes.set_xlabel("column" if row is rows[-1] and not is_timed else "")
-        names = sorted(
-            key, key=lambda name: name in ("observed", "threshold", *(p.marks_label for p in row))
-        )
+        beside_scale = 5 if row[across - 1].observed else 0.5
         panels[across - 1].legend(
-            [key[name] for name in names],
-            names,
-            loc="upper left",
-            bbox_to_anchor=(1, 1),
-            borderaxespad=5 if row[across - 1].observed else 0.5,
+            key.values(), key, loc="upper left", bbox_to_anchor=(1, 1), borderaxespad=beside_scale
         )
     return figure
 
@@ -299,6 +288,7 @@ def _lines(axes: "Axes", plot: Plot, pens: dict[Series, _Pen], column: int) -> d
         # Rings show round a line that lies over theirs.
         is_twin = any(s is not series and np.array_equal(s.y, series.y) for s in plot.series)
         is_ringed = is_twin and pen.layer < 4
+        has_dots = series.is_points or is_ringed or np.isfinite(y).sum() <= _MOST_DOTS
         (drawn,) = axes.plot(
             x,
             y,
@@ -306,9 +296,7 @@ def _lines(axes: "Axes", plot: Plot, pens: dict[Series, _Pen], column: int) -> d
             linestyle="none" if series.is_points else pen.dashes,
             linewidth=pen.width,
             zorder=pen.layer,
-            marker="o"
-            if series.is_points or is_ringed or np.isfinite(y).sum() <= _MOST_DOTS
-            else "",
+            marker="o" if has_dots else "",
             markersize=8 if is_ringed else 4 if series.is_points else pen.width + 2,
             markerfacecolor="none" if is_ringed else pen.colour,
             markevery=len(x) // _MOST_DOTS + 1 if is_ringed else None,
@@ -354,6 +342,6 @@ def _points(series: Series, column: int) -> list[Array]:
     spread = np.zeros(len(series.x)) if series.spread is None else series.spread
     pieces = [at if series.is_whole else at[series.x[at] <= column] for at in series.pieces]
     return [
-        np.concatenate([[], *(np.append(each[piece], np.nan) for piece in pieces)])
+        np.concatenate([[], *(np.r_[each[piece], np.nan] for piece in pieces)])
         for each in (series.x, series.y, spread)
     ]

@@ -10,6 +10,7 @@ from condbench.panels.text import (
     Size,
     clickable,
     clipped,
+    first_that_fits,
     fit,
     joined,
     line,
@@ -19,42 +20,30 @@ from condbench.panels.text import (
 from condbench.scenes.scene import Scene, Selection
 
 _LEAST_NAME = 8  # cells that a name keeps before the next one gives way
+_ACTIONS = "ask('table')", "ask('group')", "ask('machine')", *["turn_to('claims')"] * 2
 _MOST_WARNING_LINES = 2
 _WIDE = 72  # a screen with room for the word "column"
 
 
 def header(selection: Selection, scene: Scene | None, size: Size) -> list[Line]:
-    """The table, group, machine and claims. The claims give way first, and the machine last."""
+    """The table, group, machine and claims. The words go first, and then the names are cut."""
     groups = selection.table.group_names
-    word = "" if "group" in selection.group.lower() else "group: "
-    place = line(
-        (f" {groups.index(selection.group) + 1}/{len(groups):,}" if groups[1:] else "", DIM)
-    )
-    machine = line(("machine: ", DIM), (selection.machine.name, BOLD))
+    place = f" {groups.index(selection.group) + 1}/{len(groups):,}" if groups[1:] else ""
     met, r = (claims_met(scene.verdicts), correlation(scene.agreement)) if scene else ([], [])
-    tally = joined(filter(None, [met and line(("claims ", DIM), met), r]), "  ")
-
-    def parts(table: Line, group: Line, machine: Line, tally: Line, gap: str = "  ") -> Line:
-        actions = "ask('table')", "ask('group')", "ask('machine')", "turn_to('claims')"
-        return joined(filter(None, map(clickable, (table, group, machine, tally), actions)), gap)
-
+    machine = line(("machine: ", DIM), (selection.machine.name, BOLD))
     table, group = line((selection.table.name, BOLD)), line(selection.group)
-    named = line((word, DIM), group, place)
-    for choice in (
-        parts(table, named, machine, tally, "   "),
-        parts(table, named, machine, tally),
-        parts(table, group + place, machine, tally),
-        parts(table, group + place, machine, r or met),
-        parts(table, group + place, machine, r),
-    ):
-        if width_of(choice) <= size.width:
-            return [choice]
-    if width_of(machine + place + r) + 2 * _LEAST_NAME + 4 > size.width:
-        machine = machine[1:]
-    room = size.width - width_of(machine + place + r) - 4 - 2 * bool(r)
-    table = clipped(table, max(room - width_of(group), min(_LEAST_NAME, room // 2)))
-    group = clipped(group, room - width_of(table)) + place
-    return [clipped(parts(table, group, machine, r) if room > 1 else machine, size.width)]
+
+    def written(table: Line, group: Line, met: Line, gap: str = "  ") -> Line:
+        parts = table, line(group, (place, DIM)), machine, met, r
+        return joined(filter(None, map(clickable, parts, _ACTIONS)), gap)
+
+    named = line(("" if "group" in selection.group.lower() else "group: ", DIM), group)
+    tally = met and line(("claims ", DIM), met)
+    room = size.width - width_of(written(line("-"), line("-"), met)) + 2  # for the two names
+    short = clipped(table, max(room - width_of(group), min(_LEAST_NAME, room // 2)))
+    cut = written(short, clipped(group, room - width_of(short)), met) if room > 3 else machine[1:]
+    choices = written(table, named, tally, "   "), written(table, group, tally), cut
+    return [first_that_fits(choices, size.width)]
 
 
 def position_width(selection: Selection, width: int) -> int:

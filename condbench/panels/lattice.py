@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from condbench.design.channels import bits
-from condbench.panels.notation import against, brief, is_lit, lamp, lit, style_of
+from condbench.panels.notation import is_lit, lamp, lit, style_of
 from condbench.panels.text import (
     CURSOR,
     DIM,
     Box,
     Line,
     Size,
+    as_many_as_fit,
     block,
+    centred,
     clickable,
     clipped,
     fit,
@@ -23,7 +25,7 @@ from condbench.scenes.plots import in_words
 from condbench.scenes.scene import Scene
 
 _MOST_WITH_EDGES = 3  # channels
-_LEAST_WIDTH = 14
+_LEAST_WIDTH, _LABEL = 14, 6
 _WIDTH_WITH_SQUARES = 20
 _MOST_IN_RANKS = 64  # units
 # Where each unit of three channels stands in its rank, so that few edges cross.
@@ -35,7 +37,7 @@ def natural_size(scene: Scene) -> Size:
     units, channels = scene.lattice.units, scene.columns.channels
     ranks = units[-1].bit_count() if units else 1
     if len(channels.own) > _MOST_WITH_EDGES:
-        return Size(26, min(ranks, 5))
+        return Size(26, 3)
     beside_others = [unit for unit in units if unit.bit_count() < len(channels.own)]
     node = max([0, *(width_of(line(channels.name(unit))) for unit in beside_others)]) + 1
     return Size(max(len(channels.own) * (min(node, 12) + 2) - 2, _LEAST_WIDTH), 2 * ranks - 1)
@@ -49,20 +51,23 @@ def lattice_panel(scene: Scene, box: Box) -> list[Line]:
     has_edges = len(scene.columns.channels.own) <= _MOST_WITH_EDGES
     body, count = _with_edges(scene, size) if units and has_edges else None, ""
     if units and not body:
-        body, count = _in_ranks(scene, size) or _neighbourhood(scene, size), f"{len(units):,} units"
+        body, count = (
+            _in_ranks(scene, size) or _neighbourhood(scene, width),
+            f"{len(units):,} units",
+        )
     above: list[Line] = [[]] * ((size.height - len(body or [])) // 2)
     return box.around("lattice", block(above + (body or []), size.height) + key, (count, DIM))
 
 
 def _key(scene: Scene, width: int) -> list[Line]:
     present = line(lit(True), (" present now", DIM))
-    infers = line(lamp(True), (f" credit ≥ {float(scene.frame.machine.threshold):g}", DIM))
-    if width_of(both := line(lit(True), (" present  ", DIM), infers)) <= width:
-        return [line(" " * ((width - width_of(both)) // 2), both)]
+    is_on = line(lamp(True), (f" credit ≥ {float(scene.frame.machine.threshold):g}", DIM))
+    if width_of(both := line(lit(True), (" present  ", DIM), is_on)) <= width:
+        return [centred(both, width)]
     words = in_words(scene.labels, scene.unit_names) if len(scene.unit_names) > 1 else ""
     example = line((f"{scene.columns.channels.name(scene.unit)}: {words}", DIM))
     has_example = words and width_of(example) <= width
-    return [present, clipped(infers, width), *([example] if has_example else [])]
+    return [present, clipped(is_on, width), *([example] if has_example else [])]
 
 
 def _nodes(scene: Scene, units: Sequence[int], most: int, with_squares: bool = True) -> list[Line]:
@@ -86,9 +91,7 @@ def _ranks(units: Sequence[int]) -> list[list[int]]:
 
 def _with_edges(scene: Scene, size: Size) -> list[Line] | None:
     ranks, count = _ranks(scene.lattice.units), len(scene.columns.channels.own)
-    with_credit = size.height >= 4 * len(ranks) + 1
-    gaps = size.height - len(ranks) * (1 + with_credit)
-    between = min(gaps // max(len(ranks) - 1, 1), 3)
+    between = min((size.height - len(ranks)) // max(len(ranks) - 1, 1), 3)
     between -= between == 2  # edges cross in a middle row
     pitch = min((size.width + 2) // count, 12)
     pitch -= pitch % 2 * (pitch > 6)  # so that edges cross in the middle of a cell
@@ -102,30 +105,12 @@ def _with_edges(scene: Scene, size: Size) -> list[Line] | None:
     lines: list[Line] = []
     for rank, below in zip(ranks, [*ranks[1:], []], strict=True):
         rank.sort(key=middle)
-        nodes = _nodes(
-            scene,
-            rank,
-            pitch - 1 if len(rank) > 1 else size.width,
-            size.width >= _WIDTH_WITH_SQUARES,
-        )
+        room = pitch - 1 if len(rank) > 1 else size.width
+        nodes = _nodes(scene, rank, room, with_squares=size.width >= _WIDTH_WITH_SQUARES)
         lines.append(_placed([*map(middle, rank)], nodes))
-        if with_credit:
-            threshold = float(scene.frame.machine.threshold)
-            credits = [
-                line((against(u.credit, threshold, brief), DIM)) for u in scene.frame.units_of(rank)
-            ]
-            lines.append(_placed([*map(middle, rank)], credits))
-        edges = [
-            (middle(over), middle(under))
-            for over in rank
-            for under in below
-            if under & over == under
-        ]
-        lines += [
-            _edge_row(edges, (row + 1) / (between + 1), size.width)
-            for row in range(between)
-            if below
-        ]
+        edges = [(middle(a), middle(b)) for a in rank for b in below if a & b == b]
+        for row in range(between if below else 0):
+            lines.append(_edge_row(edges, (row + 1) / (between + 1), size.width))
     return lines
 
 
@@ -153,35 +138,18 @@ def _in_ranks(scene: Scene, size: Size) -> list[Line] | None:
     rows = [joined(_nodes(scene, rank, size.width), "  ") for rank in _ranks(units)]
     if max(map(width_of, rows)) > size.width:
         return None
-    return [line(" " * ((size.width - width_of(row)) // 2), row) for row in rows]
+    return [centred(row, size.width) for row in rows]
 
 
-def _neighbourhood(scene: Scene, size: Size) -> list[Line]:
+def _neighbourhood(scene: Scene, width: int) -> list[Line]:
     """The selected unit, with those just over it and just under it."""
     chosen, every = scene.unit, (1 << len(scene.columns.channels.own)) - 1
-    over = [
-        chosen | 1 << place
-        for place in bits(every & ~chosen)
-        if chosen | 1 << place in scene.lattice
-    ]
-    under = [chosen ^ 1 << place for place in bits(chosen) if chosen != 1 << place][::-1]
-    rows = max((size.height - 1) // 2, 1)
-    parts = (("over ", over, rows), ("", [chosen], 1), ("under", under, rows))
-    return [
-        each
-        for label, units, most in parts
-        for each in _flowed(scene, label, units, Size(size.width, most))
-    ]
+    over = [chosen | 1 << at for at in bits(every & ~chosen) if chosen | 1 << at in scene.lattice]
+    under = [chosen ^ 1 << at for at in bits(chosen) if chosen != 1 << at][::-1]
 
+    def row(label: str, units: list[int]) -> Line:
+        nodes = _nodes(scene, units[: width // 4], width - _LABEL)
+        shown = as_many_as_fit(nodes, width - _LABEL, len(units)) if units else ("none", DIM)
+        return line(fit((label, DIM), _LABEL), shown)
 
-def _flowed(scene: Scene, label: str, units: list[int], size: Size) -> list[Line]:
-    lines = [fit((label, DIM), 5)]
-    nodes = _nodes(scene, units[: size.width * size.height // 4], max(size.width - 11, 4))
-    for at, node in enumerate(nodes):
-        more = f" {len(units) - at} more"
-        if width_of(lines[-1] + node) + 1 + len(more) * (at + 1 < len(units)) > size.width:
-            if len(lines) == size.height:
-                return [*lines[:-1], line(lines[-1], (more, DIM))]
-            lines.append(fit("", 5))
-        lines[-1] += line(" ", node)
-    return lines if units else [line(lines[0], (" none", DIM))]
+    return [row("over", over), row("", [chosen]), row("under", under)]

@@ -109,6 +109,24 @@ def correlation(agreement: Agreement | None) -> Line:
     return line(("r = ", DIM), (format_number(round(agreement.r, 2)), BOLD)) if agreement else []
 
 
+def bar(value: float, limits: tuple[float, float], width: int, style: str) -> Line:
+    """A bar from an axis at 0, to the right or the left. It stops at the limits."""
+    zero = _cell(0, limits, width)
+    length = 0 if math.isnan(value) else _cell(value, limits, width) - zero
+    return line((("▇" * -length).rjust(zero), style), ("│", DIM), ("▇" * length, style))
+
+
+def bar_scale(limits: tuple[float, float], width: int) -> Line:
+    """0 and the upper limit, to stand over or under bars."""
+    zero, top = _cell(0, limits, width), f"{limits[1]:.3g}"
+    return line(((" " * zero + "0").ljust(width - len(top)) + top, DIM))
+
+
+def _cell(value: float, limits: tuple[float, float], width: int) -> int:
+    low, high = limits
+    return round((min(max(value, low), high) - low) / (high - low) * (width - 1))
+
+
 def claims_met(verdicts: Sequence[Verdict]) -> Line:
     met = sum(map(bool, verdicts))
     return line(tick(met == len(verdicts)), f" {met}/{len(verdicts)}") if verdicts else []

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from condbench.design.errors import MOST_SHOWN, InputError
 from condbench.design.text import counted
-from condbench.panels.claims import claims, claims_in_brief
+from condbench.panels.claims import claims
 from condbench.panels.notation import style_of, unit_name
 from condbench.panels.probes import tests_page
 from condbench.panels.steps import steps_page
@@ -55,13 +55,12 @@ def other_pages(scene: Scene) -> Line:
 
 
 def beside_others(scene: Scene, page: Page, size: Size) -> list[Line]:
-    """A page's lines, less what the rest of a large screen shows or what there is no room for."""
+    """A page's lines, less what the rest of a large screen shows."""
     if page == Page.ABOUT:
         rest = [*map(line, scene.table.description[1:]), _on_machine(scene)]
         return _paragraphs(rest, size.width)
     if page == Page.CLAIMS:
-        whole = claims(scene.verdicts, size.width)
-        return whole if len(whole) <= size.height else claims_in_brief(scene.verdicts, size.width)
+        return claims(scene.verdicts, size.width)
     return text_of(scene, page, size)
 
 

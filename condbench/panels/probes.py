@@ -2,7 +2,7 @@
 
 from condbench.design.text import cell_width
 from condbench.machines.machine import ROUNDING
-from condbench.panels.notation import format_number, style_of
+from condbench.panels.notation import bar, bar_scale, format_number, style_of
 from condbench.panels.text import BOLD, DIM, Line, Part, clickable, fit, line, width_of, wrap
 from condbench.scenes.scene import Scene
 
@@ -36,10 +36,10 @@ def tests_page(scene: Scene, width: int) -> list[Line]:
     limits = min([0, *values]), max([1, *values])
     lines = [line(rows[0], " ", (expected if room >= len(expected) else "", DIM))]
     for row, test in zip(rows[1:], scene.tests, strict=True):
-        bar = _bar(test.v, limits, room, style_of(scene, test.unit)) if room >= _LEAST_BAR else []
+        drawn = bar(test.v, limits, room, style_of(scene, test.unit)) if room >= _LEAST_BAR else []
         number = scene.table.group_names.index(test.group)
-        lines.append(clickable(line(row, " ", bar), f"use_group({number})"))
-    lines += [line(fit("", width_of(rows[0]) + 1), _scale(limits, room))] * (room >= _LEAST_BAR)
+        lines.append(clickable(line(row, " ", drawn), f"use_group({number})"))
+    lines += [line(fit("", width_of(rows[0]) + 1), bar_scale(limits, room))] * (room >= _LEAST_BAR)
     has_spread = any(test.spread > ROUNDING for test in scene.tests)
     means = " With several orders, a figure is their mean ± sd." if has_spread else ""
     return [*lines, [], *wrap((_WHEN + means, DIM), width)]
@@ -61,20 +61,3 @@ def _aligned(cells: list[list[Part]], longest: int) -> list[Line]:
         )
         for row in cells
     ]
-
-
-def _cell(value: float, limits: tuple[float, float], width: int) -> int:
-    return round((value - limits[0]) / (limits[1] - limits[0]) * (width - 1))
-
-
-def _bar(value: float, limits: tuple[float, float], width: int, style: str) -> Line:
-    """From an axis at 0, to the right or to the left."""
-    zero = _cell(0, limits, width)
-    length = _cell(value, limits, width) - zero if value == value else 0
-    left, right = "▇" * -length, "▇" * length
-    return line((left.rjust(zero), style), ("│", DIM), (right, style))
-
-
-def _scale(limits: tuple[float, float], width: int) -> Line:
-    zero, top = _cell(0, limits, width), f"{limits[1]:.3g}"
-    return line(((" " * zero + "0").ljust(width - len(top)) + top, DIM))

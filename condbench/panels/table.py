@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from condbench.design.channels import bits
 from condbench.design.columns import Columns
+from condbench.design.table import Event
 from condbench.panels.glyphs import as_shown
 from condbench.panels.notation import level_of, style_of
 from condbench.panels.text import (
@@ -84,11 +85,8 @@ def strip(scene: Scene, columns: Columns, reinforcer: str, size: Size, title: Li
         shown = line((past, mark_style), (now, f"{CURSOR} {mark_style}"), (future, DIM))
         return line(fit(label + own, margin - 1), " ", clickable(shown, go))
 
-    own, places = columns.channels.own, range(len(columns.channels.own))
-    if len(own) > (room := max(size.height - 3, 0)):  # those active now, then those nearest
-        nearest = sorted(range(len(cells)), key=lambda at: abs(at - here))
-        active = (place for at in nearest if (event := events[at]) for place in bits(event.cues))
-        places = sorted([*dict.fromkeys([*active, *places[:room]])][:room])  # type: ignore[assignment]
+    own = columns.channels.own
+    places = _rows_in_view(len(own), events, here, max(size.height - 3, 0))
     corner = fit(title if width_of(title) < margin else [], margin)
     stages = _stage_line(columns, blocks, size.width - margin)
     lines = [fit(corner + stages, size.width)]
@@ -103,6 +101,15 @@ def strip(scene: Scene, columns: Columns, reinforcer: str, size: Size, title: Li
     cursor = _cursor_line(cells, len(columns), here, remark)
     lines.append(line(fit((hidden, DIM), margin), clickable(cursor, go)))
     return lines[-size.height :] if size.height > 0 else []
+
+
+def _rows_in_view(count: int, events: list[Event | None], here: int, room: int) -> list[int]:
+    """The places of the channels that have a row: all, or else those active nearest the cursor."""
+    if count <= room:
+        return [*range(count)]
+    nearest = sorted(range(len(events)), key=lambda at: abs(at - here))
+    active = (place for at in nearest if (event := events[at]) for place in bits(event.cues))
+    return sorted([*dict.fromkeys([*active, *range(room)])][:room])
 
 
 def _cursor_line(cells: list[int], length: int, here: int, remark: str) -> Line:

@@ -146,6 +146,20 @@ def joined(parts: Iterable[Part], joint: str) -> Line:
     return line(*(line(joint if at else "", part) for at, part in enumerate(parts)))
 
 
+def as_many_as_fit(entries: Sequence[Line], width: int, count: int | None = None) -> Line:
+    """The first entries on one line, and how many more there are of `count`, or of them all."""
+    count = count or len(entries)
+    for some in range(len(entries), -1, -1):
+        more = [(f"{count - some:,} more", DIM)] if some < count else []
+        if width_of(shown := joined([*entries[:some], *more], "  ")) <= width:
+            return shown
+    return []
+
+
+def centred(spans: Line, width: int) -> Line:
+    return line(" " * ((width - width_of(spans)) // 2), spans)
+
+
 def restyled(spans: Line, style: str) -> Line:
     return [Span(text, style, action) for text, _, action in spans]
 

@@ -10,6 +10,8 @@ from condbench.engine.frame import Unit
 from condbench.panels.glyphs import as_shown
 from condbench.panels.notation import (
     against,
+    bar,
+    bar_scale,
     brief,
     format_number,
     fraction,
@@ -123,20 +125,12 @@ def _caption(scene: Scene, width: int) -> list[Line]:
     labels = {name: "the context" for name in context if len(context) == 1} | dict(scene.labels)
     name = unit_name(channels, scene.unit), style_of(scene, scene.unit_names)
     parts = listed([labels.get(each, each) for each in scene.unit_names], most=4)
-    own = channels.members(scene.unit & ~scene.columns.context) or scene.unit_names
-    cues, verb = (
-        listed([labels.get(each, each) for each in own], most=4),
-        "are" if own[1:] else "is",
-    )
-    credit = f"credit is how far {cues} {verb} learned:"
-    wordings = [
-        line(name, f" is {parts}. Its {credit}"),
-        line(name, f"'s {credit}"),
-        line(name, "'s credit:"),
-    ]
+    cues = [labels.get(each, each) for each in scene.cue_names]
+    credit = f"credit is how far {listed(cues, most=4)} {'are' if cues[1:] else 'is'} learned:"
+    wordings = [f" is {parts}. Its {credit}"] if parts != channels.name(scene.unit) else []
+    choices = [line(name, each) for each in (*wordings, f"'s {credit}", "'s credit:")]
     sums = credit_line(scene, width), update_line(scene, width)
-    is_plain = parts == channels.name(scene.unit)
-    return [first_that_fits(wordings[is_plain:], width), *(restyled(each, DIM) for each in sums)]
+    return [first_that_fits(choices, width), *(restyled(each, DIM) for each in sums)]
 
 
 def _columns(scene: Scene) -> dict[str, tuple[str, str]]:
@@ -148,9 +142,8 @@ def _columns(scene: Scene) -> dict[str, tuple[str, str]]:
     own = []
     for name in filter(machine.is_by_learner, machine.traces):
         symbol, _, meaning = machine.traces[name].partition(", ")
-        own.append(
-            (name, (symbol, meaning.partition(" ")[0] or "store" * machine.learners.is_by_unit))
-        )
+        unsaid = "store" if machine.learners.is_by_unit else ""
+        own.append((name, (symbol, meaning.partition(" ")[0] or unsaid)))
     return dict([*usual[: 3 + machine.keeps_w], *own, *usual[4:]])
 
 
@@ -184,9 +177,10 @@ def _widths(scene: Scene, units: Sequence[int], room: int) -> dict[str, int]:
             widths[key] = 0
     widths = {key: width for key, width in widths.items() if width}
     figures, spare = [key for key in widths if key not in _LEFT], room - sum(widths.values())
-    bar = min(spare - len(figures), _MOST_BAR) if spare - len(figures) >= _LEAST_BAR else 0
-    padding = max(min((spare - bar) // len(figures), _MOST_PADDING), 0)
-    return widths | {key: widths[key] + padding for key in figures} | ({"bar": bar} if bar else {})
+    bars = min(spare - len(figures), _MOST_BAR) if spare - len(figures) >= _LEAST_BAR else 0
+    padding = max(min((spare - bars) // len(figures), _MOST_PADDING), 0)
+    widths |= {key: widths[key] + padding for key in figures}
+    return widths | {"bar": bars} if bars else widths
 
 
 def _row(cells: Mapping[str, Part], widths: Mapping[str, int]) -> Line:
@@ -207,9 +201,7 @@ def _headings(scene: Scene, widths: Mapping[str, int], hidden: int) -> tuple[Lin
         words = {}
     more = [(f"{hidden:,} more", DIM), (f"{hidden}…", DIM)] if hidden else [""]
     symbols["unit"] = first_that_fits(more, widths["unit"])
-    symbols["bar"] = line(
-        "  ", _scale(float(scene.frame.machine.threshold), widths.get("bar", 0) - 2)
-    )
+    symbols["bar"] = line("  ", bar_scale(_BAR_SCALE, widths.get("bar", 0) - 2))
     return _row(words, widths), _row(symbols, widths)
 
 
@@ -222,13 +214,11 @@ def _rows(scene: Scene, units: Sequence[int], widths: Mapping[str, int]) -> Iter
         cells: dict[str, Part] = {
             name: "" if math.isnan(each[at]) else brief(each[at]) for name, each in own.items()
         }
-        cells |= cells_of(unit, own["w"][at], threshold, brief) | _name_and_lamp(
-            scene, members, unit
-        )
-        cells["label"] = f"  {_label(scene, members)}" if "label" in widths else ""
-        cells["bar"] = (
-            line("  ", _bar(unit, threshold, widths["bar"] - 2)) if "bar" in widths else ""
-        )
+        cells |= cells_of(unit, own["w"][at], threshold, brief)
+        cells |= _name_and_lamp(scene, members, unit)
+        if "bar" in widths:
+            style = GOOD if unit.lamp else DIM
+            cells["bar"] = line("  ", bar(unit.credit, _BAR_SCALE, widths["bar"] - 2, style))
         if unit.rarity == math.inf and members != scene.unit:  # it has never been lit
             cells |= {key: restyled(line(cells[key]), DIM) for key in cells if key != "lamp"}
         yield clickable(_row(cells, widths), f"select({members})")
@@ -246,7 +236,8 @@ def _name_and_lamp(scene: Scene, members: int, unit: Unit) -> dict[str, Part]:
     channels, is_selected = scene.columns.channels, members == scene.unit
     name = (unit_name(channels, members), style_of(scene, channels.members(members)))
     marks = line(("›" if is_selected else " ", BOLD), lit(is_lit(scene, members)), " ")
-    return {"unit": line(marks, name), "lamp": line(lamp(unit.lamp), " ")}
+    label = f"  {_label(scene, members)}"
+    return {"unit": line(marks, name), "label": label, "lamp": line(lamp(unit.lamp), " ")}
 
 
 def _with_f(scene: Scene, members: int, unit: Unit) -> dict[str, Part]:
@@ -258,35 +249,3 @@ def _with_f(scene: Scene, members: int, unit: Unit) -> dict[str, Part]:
         "count": (tally(unit.count_f), style),
         "rarity": (format_number(unit.rarity_f), style),
     }
-
-
-def _cell(credit: float, width: int) -> int:
-    low, high = _BAR_SCALE
-    return round((min(max(credit, low), high) - low) / (high - low) * (width - 1))
-
-
-def _scale(threshold: float, width: int) -> Line:
-    if width <= 0:
-        return []
-    cells = [" "] * width
-    for value, label in ((threshold, f"┊{threshold:g}"), (0, "0"), (_BAR_SCALE[1], "1")):
-        at = _cell(value, width)
-        cells[at : at + len(label)] = label
-    return line(("".join(cells[:width]), DIM))
-
-
-def _bar(unit: Unit, threshold: float, width: int) -> Line:
-    """The credit, from 0. It reaches the threshold's tick just when the lamp is on."""
-    if math.isnan(unit.credit):
-        return []
-    zero, end, tick = (_cell(value, width) for value in (0, unit.credit, threshold))
-    end = max(end, tick) if unit.lamp else min(end, tick - 1)
-    low, high = sorted((zero, end))
-    cells = [
-        " " if not low <= at <= high or low == high else "━" for at in range(max(high, tick) + 1)
-    ]
-    cells[zero], cells[tick] = "│" if low == high else "━", "┊" if cells[tick] == " " else "┿"
-    cells[end] = (
-        "▸" if unit.credit > _BAR_SCALE[1] else "◂" if unit.credit < _BAR_SCALE[0] else cells[end]
-    )
-    return line(("".join(cells), GOOD if unit.lamp else DIM))

@@ -151,10 +151,9 @@ def _updates(scene: Scene) -> Iterator[str]:
         return
     channels = [1 << place for place in reversed(list(bits(members)))][:_MOST_TERMS]
     unique_cue = [members] if channels[1:] and members == event.cues else []
-    learners = {
-        Learners.CHANNELS: channels + unique_cue,
-        Learners.PATTERNS: [event.cues],
-    }.get(machine.learners, [members])
+    learners = {Learners.CHANNELS: channels + unique_cue, Learners.PATTERNS: [event.cues]}.get(
+        machine.learners, [members]
+    )
     if not (frame.learns and machine.keeps_w) or not machine.working:
         yield _outcome(scene)
         learners = learners if machine.sees_time and not math.isnan(frame.delta) else []

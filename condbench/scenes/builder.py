@@ -305,7 +305,7 @@ def _probe_result(run: Traces, probe: Probe) -> ProbeResult:
         run.name,
         columns.stage_name(probe.stage),
         columns.event_name(probe.event),
-        plots.trial_in_words(plots.labels_of(run), columns, probe.cues, probe.event.levels),
+        plots.trial_in_words(run, probe.event),
         columns.channels.members(probe.cues),
         probe.count,
         float(probe.v),

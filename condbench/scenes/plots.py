@@ -109,10 +109,10 @@ def _labels(settings: Settings) -> Mapping[str, str]:
     return {str(name): settings.value(General.label, name) for name in settings.scopes("label")}
 
 
-def in_words(labels: Mapping[str, str], names: Names, joint: str = "+") -> str:
+def in_words(labels: Mapping[str, str], names: Names) -> str:
     """Channels by their labels, as in "box+light", or "" if none of them has a label."""
     is_labelled = any(name in labels for name in names)
-    return joint.join(labels.get(name, name) for name in names) if is_labelled else ""
+    return "+".join(labels.get(name, name) for name in names) if is_labelled else ""
 
 
 def reinforcer_label(traces: Traces) -> str:
@@ -120,21 +120,24 @@ def reinforcer_label(traces: Traces) -> str:
     return labels_of(traces).get(name, name)
 
 
-def trial_in_words(
-    labels: Mapping[str, str], columns: Columns, cues: int, levels: Sequence[float] = ()
-) -> str:
-    """A column's cues by their labels and levels, without a context that is always there."""
-    names = columns.channels.members(cues)
-    graded = {n: level for n, level in zip(names, levels, strict=False) if level != 1}
-    if columns.context.bit_count() == 1 and cues != columns.context:
-        context = columns.channels.members(columns.context)
-        names = tuple(name for name in names if name not in context or name in graded)
-    if not in_words(labels, names):
-        return ""
-    words = "+".join(
-        labels.get(n, n) + (f" at {graded[n]:g}" if n in graded else "") for n in names
-    )
-    return f"{words} alone" if cues == columns.context and len(names) == 1 else words
+def cue_words(labels: Mapping[str, str], columns: Columns, event: Event) -> dict[str, str]:
+    """A column's cues by name, each as its label and any level. A lone context goes unsaid."""
+    names, context = columns.channels.members(event.cues), columns.context
+    is_unsaid = context.bit_count() == 1 and event.cues != context
+    unsaid = columns.channels.members(context) if is_unsaid else ()
+    return {
+        name: labels.get(name, name) + (f" at {level:g}" if level != 1 else "")
+        for name, level in zip(names, event.levels or [1] * len(names), strict=True)
+        if level != 1 or name not in unsaid
+    }
+
+
+def trial_in_words(traces: Traces, event: Event) -> str:
+    """A column's cues, as in "noise+light" or "box alone", or "" if none of them has a label."""
+    labels = labels_of(traces)
+    words = cue_words(labels, traces.columns, event)
+    alone = " alone" if event.cues == traces.columns.context and len(words) == 1 else ""
+    return "+".join(words.values()) + alone if words.keys() & labels.keys() else ""
 
 
 def mark_of(amount: float) -> str:
@@ -215,46 +218,50 @@ def _greatest_strengths(traces: Traces) -> dict[int, float]:
 
 def plot_of(traces: Traces, name: str, wanted: Sequence[Names], spread: bool = False) -> Plot:
     """The plot of that name. `spread` adds each series' standard deviation over the orders."""
-    channels, machine = traces.columns.channels, traces.machine
     spread = spread and traces.columns.order_count > 1
     if name == "v":
         return _v(traces, spread)
-    if name == "delta":
-        sd = traces.spread(name) if spread else None
-        return run_plot(
-            traces,
-            name,
-            title_of(traces, name),
-            [series_of("δ", traces.trace(name), spread=sd)],
-            1,
-        )
     if name == "stores":
         return _stores(traces, wanted[0])
-    if not traces.is_by_unit(name):
-        return run_plot(
-            traces, name, machine.traces[name], [series_of(name, traces.trace(name))], 0
-        )
-    has = traces.lattice.__contains__ if name == "credit" else set(traces.learners).__contains__
-    sets = [members for members in map(channels.set_of, wanted) if has(members)]
-    series = [
-        series_of(
-            channels.name(members) if name == "credit" else traces.learner_name(members),
-            trace,
-            spread=traces.spread(name, members) if spread else None,
-            unit=channels.members(members),
-            is_faint=_is_background(traces.columns, members),
-            label=_in_words(traces, members, is_learner=name != "credit"),
-        )
-        for members, trace in zip(sets, traces.traces(name, sets), strict=True)
-    ]
+    if name != "delta" and traces.is_by_unit(name):
+        return _by_unit(traces, name, wanted, spread)
+    symbol, least = ("δ", 1) if name == "delta" else (name, 0)
+    series = series_of(symbol, traces.trace(name), spread=traces.spread(name) if spread else None)
+    return run_plot(traces, name, title_of(traces, name), [series], least)
+
+
+def title_of(traces: Traces, trace: str) -> str:
     titles = {
-        "w": "w, own strength" if machine.keeps_w else _CREDIT,
+        "v": f"v, {reinforcer_label(traces)} expected",
+        "delta": "δ, surprise",
+        "w": "w, own strength" if traces.machine.keeps_w else _CREDIT,
         "credit": _CREDIT,
     }
-    plot = run_plot(traces, name, (titles | dict(machine.traces))[name], series, 0)
-    count = len(traces.lattice.units if name == "credit" else traces.learners)
-    plot = replace(plot, aside=f"{len(series)} of {count:,} shown" if len(series) < count else "")
-    return with_threshold(plot, traces) if name == "credit" or not machine.keeps_w else plot
+    return titles.get(trace) or traces.machine.traces[trace]
+
+
+def _by_unit(traces: Traces, name: str, wanted: Sequence[Names], spread: bool) -> Plot:
+    """A line for each of some learners or, in a plot of the credit, of some units."""
+    channels, is_credit = traces.columns.channels, name == "credit"
+    every = set(traces.lattice.units if is_credit else traces.learners)
+    sets, series = [each for each in map(channels.set_of, wanted) if each in every], []
+    for members, trace in zip(sets, traces.traces(name, sets), strict=True):
+        short = channels.name(members) if is_credit else traces.learner_name(members)
+        words = in_words(labels_of(traces), channels.members(members))
+        series.append(
+            series_of(
+                short,
+                trace,
+                spread=traces.spread(name, members) if spread else None,
+                unit=channels.members(members),
+                is_faint=_is_background(traces.columns, members),
+                label=f"[{words}]" if words and short.startswith("[") else words,  # a unique cue
+            )
+        )
+    plot = run_plot(traces, name, title_of(traces, name), series, 0)
+    if len(sets) < len(every):
+        plot = replace(plot, aside=f"{len(sets)} of {len(every):,} shown")
+    return with_threshold(plot, traces) if is_credit or not traces.machine.keeps_w else plot
 
 
 def credit_by_group(runs: Sequence[Traces], unit: Names, chosen: str | None) -> Plot:
@@ -277,7 +284,7 @@ def credit_by_group(runs: Sequence[Traces], unit: Names, chosen: str | None) -> 
         )
     own = next((run for run in runs if run.name == chosen), runs[0])
     members = own.columns.channels.set_of(unit)
-    words = trial_in_words(labels_of(own), own.columns, members)
+    words = trial_in_words(own, Event(members, Outcome.NOTHING))
     title = f"credit of ◊[{own.columns.channels.name(members)}]" + (words and f", {words}")
     plot = with_threshold(run_plot(own, "credit", title, series, 0), own)
     return replace(plot, length=max(len(run.columns) for run in runs))
@@ -286,17 +293,6 @@ def credit_by_group(runs: Sequence[Traces], unit: Names, chosen: str | None) -> 
 def _is_background(columns: Columns, members: int) -> bool:
     """Whether a set is just the context, in a group that has cues too."""
     return not members & ~columns.context and any(c & ~columns.context for c in columns.cue_sets)
-
-
-def _in_words(traces: Traces, members: int, is_learner: bool) -> str:
-    names = traces.columns.channels.members(members)
-    words = in_words(labels_of(traces), names)
-    is_unique_cue = is_learner and traces.learner_name(members).startswith("[")
-    return f"[{words}]" if words and is_unique_cue else words
-
-
-def title_of(traces: Traces, trace: str) -> str:
-    return f"v, {reinforcer_label(traces)} expected" if trace == "v" else "δ, surprise"
 
 
 def in_a_trial(traces: Traces, name: str, trial: int) -> Plot:
@@ -315,9 +311,7 @@ def in_a_trial(traces: Traces, name: str, trial: int) -> Plot:
 
     def series(name: str, span: slice, **how: Any) -> Series:
         before = values[span.start - 1] if span.start else 0.0  # nothing is expected at the start
-        return series_of(
-            name, np.append(before, values[span]), is_whole=True, is_in_legend=True, **how
-        )
+        return series_of(name, np.r_[before, values[span]], is_whole=True, is_in_legend=True, **how)
 
     own, first = moments(trial), moments(0)
     cues = reduce(or_, (columns.events[at].cues for at in np.unique(columns.order[own])))
@@ -331,7 +325,7 @@ def in_a_trial(traces: Traces, name: str, trial: int) -> Plot:
         lines,
         max(own.stop - own.start, first.stop) + 1,
         _limits(traces, trace, columns.stage(own.start + 1)),
-        marks=marks if own.start else np.append(mark_of(0), marks),
+        marks=marks if own.start else np.concatenate([[mark_of(0)], marks]),
         marks_name=traces.table.reinforcer_of(traces.name),
         offset=own.start - 1,
         labels=[(at - own.start + 1, text) for at, text in _happenings(traces, own)],
@@ -395,51 +389,49 @@ def _marks(columns: Columns, some: slice = slice(None)) -> Array:
 
 
 def _v(traces: Traces, spread: bool) -> Plot:
-    """A line for each kind of trial, since one through trials and idle columns is a sawtooth."""
-    columns, v = traces.columns, traces.v_by_trial()
-    sd = traces.v_by_trial(True) if spread else None
+    """v by kind of trial, with any running mean, and a participant's responses."""
+    columns, title = traces.columns, title_of(traces, "v")
     is_averaged = traces.settings.value(General.running_mean)
-    places: dict[tuple[int, tuple[float, ...]], int] = {}  # of each set of cues at its levels
-    by_event = [places.setdefault((e.cues, e.levels), len(places)) for e in columns.events]
-    kinds = np.array(by_event, np.int32)[columns.order]
-    uses, room = np.bincount(kinds, minlength=len(places)), MOST_LINES - 1 - is_averaged
-    # With no cue on, v is 0 or undefined, unless the machine still remembers one.
-    is_remembered = (0, ()) in places and np.nan_to_num(v[kinds == places[0, ()]]).any()
-    every = sorted((k for k in places if k[0] or is_remembered), key=lambda k: -uses[places[k]])
-    own = sorted(every[: room - (len(every) > room)], key=lambda k: (k[0].bit_count(), k))
-    chosen = [kinds == places[kind] for kind in own]
-
-    series = [
-        series_of(
-            columns.event_name(Event(cues, Outcome.NOTHING, levels=levels))[:-1]
-            if cues
-            else "no cue",
-            v,
-            at,
-            sd,
-            unit=() if levels else columns.channels.members(cues),
-            is_faint=_is_background(columns, cues),
-            label=trial_in_words(labels_of(traces), columns, cues, levels),
-        )
-        for (cues, levels), at in zip(own, chosen, strict=True)
-    ]
-    if len(own) < len(every):
-        series.insert(0, series_of("others", v, ~reduce(or_, chosen), sd))
+    series = _v_by_kind(traces, MOST_LINES - 1 - is_averaged, spread)
     if is_averaged:
         counts = np.isfinite(v := traces.trace("v")).cumsum()
         series.append(series_of("mean", np.nancumsum(v) / np.where(counts, counts, np.nan)))
-    title = title_of(traces, "v")
     if (responses := columns.responses) is not None and np.isfinite(responses).any():
         low, high = traces.table.response_range
         if low < 0 or high > 1:
             responses = (responses - low) / (high - low or 1)
             title = f"v, with responses {low:.3g} to {high:.3g} as 0 to 1"
-        series.append(
-            series_of("response", responses, is_faint=True, is_points=True, is_in_legend=True)
-        )
+        points = series_of("response", responses, is_faint=True, is_points=True, is_in_legend=True)
+        series.append(points)
     plot = run_plot(traces, "v", title, series, 1)
     name, label = traces.table.reinforcer_of(traces.name), reinforcer_label(traces)
     return replace(plot, marks=_marks(columns), marks_name=name, marks_label=label)
+
+
+def _v_by_kind(traces: Traces, most: int, spread: bool) -> list[Series]:
+    """A line for each set of cues at its levels, since one through them all is a sawtooth."""
+    columns, v = traces.columns, traces.v_by_trial()
+    sd = traces.v_by_trial(True) if spread else None
+    places: dict[tuple[int, tuple[float, ...]], int] = {}
+    by_event = [places.setdefault((e.cues, e.levels), len(places)) for e in columns.events]
+    kinds = np.array(by_event, np.int32)[columns.order]
+    uses = np.bincount(kinds, minlength=len(places))
+    # With no cue on, v is 0 or undefined, unless the machine still remembers one.
+    is_remembered = (0, ()) in places and np.nan_to_num(v[kinds == places[0, ()]]).any()
+    every = sorted((k for k in places if k[0] or is_remembered), key=lambda k: -uses[places[k]])
+    own = sorted(every[: most - (len(every) > most)], key=lambda k: (k[0].bit_count(), k))
+
+    is_other = ~np.isin(kinds, [places[kind] for kind in own])
+    series = [series_of("others", v, is_other, sd)] if len(own) < len(every) else []
+    for cues, levels in own:
+        event = Event(cues, Outcome.NOTHING, levels=levels)
+        name = columns.event_name(event).removesuffix("-") if cues else "no cue"
+        line = series_of(
+            name, v, kinds == places[cues, levels], sd, label=trial_in_words(traces, event)
+        )
+        unit = () if levels else columns.channels.members(cues)
+        series.append(replace(line, unit=unit, is_faint=_is_background(columns, cues)))
+    return series
 
 
 def _stores(traces: Traces, unit: Names) -> Plot:

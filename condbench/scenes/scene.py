@@ -108,3 +108,8 @@ class Scene(Selection):
     @cached_property
     def unit_names(self) -> Names:
         return self.columns.channels.members(self.unit)
+
+    @property
+    def cue_names(self) -> Names:
+        """The selected unit's channels without the context, unless it has no others."""
+        return self.columns.channels.members(self.unit & ~self.columns.context or self.unit)
