@@ -10,9 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 from condbench.design.table import Table
 from condbench.formats import paths
-from condbench.formats.log import read_log
-from condbench.formats.log_columns import LogOptions, Names
-from condbench.formats.opening import MachineSpec, Options, amounts_of, open_logs, open_table
+from condbench.formats.log_columns import Names
+from condbench.formats.opening import (
+    MachineSpec,
+    Options,
+    open_logs,
+    open_sheet,
+    open_table,
+)
 from condbench.formats.sheet import sheet_of_columns
 
 if TYPE_CHECKING:
@@ -107,8 +112,7 @@ def _models(data: Any, request: "Request", keywords: Mapping[str, object]) -> "l
     elif isinstance(data, list | tuple):
         table = open_logs([*map(paths.locate, data)], options)
     else:
-        table = read_log(sheet_of_columns(data), LogOptions(**options.log), amounts_of(options))
-        table = open_table(table, replace(options, log={}))
+        table = open_sheet(sheet_of_columns(data), options)
     models, left_out = request.models(table)
     for warning in left_out:
         warnings.warn(warning, stacklevel=3)

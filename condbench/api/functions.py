@@ -19,9 +19,8 @@ from condbench.design.text import column_number, listed, quoted
 from condbench.engine.traces import run_groups
 from condbench.formats import paths
 from condbench.formats.checks import check_runnable
-from condbench.formats.log import read_log
-from condbench.formats.log_columns import LogOptions, Names
-from condbench.formats.opening import MachineSpec, Options, open_table, open_text
+from condbench.formats.log_columns import Names
+from condbench.formats.opening import MachineSpec, Options, open_sheet, open_table, open_text
 from condbench.formats.sheet import sheet_of_columns
 from condbench.results.claims import Verdict, verdicts
 
@@ -59,15 +58,15 @@ def from_trials(
     outcome: str | None = None,
     response: str | None = None,
     compounds: str | None = None,
-    *,
-    missing: object = None,
-    where: Names = None,
-    scored: Names = None,
-    amounts: str | None = None,
+    **options: object,
 ) -> Table:
-    """A table from a DataFrame or a mapping of columns, with a row for each trial."""
-    options = LogOptions(participant, cues, outcome, response, compounds, missing, where, scored)
-    return read_log(sheet_of_columns(data), options, [amounts] if amounts else [])
+    """A table from a DataFrame or a mapping of columns, with a row for each trial.
+
+    It takes a log's other options, and any settings, as `load` does.
+    """
+    columns = {"participant": participant, "cues": cues, "outcome": outcome, "response": response}
+    keywords = {**columns, "compounds": compounds, **options}
+    return open_sheet(sheet_of_columns(data), Options.of_keywords(None, keywords))
 
 
 def _source(table: TableOrName) -> Table | Path:

@@ -198,6 +198,7 @@ def _plot(parser: Parser) -> None:
     parser.add_flag("--fit", "fit the responses, and draw that; default machine: the best")
     parser.add_fit_options()
     parser.add_log_options()
+    parser.set_defaults(format="table")  # of what --fit says that it has read
 
 
 def _fit(parser: Parser) -> None:

@@ -8,7 +8,7 @@ import re
 import shutil
 import sys
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -48,38 +48,7 @@ _NO_TERMINAL = """\
 Over SSH, ask for one: ssh -t HOST condbench
 To print the panels once: condbench show TABLE
 For results: condbench run TABLE --format csv"""
-
-_STARTER = """\
-Say here what the experiment is. The bench shows this text.
-
-# A line that starts with # is a comment. Keep the bench open beside your
-# editor: it follows every save, and points to any mistake.
-
-# Settings are name: value. condbench list --settings names them all.
-machine: rescorla-wagner
-alpha: 0.2
-stages: training, test
-
-# A group is a title, then a row for each channel. A column is one moment.
-# 1 is active and a full stop is inactive. Spaces split the stages.
-# X is the context and F the reinforcer; ? in F's row asks without teaching.
-Paired
-X 111111111111 1
-A 1.1.1.1.1.1. 1
-F 1.1.1.1.1.1. ?
-
-# Or a group is one line: its name, then its stages, split by bars.
-# 6XA- is six trials of X and A with no F, + is with F, and ? is a probe.
-# mix/ spreads the parts of a stage evenly, and rand/ shuffles them.
-Unpaired | mix/6XA-/6X+ | XA?
-
-# A note shows while the cursor is in its stage.
-note training: Both groups meet A and F. Only one meets them together.
-
-# A claim says what animals do. Press tab for the verdict, and b to try
-# every machine.
-expect: A in Paired > A in Unpaired
-"""
+_STARTER = Path(__file__).with_name("starter.txt")
 
 
 def _options(args: Namespace) -> Options:
@@ -167,21 +136,23 @@ def run(args: Namespace) -> None:
 
 
 def plot(args: Namespace) -> None:
+    ascii_only.set(False)
+    path = Path(args.output)
+    figure = _figure_of_fit if args.fit else _figure_of_run
+    paths.write_new(path, figure(args, path.suffix), args.force)
+
+
+def _figure_of_run(args: Namespace, suffix: str) -> Iterator[bytes]:
     from condbench.panels.figure import figure_file
     from condbench.panels.named import view_of
     from condbench.scenes.view import Page
 
-    ascii_only.set(False)
-    if args.fit:
-        return _plot_fit(args)
     if args.free or args.predictors or args.pooled:
         raise InputError("--free, --predictors and --pooled go with --fit")
-    table, path = _table_to_run(args.table, _options(args)), Path(args.output)
+    table = _table_to_run(args.table, _options(args))
     view = replace(view_of(table, args.group, args.column, args.unit), page=Page(args.view))
     groups = [view.group] if args.group and view.group else table.group_names
-    plots = args.plots.replace(",", " ").split()
-    paths.write_new(path, figure_file(table, view, groups, plots, path.suffix), args.force)
-    return None
+    return figure_file(table, view, groups, args.plots.replace(",", " ").split(), suffix)
 
 
 # Claims
@@ -306,7 +277,7 @@ def fit(args: Namespace) -> None:
     from condbench.results.csv_export import columns_as_csv
 
     request = Request(args.machines, args.free, args.predictors, args.pooled, args.intervals)
-    fitted = fit_models(_models(request, args), args.pooled, args.intervals)
+    fitted = fit_models(_models(request, args.tables, args), args.pooled, args.intervals)
     if args.format == "table":
         streams.show(fit_report(fitted, streams.width()))
     else:
@@ -320,7 +291,9 @@ def recover(args: Namespace) -> None:
     from condbench.fitting.request import Request
     from condbench.results.csv_export import columns_as_csv
 
-    recovery = recover(_models(Request(args.machines, args.free, args.predictors), args))
+    recovery = recover(
+        _models(Request(args.machines, args.free, args.predictors), args.tables, args)
+    )
     if args.format == "table":
         streams.show(recovery_report(recovery, streams.width()))
     else:
@@ -328,25 +301,24 @@ def recover(args: Namespace) -> None:
         streams.write(columns_as_csv(recovery.columns()))
 
 
-def _plot_fit(args: Namespace) -> None:
+def _figure_of_fit(args: Namespace, suffix: str) -> Iterator[bytes]:
     from condbench.fitting.figure import fit_figure
     from condbench.fitting.fit import fit_models
     from condbench.fitting.request import Request
 
     if args.plots or args.group or args.unit:
         raise InputError("--fit draws every response, and takes no --plots, --group or --unit")
-    args.tables, args.format, path = [args.table], "figure", Path(args.output)
     request = Request(args.machine and [args.machine], args.free, args.predictors, args.pooled)
-    figure = fit_figure(lambda: fit_models(_models(request, args), args.pooled), path.suffix)
-    paths.write_new(path, figure, args.force)
+    models = _models(request, [args.table], args)
+    return fit_figure(lambda: fit_models(models, args.pooled), suffix)
 
 
-def _models(request: "Request", args: Namespace) -> "list[Model]":
+def _models(request: "Request", names: list[str], args: Namespace) -> "list[Model]":
     """Open the logs, say what was read and what is left out, and return what is to be fitted."""
     from condbench.cli.reports import design_report
 
     options = replace(_options(args), machine=None, fitted_machines=request.machines)
-    table = open_logs(_paths(args.tables), options)
+    table = open_logs(_paths(names), options)
     design = design_report(table, streams.width(), with_description=True)
     (streams.show if args.format == "table" else streams.show_aside)(design)
     models, warnings = request.models(table)
@@ -370,7 +342,7 @@ def new(args: Namespace) -> None:
     from condbench.formats.writer import as_trial_lists
 
     options = _options(args)
-    text, file = paths.read_text(_path(args.source)) if args.source else (_STARTER, "")
+    text, file = paths.read_text(_path(args.source) if args.source else _STARTER)
     if format_of(text, file, options) in (Format.PALMS, Format.CALMR):
         text = as_trial_lists(open_text(text, file, options))
     elif args.set:

@@ -14,7 +14,7 @@ from condbench.design.errors import InputError
 from condbench.design.settings import Array
 from condbench.design.table import SettingKey
 from condbench.engine import progress
-from condbench.fitting.models import CueMeans, MachineModel, Model, defined
+from condbench.fitting.models import CueMeans, MachineModel, Model, Rival, defined
 from condbench.fitting.optimiser import Objective, edge, maximise
 from condbench.fitting.regression import Line
 from condbench.fitting.responses import Responses
@@ -182,11 +182,11 @@ class Fitted:
 
     @property
     def machines(self) -> list[Solution]:
-        return [each for each in self.solutions if not each.model.is_rival]
+        return [each for each in self.solutions if not isinstance(each.model, Rival)]
 
     @property
     def rivals(self) -> list[Solution]:
-        return [each for each in self.solutions if each.model.is_rival]
+        return [each for each in self.solutions if isinstance(each.model, Rival)]
 
     def wins(self) -> Counter[str]:
         """For how many participants each model has the least BIC."""

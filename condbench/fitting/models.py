@@ -4,10 +4,11 @@ A model gives predictors at any values of its free settings, and the responses f
 through those. A point of the unit cube stands for the values.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any, ClassVar, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -55,8 +56,6 @@ class Piece(NamedTuple):
 class Model:
     responses: Responses
 
-    is_rival: ClassVar[bool] = True
-
     @property
     def name(self) -> str:
         raise NotImplementedError
@@ -80,10 +79,6 @@ class Model:
 
     def pieces(self, rows: Array, points: Array) -> Iterator[Piece]:
         """For some participants, given participants × candidates × free settings."""
-        for places in _runs_of(rows, self.responses, points.shape[1]):
-            yield Piece(places, slice(None), [self._predictor(rows[places], points[places])])
-
-    def _predictor(self, rows: Array, points: Array) -> Array:
         raise NotImplementedError
 
     def values(self, points: Array) -> dict[SettingKey, Array]:
@@ -96,7 +91,7 @@ class Model:
         shape = points.shape[:2]
         found = Line(np.empty(shape), np.empty(shape), np.empty((*shape, len(self.slope_names))))
         for places, candidates, predictors, diverged in self._all_pieces(rows, points):
-            y, scored = self._padded(tuple(rows[places].tolist()))
+            y, scored = self.responses.padded(rows[places])
             line = self.responses.best_line([*map(defined, predictors)], y, scored, is_rough)
             line.log_likelihood[diverged | np.isnan(line.log_likelihood)] = -np.inf
             for whole, part in zip(found, line, strict=True):
@@ -119,31 +114,38 @@ class Model:
                 progress.report(0)
                 yield piece
 
-    @cached_property
-    def _padded(self) -> Any:
-        return lru_cache(64)(self.responses.padded)
-
 
 def defined(predictor: Array) -> Array:
     """Rest, and what has never been seen, predict nothing."""
     return np.where(gaps, 0, predictor) if (gaps := np.isnan(predictor)).any() else predictor
 
 
-def _runs_of(rows: Array, responses: Responses, candidates: int) -> list[Array]:
-    """Places among the rows, as many together as fit in memory."""
-    longest = max(len(responses.values[row]) for row in rows)
-    parts = min(len(rows) * longest * candidates // AT_ONCE + 1, len(rows))
-    return np.array_split(np.arange(len(rows)), parts)
-
-
-def _trial_count(responses: Responses, rows: Array) -> int:
-    return max(len(responses.values[row]) for row in rows)
+def _some_at_a_time(count: int, cells: int) -> list[slice]:
+    """As many of some things as fit in memory, when each needs so many numbers."""
+    at_once = max(AT_ONCE // cells, min(_LEAST_AT_ONCE, 16 * AT_ONCE // cells), 1)
+    return [slice(at, at + at_once) for at in range(0, count, at_once)]
 
 
 # The rivals
 
 
-class Baseline(Model):
+class Rival(Model):
+    """It learns nothing, and has one predictor."""
+
+    def pieces(self, rows: Array, points: Array) -> Iterator[Piece]:
+        lengths = np.array([len(self.responses.values[row]) for row in rows])
+        count = min(len(rows) * lengths.max() * points.shape[1] // AT_ONCE + 1, len(rows))
+        for places in np.array_split(np.arange(len(rows)), count):
+            trials = lengths[places].max()
+            for some in _some_at_a_time(points.shape[1], trials):
+                predictor = self._predictor(rows[places], trials, points[places, some])
+                yield Piece(places, some, [predictor])
+
+    def _predictor(self, rows: Array, trials: int, points: Array) -> Array:
+        raise NotImplementedError
+
+
+class Baseline(Rival):
     """The same response throughout."""
 
     name = "baseline"
@@ -151,17 +153,17 @@ class Baseline(Model):
     def coefficients(self) -> int:
         return 1
 
-    def _predictor(self, rows: Array, points: Array) -> Array:
-        return np.zeros((len(rows), _trial_count(self.responses, rows), points.shape[1]))
+    def _predictor(self, rows: Array, trials: int, points: Array) -> Array:
+        return np.zeros((len(rows), trials, 1))
 
 
-class Habituation(Model):
+class Habituation(Rival):
     """A response that fades, or grows, whatever comes."""
 
     name, free = HABITUATION, (TAU,)
 
-    def _predictor(self, rows: Array, points: Array) -> Array:
-        return _decay(_trial_count(self.responses, rows), self.values(points)[TAU])
+    def _predictor(self, rows: Array, trials: int, points: Array) -> Array:
+        return _decay(trials, self.values(points)[TAU])
 
 
 def _decay(trials: int, tau: Array) -> Array:
@@ -170,7 +172,7 @@ def _decay(trials: int, tau: Array) -> Array:
     return np.exp(np.maximum(exponents, -80))  # anything smaller is slow, and adds nothing
 
 
-class CueMeans(Model):
+class CueMeans(Rival):
     """One response for each set of cues. The predictor is that response itself."""
 
     name = "cue-means"
@@ -179,7 +181,7 @@ class CueMeans(Model):
         rows = enumerate(self.responses.values)
         return np.array([len({*self.responses.cue_sets(at)[np.isfinite(y)]}) for at, y in rows])
 
-    def _predictor(self, rows: Array, points: Array) -> Array:
+    def _predictor(self, rows: Array, trials: int, points: Array) -> Array:
         return side_by_side([*map(self._means, rows)], 0.0)[..., np.newaxis]
 
     def _means(self, row: int) -> Array:
@@ -208,8 +210,6 @@ class MachineModel(Model):
     settings: Sequence[SettingKey]  # those of the machine that are free
     predictors: Sequence[str] = ("v",)
 
-    is_rival = False
-
     @property
     def name(self) -> str:
         return self.machine.name
@@ -232,16 +232,22 @@ class MachineModel(Model):
 
     def batches(self) -> list[Batch]:
         """All that it runs for one candidate."""
-        return [own.batch for own in self._batches(tuple(range(len(self.responses))), 1)]
+        return [batch for _, batch in self._batches(tuple(range(len(self.responses))), 1)]
 
     def pieces(self, rows: Array, points: Array) -> Iterator[Piece]:
         count = points.shape[1]
-        for own in self._batches(tuple(rows.tolist()), min(count, 2 * _LEAST_AT_ONCE)):
-            for some in _some_at_a_time(count, own.cells):
-                values = self.values(points[own.places, some])
-                timeline = self._timeline(own.batch, own.names, points[own.places, some])
-                predictors = self._recorded(timeline, own, values)
-                yield Piece(own.places, some, predictors, timeline.diverged)
+        for places, batch in self._batches(tuple(rows.tolist()), min(count, 2 * _LEAST_AT_ONCE)):
+            names = [self.responses.names[row] for row in rows[places]]
+            for some in _some_at_a_time(count, self._cells(batch)):
+                timeline = self._timeline(batch, names, points[places, some])
+                found = {
+                    name: self.responses.at_trials(rows[places], figures, name == "delta")
+                    for name, figures in self._by_column(timeline)
+                }
+                if HABITUATION in self.predictors:
+                    trials = max(len(self.responses.values[row]) for row in rows[places])
+                    found[HABITUATION] = _decay(trials, self.values(points[places, some])[TAU])
+                yield Piece(places, some, [*map(found.pop, self.predictors)], timeline.diverged)
 
     def _timeline(self, batch: Batch, groups: Sequence[str], points: Array) -> Timeline:
         """The candidates are a sweep, in which each group has values of its own."""
@@ -252,61 +258,49 @@ class MachineModel(Model):
         ]
         return Timeline(replace(batch, settings=settings, sweep_size=points.shape[1]))
 
-    def _recorded(
-        self, timeline: Timeline, own: "_Participants", values: Mapping[SettingKey, Array]
-    ) -> list[Array]:
-        learners = range(len(timeline.batch.encoder.sets))
-        measures = [
-            Measure(name, learners if self._is_by_learner(name) else None)
+    def _measures(self, batch: Batch) -> list[Measure]:
+        learners, machine = range(len(batch.encoder.sets)), self.machine
+        return [
+            Measure(
+                name, learners if name in machine.traces and machine.is_by_learner(name) else None
+            )
             for name in self.predictors
             if name != HABITUATION
         ]
-        figures, found = timeline.record(measures)[..., 0], {}
+
+    def _by_column(self, timeline: Timeline) -> Iterator[tuple[str, Array]]:
+        """Each of the machine's own predictors, as participants × columns × candidates."""
+        measures = self._measures(timeline.batch)
+        figures = timeline.record(measures)[..., 0]
         for measure in measures:
             rows, figures = figures[: measure.rows], figures[measure.rows :]
-            if measure.name in self.machine.traces:
-                rows = _before_each_column(timeline, measure, rows)
-            columns = own.outcomes if measure.name == "delta" else own.starts
-            found[measure.name] = rows[0].swapaxes(0, 1)
-            if len(timeline.batch) > columns.shape[1] or not own.is_a_column_a_trial:
-                found[measure.name] = np.take_along_axis(found[measure.name], columns[..., None], 1)
-        if HABITUATION in self.predictors:
-            found[HABITUATION] = _decay(own.starts.shape[1], values[TAU])
-        return [found[name] for name in self.predictors]
+            is_trace = measure.name in self.machine.traces
+            own = _before_each_column(timeline, measure, rows) if is_trace else rows[0]
+            yield measure.name, own.swapaxes(0, 1)
 
-    def _is_by_learner(self, predictor: str) -> bool:
-        return predictor in self.machine.traces and self.machine.is_by_learner(predictor)
+    def _cells(self, batch: Batch) -> int:
+        """The most numbers that one candidate needs at a time."""
+        rows = sum(measure.rows for measure in self._measures(batch))
+        return max(rows * batch.event_indices.size, batch.size)
 
     @cached_property
-    def _batches(self) -> Any:
+    def _batches(self) -> Callable[[tuple[int, ...], int], list[tuple[Array, Batch]]]:
         return lru_cache(2)(self._in_batches)
 
-    def _in_batches(self, rows: tuple[int, ...], candidates: int) -> list["_Participants"]:
-        table, names, places = self.responses.table, self.responses.names, dict[Lattice, Any]()
+    def _in_batches(self, rows: tuple[int, ...], candidates: int) -> list[tuple[Array, Batch]]:
+        """The batches of some participants, each with its members' places among them."""
+        table, names = self.responses.table, self.responses.names
+        places, batches = defaultdict[Lattice, list[int]](list), []
         for place, row in enumerate(rows):
-            places.setdefault(lattice_of(table, names[row]), []).append(place)
-        found = []
+            places[lattice_of(table, names[row])].append(place)
         for lattices in alike(self.machine, places):
             members = [(place, lattice) for lattice in lattices for place in places[lattice]]
-            first = Batch.of(self.machine, lattices[:1])
-            width = len(first.encoder.sets) if any(map(self._is_by_learner, self.predictors)) else 1
-            cells = max(len(first) * width, first.size)
+            cells = self._cells(Batch.of(self.machine, lattices[:1]))
             size = max(AT_ONCE // (cells * candidates), 1)
             for at in range(0, len(members), size):
                 own, own_lattices = zip(*members[at : at + size], strict=True)
-                starts, outcomes = zip(*(self.responses.columns(rows[p]) for p in own), strict=True)
-                found.append(
-                    _Participants(
-                        np.array(own),
-                        [names[rows[place]] for place in own],
-                        Batch.of(self.machine, own_lattices),
-                        cells * len(own),
-                        side_by_side(starts, 0),
-                        side_by_side(outcomes, 0),
-                        all(each[-1] == len(each) - 1 for each in outcomes),
-                    )
-                )
-        return found
+                batches.append((np.array(own), Batch.of(self.machine, own_lattices)))
+        return batches
 
 
 class ObservedModel(MachineModel):
@@ -322,7 +316,7 @@ class ObservedModel(MachineModel):
 
     def pieces(self, rows: Array, points: Array) -> Iterator[Piece]:
         lines = self.responses.table.observed
-        cells = sum(max(batch.event_indices.size, batch.size) for batch in self.batches())
+        cells = max(map(self._cells, self.batches()))
         for some in _some_at_a_time(points.shape[1], cells // 4 + 1):
             means, diverged = dict[Observed, Array](), []
             for batch, names in self._groups:
@@ -344,37 +338,19 @@ class ObservedModel(MachineModel):
         return [(batch, [names[lattice] for lattice in batch.lattices]) for batch in batches]
 
 
-def _some_at_a_time(candidates: int, cells: int) -> list[slice]:
-    """As many candidates as fit in memory, when each needs so many numbers."""
-    at_once = max(AT_ONCE // cells, min(_LEAST_AT_ONCE, 16 * AT_ONCE // cells), 1)
-    return [slice(at, at + at_once) for at in range(0, candidates, at_once)]
-
-
-class _Participants(NamedTuple):
-    """Those who run as one batch."""
-
-    places: Array  # among those who were asked for
-    names: Sequence[str]
-    batch: Batch
-    cells: int  # the most numbers that one candidate needs at a time
-    starts: Array  # participants × trials: the column at which each starts
-    outcomes: Array  # and the column of its outcome
-    is_a_column_a_trial: bool
-
-
 def _before_each_column(timeline: Timeline, measure: Measure, after: Array) -> Array:
     """A trace as it stood before each column, summed over the learners that are active there."""
     blank = timeline.read(measure, 0).reshape(after[:, :1].shape)
     before = np.concatenate([blank, after[:, :-1]], axis=1)
     if measure.learners is None:
-        return before
+        return np.asarray(before[0])
     batch = timeline.batch
     is_active = np.zeros((len(batch.encoder.events), measure.rows))
     for own, event in zip(is_active, batch.encoder.events, strict=True):
         own[batch.encoder.within(event.cues)] = 1
     by_column = is_active[batch.event_indices[:, :, 0, 0]]
     summed: Array = np.einsum("ltpc,tpl->tpc", before, by_column)
-    return summed[np.newaxis]
+    return summed
 
 
 # Candidates as settings

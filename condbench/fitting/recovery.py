@@ -13,7 +13,7 @@ from condbench.design.settings import Array
 from condbench.design.text import listed
 from condbench.engine import progress
 from condbench.fitting.fit import Columns, Fitted, Solution, fit_models, solve
-from condbench.fitting.models import Model
+from condbench.fitting.models import Model, Rival
 from condbench.fitting.responses import ObservedFigures, is_enough
 
 _LEAST_SIMULATED = 30  # participants; those of a smaller log are each simulated several times
@@ -59,7 +59,10 @@ def recover(models: Sequence[Model]) -> Recovery:
     """Fit each machine, simulate participants from that fit, and fit every model to those."""
     if isinstance(models[0].responses, ObservedFigures):
         raise InputError("recovery simulates participants, and so needs a trial log")
-    found, machines = Recovery({}, {}, {}), [model for model in models if not model.is_rival]
+    found, machines = (
+        Recovery({}, {}, {}),
+        [model for model in models if not isinstance(model, Rival)],
+    )
     for model in progress.track(machines):
         with progress.part(0, 1 / (len(machines) + 1)):
             truth = solve(model)

@@ -14,10 +14,9 @@ from condbench.engine.scan import quietly
 
 _FLAT = 1e-10  # the share of Σx² below which a predictor's variance is only rounding
 _RIDGE = 1e-10  # lets a predictor be flat, be the same as another, or separate two choices
-_NEWTON_STEPS, _SETTLED = 100, 1e-8
-_SETTLED_IN_A_SEARCH = 1e-3
-_ROUGH_STEPS, _ROUGHLY_SETTLED, _SHORT_STEP = 4, 2e-2, 0.2
-_IN_CACHE = 2**18  # trials × candidates that Newton's method takes at once
+_NEWTON_STEPS, _ROUGH_STEPS = 100, 4  # at most; and of those, in single precision
+_SETTLED, _SETTLED_IN_A_SEARCH = 1e-8, 1e-3  # the gain in log-likelihood that is not worth a step
+_SMALL_GAIN, _SHORT_STEP = 2e-2, 0.2  # a last step within both can be estimated, and not taken
 
 
 class Line(NamedTuple):
@@ -75,45 +74,35 @@ def _standardised(predictors: Sequence[Array], y: Array, scored: Array) -> _Stan
 
 
 def _solved(matrices: Array, vectors: Array) -> Array:
-    """Gauss–Jordan on many small systems. Where NumPy's would raise for one, this gives it NaN."""
-    size = vectors.shape[-1]
-    rows = np.concatenate([matrices + _RIDGE * np.eye(size), vectors[..., np.newaxis]], axis=-1)
-    rows = rows.reshape(-1, size, size + 1).transpose(1, 2, 0).copy()
-    for at in range(size):
-        pivot = rows[at] / np.where(rows[at, at] > 0, rows[at, at], np.nan)
-        rows -= rows[:, at, np.newaxis] * pivot
-        rows[at] = pivot
-    return rows[:, -1].T.reshape(vectors.shape)
+    """With a ridge, both absolute and relative, so that no matrix is singular."""
+    ridges = _RIDGE * np.eye(vectors.shape[-1]) * (1 + matrices / 1_000)
+    return np.linalg.solve(matrices + ridges, vectors[..., np.newaxis])[..., 0]
 
 
 @quietly
 def logistic(predictors: Sequence[Array], y: Array, scored: Array, is_rough: bool = False) -> Line:
     """The line gives the log odds that y is 1. A rough one is quicker, and will do for a search."""
     fit = _standardised(predictors, y, scored)
-    signs = ((2 * y - 1) * scored).astype(np.float32 if is_rough else float)
-    lines, log_likelihood = _discriminants(fit), np.empty(fit.unexplained.shape)
-    for rows, candidates in _blocks(*predictors[0].shape):
-        own = lines[rows, candidates]
-        design = np.empty((*own.shape, y.shape[1]), signs.dtype)
-        design[:, :, 0] = 1
-        for at, x in enumerate(predictors):
-            z, cell = design[:, :, at + 1], (rows, candidates, at, np.newaxis)
-            np.subtract(x[rows, :, candidates].swapaxes(1, 2), fit.means[cell], out=z)
-            z *= fit.scales[cell].astype(signs.dtype)
-        design *= signs[rows, np.newaxis, np.newaxis]
-        if is_rough:  # the others' guesses are off in much the same way as that of the likeliest
-            closeness = np.nan_to_num(fit.variance_y[rows] - fit.unexplained[rows, candidates])
-            leaders = np.arange(len(own)), closeness.argmax(axis=1)
-            correction = _newton(design[leaders], own[leaders], _ROUGH_STEPS)[0] - own[leaders]
-            shares = (closeness / closeness[leaders][:, np.newaxis]) ** 2
-            own = own + np.nan_to_num(shares)[..., np.newaxis] * correction[:, np.newaxis]
-        runs = design.reshape(-1, *design.shape[2:]), own.reshape(-1, own.shape[2])
-        best, worth = _newton(*runs, _NEWTON_STEPS)
-        lines[rows, candidates] = best.reshape(own.shape)
-        log_likelihood[rows, candidates] = worth.reshape(own.shape[:2])
-    # A trial with no response was given even odds.
-    log_likelihood += np.log(2) * (1 - scored).sum(axis=1, keepdims=True)
-    return fit.line(log_likelihood, lines[..., 0], lines[..., 1:])
+    shape = *fit.unexplained.shape, 1 + len(predictors), y.shape[1]
+    design = np.ones(shape, np.float32 if is_rough else float)
+    for at, x in enumerate(predictors):
+        z = design[:, :, 1 + at]
+        np.subtract(x.swapaxes(1, 2), fit.means[..., at, np.newaxis], out=z)
+        z *= fit.scales[..., at, np.newaxis].astype(z.dtype)
+    design *= ((2 * y - 1) * scored).astype(design.dtype)[:, np.newaxis, np.newaxis]
+
+    guesses = _discriminants(fit)
+    if is_rough:  # a participant's guesses are all off in much the same way as their best one
+        explained = np.nan_to_num(fit.variance_y - fit.unexplained)
+        best = np.arange(len(y)), explained.argmax(axis=1)
+        correction = _newton(design[best], guesses[best], _ROUGH_STEPS)[0] - guesses[best]
+        shares = np.nan_to_num(explained / explained[best][:, np.newaxis]) ** 2
+        guesses += shares[..., np.newaxis] * correction[:, np.newaxis]
+    runs = design.reshape(-1, *design.shape[2:]), guesses.reshape(-1, guesses.shape[2])
+    lines, worth = _newton(*runs, _NEWTON_STEPS)
+    even_odds = np.log(0.5) * (1 - scored).sum(axis=1, keepdims=True)  # of trials with no response
+    lines, worth = lines.reshape(guesses.shape), worth.reshape(guesses.shape[:2])
+    return fit.line(worth - even_odds, lines[..., 0], lines[..., 1:])
 
 
 def _discriminants(fit: _Standardised) -> Array:
@@ -122,16 +111,6 @@ def _discriminants(fit: _Standardised) -> Array:
     shift = (fit.mean_y - 0.5) * (fit.variance_y - fit.unexplained) / (noise * fit.variance_y)
     intercepts = np.log(fit.mean_y / (1 - fit.mean_y)) + shift
     return np.concatenate([intercepts[..., np.newaxis], fit.slopes / noise[..., np.newaxis]], -1)
-
-
-def _blocks(participants: int, trials: int, candidates: int) -> list[tuple[slice, slice]]:
-    runs = _IN_CACHE // trials + 1
-    rows = runs // candidates + 1
-    return [
-        (slice(row, row + rows), slice(start, start + runs))
-        for row in range(0, participants, rows)
-        for start in range(0, candidates, runs)
-    ]
 
 
 def _newton(design: Array, guesses: Array, most_steps: int) -> tuple[Array, Array]:
@@ -151,9 +130,9 @@ def _newton(design: Array, guesses: Array, most_steps: int) -> tuple[Array, Arra
         newton = _solved(curvature, gradient)
         gain = (newton * gradient).sum(axis=-1) / 2
 
-        is_better = (reached >= worth[active] - settled) & np.isfinite(gain)
+        is_better = (reached >= worth[active] - settled) & (gain > -settled)
         if design.dtype == np.float32:
-            is_done = (abs(gain) < _ROUGHLY_SETTLED) & (abs(newton).max(axis=-1) < _SHORT_STEP)
+            is_done = (abs(gain) < _SMALL_GAIN) & (abs(newton).max(axis=-1) < _SHORT_STEP)
         else:
             is_done = gain < settled
         is_done &= is_better

@@ -266,7 +266,7 @@ def _effects(model: MachineModel) -> Array:
         own = np.nan_to_num(own[:, np.isfinite(y)].T)  # candidates × trials × predictors
         slopes = np.sqrt(np.arange(1, own.shape[-1] + 1))  # any that do not cancel
         around = own.reshape(_POINTS, len(steps), *own.shape[1:])
-        lines = np.insert(around[:, 0], 0, 1, axis=-1)
+        lines = np.dstack([np.ones(around[:, 0].shape[:2]), around[:, 0]])
         moves = ((around[:, 1 : count + 1] - around[:, count + 1 :]) @ slopes).swapaxes(1, 2)
         found.append((moves - lines @ (np.linalg.pinv(lines) @ moves), moves))
     beyond, whole = (np.concatenate(each, axis=1) for each in zip(*found, strict=True))

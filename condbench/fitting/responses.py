@@ -13,7 +13,6 @@ from condbench.design.errors import InputError, Place
 from condbench.design.settings import Array, General
 from condbench.design.table import Event, Outcome, SettingKey, Table
 from condbench.design.text import counted, listed
-from condbench.engine.lattice import lattice_of
 from condbench.fitting import regression
 from condbench.results.observed import figures_of
 
@@ -96,10 +95,11 @@ class Responses:
         names, values = [self.names[row] for row in rows], [self.values[row] for row in rows]
         return replace(self, names=names, values=values)
 
-    def padded(self, rows: Sequence[int]) -> tuple[Array, Array]:
+    def padded(self, rows: Array) -> tuple[Array, Array]:
         """Participants × trials: the responses, and 1 where there is one."""
         y = side_by_side([self.values[row] for row in rows], np.nan)
-        return np.nan_to_num(y), np.isfinite(y).astype(float)
+        is_given = np.isfinite(y)
+        return np.where(is_given, y, 0), is_given.astype(float)
 
     # The trials
 
@@ -109,18 +109,25 @@ class Responses:
         kinds = [numbers.setdefault(trial[0].cues, len(numbers)) for trial in group.trials]
         return np.array(kinds)[group.sequence]
 
-    def columns(self, row: int) -> tuple[Array, Array]:
-        """For each trial, from 0: the column at which it starts, and that of its outcome."""
+    def at_trials(self, rows: Array, by_column: Array, at_outcome: bool) -> Array:
+        """From participants × columns × candidates: each trial's first column, or its outcome's."""
+        if self._is_a_column_a_trial:
+            return by_column
+        columns = side_by_side([self._columns(row, at_outcome) for row in rows], 0)
+        return np.take_along_axis(by_column, columns[..., np.newaxis], axis=1)
+
+    @cached_property
+    def _is_a_column_a_trial(self) -> bool:
+        groups = self.table.groups.values()
+        return all(length(self.table, group) == len(group.sequence) for group in groups)
+
+    def _columns(self, row: int, at_outcome: bool) -> Array:
         group = self.table.groups[self.names[row]]
-        if len(lattice_of(self.table, group.name).columns) == len(group.sequence):
-            return np.arange(len(group.sequence)), np.arange(len(group.sequence))
         alone = (group._replace(sequence=np.array([kind])) for kind in range(len(group.trials)))
         widths = np.array([length(self.table, each) for each in alone])[group.sequence]
-        starts, duration = (
-            widths.cumsum() - widths,
-            self.table.settings[group.name].value(General.duration),
-        )
-        return starts, starts + np.minimum(widths, duration) - 1
+        duration = self.table.settings[group.name].value(General.duration) if at_outcome else 1
+        columns: Array = widths.cumsum() - widths + np.minimum(widths, duration) - 1
+        return columns
 
     def trials(self, row: int) -> dict[str, list[Any]]:
         """The columns that say what each of a participant's trials was."""

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from condbench.design import limits
 from condbench.design.errors import InputError, Place
@@ -28,6 +28,9 @@ from condbench.reader.settings import (
     vocabulary_of,
     with_settings,
 )
+
+if TYPE_CHECKING:
+    from condbench.formats.sheet import Sheet
 
 # The options that say how to read a trial log. They are the fields of `LogOptions`.
 LOG_OPTIONS = (
@@ -164,11 +167,6 @@ def _reinforcer(options: Options) -> str | None:
     return name
 
 
-def amounts_of(options: Options) -> tuple[str, ...]:
-    """The names that the caller gives to `amounts`, which bear on how a log is read."""
-    return last_value(options.written_settings(), General.amounts) or ()
-
-
 # Opening
 
 
@@ -187,8 +185,12 @@ def open_logs(files: Sequence[Path | None], options: Options) -> Table:
         return open_table(files[0], options)
     if len({file and os.path.realpath(file) for file in files}) < max(len(files), 1):
         raise InputError("give each trial log once, and at least one")
-    table = _read_logs([paths.read_text(file) for file in files], options)
-    return with_settings(table, options.written_settings(), Source.CALLER)
+    return open_sheet(_sheet_of([paths.read_text(file) for file in files]), options)
+
+
+def open_sheet(sheet: "Sheet", options: Options) -> Table:
+    """A trial log that is already in cells, under the options."""
+    return with_settings(_read_log(sheet, options), options.written_settings(), Source.CALLER)
 
 
 def open_text(text: str, file: str, options: Options) -> Table:
@@ -204,27 +206,28 @@ def read_table(text: str, file: str, options: Options) -> Table:
         case Format.TABLE:
             return parse(text, file, options.written_settings(), options.vocabulary())
         case Format.LOG:
-            return _read_logs([(text, file)], options)
+            return _read_log(_sheet_of([(text, file)]), options)
         case Format.CALMR:
             from condbench.formats.calmr import read_calmr
-            from condbench.formats.sheet import read_sheet
 
-            return read_calmr(read_sheet(text, file), _reinforcer(options))
+            return read_calmr(_sheet_of([(text, file)]), _reinforcer(options))
         case Format.PALMS:
             from condbench.formats.palms import read_palms
 
             return read_palms(text, file)
 
 
-def _read_logs(texts: Sequence[tuple[str, str]], options: Options) -> Table:
+def _sheet_of(texts: Sequence[tuple[str, str]]) -> "Sheet":
     """Each text comes with the name of its file."""
-    from condbench.formats.log import read_log
-    from condbench.formats.log_columns import LogOptions
     from condbench.formats.sheet import joined, read_sheet
 
     limits.BYTES.check(sum(len(text) for text, _ in texts), Place(texts[0][1]))
-    return read_log(
-        joined([read_sheet(*each) for each in texts]),
-        LogOptions(**options.log),
-        amounts_of(options),
-    )
+    return joined([read_sheet(*each) for each in texts])
+
+
+def _read_log(sheet: "Sheet", options: Options) -> Table:
+    from condbench.formats.log import read_log
+    from condbench.formats.log_columns import LogOptions
+
+    amounts = last_value(options.written_settings(), General.amounts) or ()
+    return read_log(sheet, LogOptions(**options.log), amounts)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from condbench.design.table import Group, Outcome, Table, Trial
 from condbench.design.text import counted, listed
 
 _MOST_GROUPS, _MOST_KINDS, _MOST_SETTINGS = 24, 12, 12
+_NO_CUE = "no cue"
 _NOT_OF_THE_DESIGN = (General.machine.name, General.label.name, General.stages.name)
 
 Period = tuple[int, tuple[float, ...]]  # its cues, and any levels of them
@@ -104,14 +106,17 @@ def _kinds(table: Table, groups: list[Group]) -> tuple[dict[str, _Tally], int]:
     channels = Channels(groups[0].channels, table.channels)  # a log's participants share theirs
     named = {}
     for periods, is_probe in sorted(tallies, key=lambda kind: kind[1])[:_MOST_KINDS]:
-        name = ">".join(_name(channels, *period) for period in periods)
+        runs = groupby(_name(channels, *period) for period in periods)
+        counts = ((name, len(list(alike))) for name, alike in runs)
+        name = ">".join(name + f"×{count}" * (count > 1) for name, count in counts)
+        name = name.replace(_NO_CUE, "rest") if len(periods) > 1 else name
         named[name + "?" * is_probe] = tallies[periods, is_probe]
     return named, len(tallies) - len(named)
 
 
 def _name(channels: Channels, cues: int, levels: tuple[float, ...]) -> str:
     if not levels:
-        return channels.name(cues) or "no cue"
+        return channels.name(cues) or _NO_CUE
     pairs = zip(channels.members(cues), levels, strict=True)
     return "".join(f"({name}={level:g})" for name, level in pairs)
 

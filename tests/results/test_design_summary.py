@@ -46,3 +46,8 @@ def test_amounts_are_shown():
         "10 A (10 reinforced with a chance of 80%), 4 B (3 at size -1 to 2), 3 (A=0.5)(B=1) (3); "
         "context none"
     )
+
+
+def test_a_run_of_alike_periods_is_counted():
+    table = condbench.parse("G | 3A>rest>rest>B+")
+    assert design_summary(table)[0][1] == "3 A>rest×2>B (3 reinforced); context none"
