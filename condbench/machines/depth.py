@@ -34,7 +34,7 @@ class Depth(Machine):
     terms = {"k": (), "slow_weight": ()} | {
         f"{s}_{t}": () for s in STORES for t in ("v", "delta", "rate", "gain")
     }
-    traces = {"w_fast": "fast", "w_slow": "slow", "evidence": "e, fast's weight"}
+    traces = {"w_fast": "fast", "w_slow": "slow", "evidence": "e, trust in fast"}
     working: ClassVar[tuple[str, ...]] = (
         "{learner} gains {fast_gain} in the fast store and {slow_gain} in the slow",
         "rate·δ/k: fast {fast_rate:g} × {fast_delta} / {k:g},"

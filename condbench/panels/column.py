@@ -46,11 +46,6 @@ _LABEL = 10
 _EXPECTED = "expected "
 _MOST_TERMS = 8
 _NARROW = 30  # cells in which only the surprise's own sum is given
-_HOW_TO_STEP = (
-    "Press → to step, or i to learn what a figure means.",
-    "Press → to step. i explains each figure.",
-    "Press → to step. i explains.",
-)
 
 
 def column_panel(scene: Scene, box: Box, with_question: bool = True) -> list[Line]:
@@ -66,10 +61,19 @@ def column_panel(scene: Scene, box: Box, with_question: bool = True) -> list[Lin
     question = _prose(scene.question, BOLD, width, min(height - 2, 3)) if with_question else []
     size = Size(width, height - len(question) - 1)
     body = block(_body(scene, size, "" if question else scene.note), size.height)
-    body.append(first_that_fits(_HOW_TO_STEP, width))
+    body.append(_how_to_step(scene, width))
     if box.is_framed:
         return box.around(_happened(scene), question + body)
     return question + box.of_height(box.height - len(question)).around(_happened(scene), body)
+
+
+def _how_to_step(scene: Scene, width: int) -> Line:
+    """Which key to press, and which figure answers the question."""
+    name = unit_name(scene.columns.channels, scene.unit), style_of(scene, scene.unit_names)
+    step = "Press → to step"
+    watch = line(f"{step}, and watch the credit of ", name, ".") if scene.unit else line(step)
+    longest = line(watch, " i explains each figure.")
+    return first_that_fits([longest, watch, f"{step}. i explains."], width)
 
 
 def _body(scene: Scene, size: Size, remark: str) -> list[Line]:
@@ -99,7 +103,7 @@ def _prose(words: str, style: str, width: int, rows: int) -> list[Line]:
     """A paragraph in at most some rows. One that is cut says where the rest is."""
     lines = wrap((words[: 2 * width * rows], style), width) if words and rows > 0 else []
     if len(lines) > rows > 0:
-        more = clickable(("(in about)", DIM), "turn_to('about')")
+        more = clickable(("(see about)", DIM), "turn_to('about')")
         lines[rows - 1 :] = [ends(line(lines[rows - 1], " ", lines[rows]), more, width)]
     return lines
 

@@ -328,6 +328,7 @@ def in_a_trial(traces: Traces, name: str, trial: int) -> Plot:
         marks=marks if own.start else np.concatenate([[mark_of(0)], marks]),
         marks_name=traces.table.reinforcer_of(traces.name),
         offset=own.start - 1,
+        when="within one trial",
         labels=[(at - own.start + 1, text) for at, text in _happenings(traces, own)],
     )
 
@@ -355,11 +356,11 @@ def _limits(traces: Traces, trace: str, stage: int) -> tuple[float, float]:
 
 
 def with_observed(plot: Plot, traces: Traces, agreement: Agreement | None) -> Plot:
-    """A plot of v with its group's observed figures over it, if it has any. All of it is shown."""
+    """A whole plot of v with its group's observed figures in place of the context, if any."""
     lines = [line for line in traces.table.observed if line.group == traces.name]
     if plot.name != "v" or not (lines and agreement):
         return plot
-    series = [replace(each, is_whole=True) for each in plot.series]
+    series = [replace(each, is_whole=True) for each in plot.series if not each.is_faint]
     for line in lines:
         points = series_of("", agreement.as_v(np.array(line.figures)), is_points=True)
         middles = traces.columns.blocks(line).mean(axis=(0, 2)) + 1
@@ -444,7 +445,12 @@ def _stores(traces: Traces, unit: Names) -> Plot:
         is_second = is_summed and len(series) % 2 == 1
         series.append(
             series_of(
-                symbol, trace, unit=unit if is_second else (), is_faint=not is_summed, label=words
+                symbol,
+                trace,
+                unit=unit if is_second else (),
+                is_faint=not is_summed,
+                label=words,
+                is_in_legend=not is_summed,
             )
         )
     return run_plot(

@@ -140,3 +140,10 @@ def test_a_failed_claim_shows_the_probes_and_the_claim_that_reads_them():
     assert re.search(
         r"(?s) expect: XA\? in ABA > YA\? in ABB.*0\.44  v at XA.*0\.12  v at YA", offered
     )
+
+
+@pytest.mark.parametrize("machine", ["surprise", "contrast", "pearce-hall", "depth"])
+def test_the_units_make_room_for_the_whole_working(machine):
+    text = condbench.render("kamin", view="working", machine=machine, column=9, size=(80, 23))
+    assert "›■ ◊[XB]" in text
+    assert "R(XB) = ln(9/1)" in text
