@@ -154,7 +154,8 @@ def _shared_out(scene: Scene, box: Box) -> _Rows:
     if listed > most:  # some units are left out anyway, so the plots need not be their smallest
         listed = most if scene.view.every_unit else max(most - 3, min(most, _FEW_UNIT_ROWS))
     if scene.view.page == Page.WORKING:  # which cannot be scrolled by the keys that select a unit
-        beside_working = box.height - top - usual_rows(scene) - box.edge_rows
+        working = max(usual_rows(scene), len(text_of(scene, Page.WORKING, box.inside)))
+        beside_working = box.height - top - working - box.edge_rows
         listed = min(listed, max(beside_working, units.rows_without_units(box) + 1))
     plots = box.height - top - listed - box.edge_rows
 
