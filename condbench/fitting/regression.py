@@ -17,6 +17,7 @@ _RIDGE = 1e-10  # lets a predictor be flat, be the same as another, or separate 
 _NEWTON_STEPS, _ROUGH_STEPS = 100, 4  # at most; and of those, in single precision
 _SETTLED, _SETTLED_IN_A_SEARCH = 1e-8, 1e-3  # the gain in log-likelihood that is not worth a step
 _SMALL_GAIN, _SHORT_STEP = 2e-2, 0.2  # a last step within both can be estimated, and not taken
+_IN_CACHE = 2**18  # participants × trials × candidates that Newton's method takes at once
 
 
 class Line(NamedTuple):
@@ -79,9 +80,18 @@ def _solved(matrices: Array, vectors: Array) -> Array:
     return np.linalg.solve(matrices + ridges, vectors[..., np.newaxis])[..., 0]
 
 
-@quietly
 def logistic(predictors: Sequence[Array], y: Array, scored: Array, is_rough: bool = False) -> Line:
     """The line gives the log odds that y is 1. A rough one is quicker, and will do for a search."""
+    count = _IN_CACHE // predictors[0][0].size + 1
+    parts = (slice(at, at + count) for at in range(0, len(y), count))
+    lines = [
+        _logistic([x[part] for x in predictors], y[part], scored[part], is_rough) for part in parts
+    ]
+    return Line._make(map(np.concatenate, zip(*lines, strict=True)))
+
+
+@quietly
+def _logistic(predictors: Sequence[Array], y: Array, scored: Array, is_rough: bool) -> Line:
     fit = _standardised(predictors, y, scored)
     shape = *fit.unexplained.shape, 1 + len(predictors), y.shape[1]
     design = np.ones(shape, np.float32 if is_rough else float)
