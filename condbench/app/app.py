@@ -6,7 +6,6 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from importlib import import_module
 from typing import Any, cast
 
@@ -14,29 +13,16 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
 from textual.app import App
-from textual.binding import Binding
 from textual.color import Color
 from textual.filter import LineFilter
-from textual.theme import BUILTIN_THEMES
 
 from condbench.app.bench import BenchScreen
 from condbench.app.document import Document
+from condbench.app.keys import key
 from condbench.app.prompt import Field
 from condbench.app.screen import BaseScreen
 from condbench.panels.glyphs import ascii_only, to_ascii
 from condbench.scenes.view import View
-
-# Textual's theme of the terminal's own colours, without those that assume a dark or a light one.
-_COLOURS = ("primary", "secondary", "accent", "warning")
-_THEME = replace(
-    dark := BUILTIN_THEMES["ansi-dark"],
-    name="terminal",
-    variables={
-        name: "ansi_default" if "ansi" in value else "reverse"
-        for name, value in dark.variables.items()
-    },
-    **dict.fromkeys(_COLOURS, "ansi_default"),  # type: ignore[arg-type]
-)
 
 # The kitty keyboard protocol tells these from the main keys, and may send them with no character.
 _KEYPAD = {
@@ -51,7 +37,7 @@ _KEYPAD = {
 
 
 class _Ascii(LineFilter):
-    """For Textual's own widgets. The panels choose their stand-ins before they are laid out."""
+    """For what is typed in a prompt. The panels choose their stand-ins before they are laid out."""
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
         def cells(text: str) -> str:
@@ -66,18 +52,16 @@ class BenchApp(App[None]):
     ALLOW_SELECT = False
     ENABLE_COMMAND_PALETTE = False
     BINDINGS = [
-        Binding("ctrl+c,ctrl+q", "quit", "quit", show=False, priority=True, system=True),
-        Binding("ctrl+z", "suspend_process", "suspend", show=False, priority=True),
-        Binding("ctrl+l", "repaint", "repaint", show=False, priority=True),
+        key("ctrl+c,ctrl+q", "quit"),
+        key("ctrl+z", "suspend_process"),
+        key("ctrl+l", "repaint"),
     ]
 
     def __init__(self, document: Document, view: View) -> None:
         if not os.environ.get("NO_COLOR", "set"):  # Textual would take an empty one as set
             del os.environ["NO_COLOR"]
         super().__init__(ansi_color=True)
-        self.animation_level = "none"
-        self.register_theme(_THEME)
-        self.theme = _THEME.name
+        self.theme = "ansi-dark"
         self.bench = BenchScreen(document, view)
         self._ascii = [_Ascii()] if ascii_only.get() else []
 

@@ -12,7 +12,7 @@ from textual.timer import Timer
 from condbench.app.dashboard import Dashboard
 from condbench.app.document import Document
 from condbench.app.editor import run_editor
-from condbench.app.keys import KEYS, Hint, bench_hints
+from condbench.app.keys import KEYS, bench_hints
 from condbench.app.questions import QUESTIONS, nudge_setting
 from condbench.app.screen import BaseScreen
 from condbench.design.errors import InputError
@@ -54,7 +54,7 @@ class BenchScreen(BaseScreen):
     def on_resize(self) -> None:
         self.dashboard.repaint()
 
-    def hints(self) -> list[Hint]:
+    def hints(self) -> list[str]:
         return bench_hints(self.dashboard.selection, is_playing=bool(self.player))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -91,7 +91,7 @@ class BenchScreen(BaseScreen):
         machines = list(self.dashboard.document.builder.machines.values())
         machine = machines[number % len(machines)]
         self.dashboard.update_view(machine=machine.name)
-        self.key_bar.message = clipped(machine.about, self.key_bar.room)
+        self.key_bar.message = clipped(machine.about, self.key_bar.free_width)
 
     def action_machine(self, direction: int) -> None:
         names = list(self.dashboard.document.builder.machines)

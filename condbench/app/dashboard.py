@@ -85,8 +85,7 @@ class Dashboard(Vertical):
 
     @property
     def request(self) -> Request:
-        width, height = self.app.size
-        size = Size(max(width, 1), max(height - 1, 1))  # the keys have the last row
+        size = self.query_ancestor(BaseScreen).body_size
         return Request(self.document.builder, self.view, size, self.document.error)
 
     @property

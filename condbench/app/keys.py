@@ -1,21 +1,10 @@
 """The bench's keys, and those of them that the key bar offers in each view."""
 
-from typing import NamedTuple
-
 from textual.binding import Binding
 from textual.keys import format_key
 
 from condbench.scenes.scene import Selection
-from condbench.scenes.view import SCROLLING_PAGES, Page
-
-
-class Hint(NamedTuple):
-    """A key in the key bar."""
-
-    key: str  # as Textual names it
-    word: str
-    shown: str = ""  # if not that name
-    is_kept: bool = False  # however narrow the screen is
+from condbench.scenes.view import Page
 
 
 def key(keys: str, action: str, does: str = "") -> Binding:
@@ -35,7 +24,7 @@ KEYS = [
     key(
         "pagedown",
         "move('page', 1)",
-        "a page on or, where trials are long, to the next cue's onset",
+        "a page on, or to the next cue's onset",
     ),
     key("pageup", "move('page', -1)", "a page back, or to the previous cue's onset"),
     key("end", "move('end', 1)", "to the last column"),
@@ -72,40 +61,30 @@ KEYS = [
     key("q", "app.quit", "quit"),
 ]
 
-HELP = Hint("question_mark", "help", "?", is_kept=True)
-QUIT = Hint("q", "quit", is_kept=True)
+# A hint is a key as it is shown, a space, and what it does. The most useful come first.
+_HINTS = {
+    Page.PLOTS: "←→ step, i explain, g group, m machine, c compare, tab more, space play, "
+    "↑↓ unit, [] stage, p plot",
+    Page.WORKING: "←→ step, ↑↓ unit, tab more, esc back, g group, m machine, space play",
+    Page.CLAIMS: "↑↓ scroll, tab more, esc back, m machine",
+    Page.STEPS: "←→ step, tab more, esc back, g group, m machine, x export, ↑↓ unit, space play",
+    Page.TESTS: "m machine, tab more, esc back, x export, ↑↓ scroll",
+    Page.ABOUT: "↑↓ scroll, tab more, esc back, m machine, g group",
+    Page.GROUPS: "←→ step, c machines, esc back, m machine, ↑↓ unit, g group, x export",
+    Page.MACHINES: "←→ step, m machine, esc back, g group, ↑↓ unit, x export",
+}
+_LAST_HINTS = "o open, e edit, s settings, x export, b scoreboard, ctrl+p find, ? help, q quit"
 
 
-def bench_hints(selection: Selection, is_playing: bool) -> list[Hint]:
-    """Return the hints for a view, the most useful first."""
-    page = selection.view.page
-    step, play = Hint("right", "step", "←→"), Hint("space", "pause" if is_playing else "play")
-    group, machine = Hint("g", "group"), Hint("m", "machine")
-    unit, scroll = Hint("down", "unit", "↑↓"), Hint("down", "scroll", "↑↓")
-    more, back = Hint("tab", "more"), Hint("escape", "back", "esc")
-    explain, compare, edit = Hint("i", "explain"), Hint("c", "compare"), Hint("e", "edit")
-    stage, export = Hint("right_square_bracket", "stage", "[ ]"), Hint("x", "export")
+def bench_hints(selection: Selection, is_playing: bool) -> list[str]:
+    table, hints = selection.table, _HINTS[selection.view.page].split(", ")
     if selection.error:
-        own = [edit, scroll]
+        hints = ["e edit", "↑↓ scroll"]
+    elif is_playing:
+        hints = ["space pause", "+- speed", "g group", "m machine"]
     elif selection.view.explained:
-        own = [Hint("i", "next figure"), Hint("escape", "close", "esc"), step, unit, machine]
-    elif page == Page.PLOTS:
-        own = [step, explain, group, machine, compare, more, play, unit, stage, Hint("p", "plot")]
-    elif page == Page.GROUPS:
-        own = [step, Hint("c", "machines"), back, machine, unit, group, export, play, stage]
-    elif page == Page.MACHINES:
-        own = [step, machine, back, group, unit, export, play, stage]
-    elif page == Page.TESTS:
-        own = [machine, more, back, export, scroll]
-    elif page == Page.STEPS:
-        own = [step, more, back, group, machine, export, unit, play, stage]
-    elif page in SCROLLING_PAGES:
-        own = [scroll, more, back, machine, group, step]
-    else:
-        own = [step, unit, more, back, group, machine, play, stage]
-    if selection.table.observed or selection.table.groups[selection.group].responses is not None:
-        own.insert(1, Hint("f", "fit"))
-    anywhere = [Hint("o", "open"), edit, Hint("s", "settings"), export, Hint("b", "scoreboard")]
-    playing = [play, Hint("plus", "speed", "+ -")] if is_playing else []
-    hints = dict.fromkeys([*playing, *own, *anywhere, Hint("ctrl+p", "find"), HELP, QUIT])
-    return [hint for hint in hints if hint != group or len(selection.table.groups) > 1]
+        hints = ["i next figure", "esc close", "←→ step", "↑↓ unit"]
+    elif table.observed or table.groups[selection.group].responses is not None:
+        hints.insert(1, "f fit")
+    every = dict.fromkeys([*hints, *_LAST_HINTS.split(", ")])
+    return [hint for hint in every if hint != "g group" or len(table.groups) > 1]

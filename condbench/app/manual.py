@@ -1,26 +1,37 @@
-"""The manual as a screen: the symbols and the keys first, then its pages, and a search."""
+"""The manual as a screen: a tab for each page, and a search."""
 
 import re
-from functools import lru_cache, partial
+import sys
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from rich.console import Console
 from rich.markdown import Markdown
-from rich.segment import Segment, SegmentLines
 from rich.theme import Theme
-from textual.app import ComposeResult
-from textual.widgets import RichLog
+from textual.geometry import clamp
 
-from condbench.app.keys import KEYS, QUIT, Hint, key, shown
+from condbench.app.keys import KEYS, key, shown
 from condbench.app.prompt import Choice, Question
-from condbench.app.screen import BaseScreen
-from condbench.app.widgets import Panel
+from condbench.app.screen import PanelScreen
 from condbench.panels.glyphs import as_shown
-from condbench.panels.text import CURSOR, DIM, Line, Size, clickable, line, width_of
+from condbench.panels.text import (
+    CURSOR,
+    DIM,
+    Line,
+    Size,
+    clickable,
+    line,
+    plain,
+    scrolled,
+    width_of,
+)
+from condbench.scenes.moves import cycled
 
 FOLDER = Path(__file__).resolve().parents[1] / "manual"
 _FOR_USERS = ("screen", "tour", "glossary", "tables", "machines", "commands", "fitting", "peers")
 PAGES = (*_FOR_USERS, "python", "rules", "speed", "design", "changes")
+TABS = ("keys", *PAGES)
+_WELCOME = "New here? Press `→` to learn what the screen shows, and again for a ten-minute tour."
 _WIDEST = 100
 _STYLES = {
     f"markdown.{name}": "none" for name in ("code_block", "link", "item.bullet", "item.number")
@@ -29,92 +40,82 @@ _STYLES |= {f"markdown.{name}": "bold" for name in ("h1", "h2", "h3", "code", "t
 _STYLES |= {"markdown.table.border": "dim"}
 
 
-class ManualScreen(BaseScreen):
+class ManualScreen(PanelScreen):
     BINDINGS = [
         key("right,l,tab", "turn(1)"),
         key("left,h,shift+tab", "turn(-1)"),
-        key("down,j", "scroll('scroll_down')"),
-        key("up,k", "scroll('scroll_up')"),
-        key("space,pagedown", "scroll('page_down')"),
-        key("pageup", "scroll('page_up')"),
-        key("home", "scroll('scroll_home')"),
-        key("end", "scroll('scroll_end')"),
+        key("down,j", "scroll(1)"),
+        key("up,k", "scroll(-1)"),
+        key("space,pagedown", "page(1)"),
+        key("pageup", "page(-1)"),
+        key("home", f"scroll({-sys.maxsize})"),
+        key("end", f"scroll({sys.maxsize})"),
         key("slash", "search"),
         key("question_mark,escape,backspace,enter", "dismiss"),
         key("q", "app.quit"),
     ]
-    HINTS = (
-        Hint("right", "page", "←→"),
-        Hint("down", "scroll", "↑↓"),
-        Hint("slash", "search", "/"),
-        Hint("space", "read on"),
-        Hint("question_mark", "back", "?", is_kept=True),
-        QUIT,
-    )
+    HINTS = ("←→ page", "↑↓ scroll", "/ search", "space read on", "? back", "q quit")
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._tabs, self._page = Panel("tabs"), PAGES[0]
-        self._text = RichLog(auto_scroll=False, min_width=1)
-
-    def compose(self) -> ComposeResult:
-        yield from (self._tabs, self._text, *super().compose())
-
-    def on_resize(self) -> None:
-        self.action_show(self._page, int(self._text.scroll_y))
-
-    def action_turn(self, direction: int) -> None:
-        self.action_show(PAGES[(PAGES.index(self._page) + direction) % len(PAGES)])
-
-    def action_wheel(self, _: str, direction: int) -> None:
-        """Over the tabs."""
-        self.action_turn(direction)
-
-    async def action_scroll(self, action: str) -> None:
-        await self._text.run_action(action)
-
-    def action_search(self) -> None:
-        lines = [
-            Choice(f"{page}: {text}", "", partial(self.action_show, page, at))
-            for page in PAGES
-            for at, row in enumerate(self._rows(page))
-            if (text := " ".join("".join(part.text for part in row).split())).strip("─- ")
-        ]
-        self.prompt.ask(Question("search the manual", lambda: lines))
-
-    def _rows(self, page: str) -> list[list[Segment]]:
-        return _rendered(as_shown(source(page)), min(max(self.app.size.width - 2, 10), _WIDEST))
+    page, top = TABS[0], 0  # and its first line in view
 
     def action_show(self, page: str, top: int = 0) -> None:
-        self._page, width = page, max(self.app.size.width, 1)
-        tabs = _tab_lines(page, width)
-        self._tabs.show(Size(width, len(tabs)), tabs)
-        self._text.clear().write(
-            SegmentLines(self._rows(page), new_lines=True), width=max(self.app.size.width - 1, 1)
-        )
-        self._text.scroll_to(y=top, animate=False)
+        self.page, self.top = page, clamp(top, 0, max(len(self._text(page)) - self._height, 0))
+        self.draw()
+
+    def action_turn(self, direction: int) -> None:
+        self.action_show(cycled(TABS, self.page, direction))
+
+    def action_scroll(self, rows: int) -> None:
+        self.action_show(self.page, self.top + rows)
+
+    def action_page(self, direction: int) -> None:
+        self.action_scroll(direction * max(self._height - 1, 1))
+
+    def action_wheel(self, _: str, direction: int) -> None:
+        self.action_scroll(3 * direction)
+
+    def action_search(self) -> None:
+        choices = [
+            Choice(f"{page}: {words}", "", partial(self.action_show, page, at))
+            for page in TABS
+            for at, spans in enumerate(self._text(page))
+            if (words := " ".join(plain(spans).split())).strip("─- ")
+        ]
+        self.prompt.ask(Question("search the manual", lambda: choices))
+
+    def lines(self, size: Size) -> list[Line]:
+        return self._tabs() + scrolled(self._text(self.page), self._height, self.top)
+
+    @property
+    def _height(self) -> int:
+        return self.body_size.height - len(self._tabs())
+
+    def _text(self, page: str) -> list[Line]:
+        return _rendered(as_shown(_markdown(page)), clamp(self.body_size.width, 10, _WIDEST))
+
+    def _tabs(self) -> list[Line]:
+        """Return every page's name, on as many lines as they need, over a rule."""
+        lines: list[Line] = [[]]
+        for page in TABS:
+            tab = clickable((f" {page} ", CURSOR if page == self.page else ""), f"show('{page}')")
+            if width_of(lines[-1] + tab) > self.body_size.width:
+                lines.append([])
+            lines[-1] += tab
+        return [*lines, line(("─" * self.body_size.width, DIM))]
 
 
-def _tab_lines(current: str, width: int) -> list[Line]:
-    """Return every page's name, on as many lines as they need, over a rule."""
-    lines: list[Line] = [[]]
-    for page in PAGES:
-        tab = clickable((f" {page} ", CURSOR if page == current else ""), f"show('{page}')")
-        if width_of(lines[-1] + tab) > width:
-            lines.append([])
-        lines[-1] += tab
-    return [*lines, line(("─" * width, DIM))]
-
-
-def source(page: str) -> str:
-    """Return a page's Markdown, without its links. The first page ends with the keys."""
+@cache
+def _markdown(page: str) -> str:
+    """Return the table of keys, or a page of the manual without its links."""
+    if page == "keys":
+        rows = "".join(f"| `{shown(each)}` | {each.description} |\n" for each in KEYS)
+        return f"{_WELCOME}\n\n| Key | |\n|---|---|\n{rows}"
     text = (FOLDER / f"{page}.md").read_text(encoding="utf-8")
-    text = re.sub(r"(?m)^```\w+", "```", re.sub(r"\[([^]]+)\]\(\w+\.md[^)]*\)", r"\1", text))
-    keys = "".join(f"| `{shown(each)}` | {each.description} |\n" for each in KEYS)
-    return f"{text}\n## Keys\n\n| Key | |\n|---|---|\n{keys}" if page == PAGES[0] else text
+    return re.sub(r"(?m)^```\w+", "```", re.sub(r"\[([^]]+)\]\(\w+\.md[^)]*\)", r"\1", text))
 
 
-@lru_cache(len(PAGES))
-def _rendered(text: str, width: int) -> list[list[Segment]]:
+@lru_cache(len(TABS))
+def _rendered(text: str, width: int) -> list[Line]:
     markdown = Markdown(text, code_theme="ansi_dark", hyperlinks=False)
-    return Console(width=width, theme=Theme(_STYLES)).render_lines(markdown, pad=False)
+    rows = Console(width=width, theme=Theme(_STYLES)).render_lines(markdown, pad=False)
+    return [line(*((part.text, str(part.style or "")) for part in row)) for row in rows]

@@ -12,7 +12,7 @@ from textual.geometry import clamp
 from textual.reactive import var
 from textual.widgets import Input
 
-from condbench.app.keys import Hint, key
+from condbench.app.keys import key
 from condbench.app.widgets import Panel
 from condbench.design.errors import InputError
 from condbench.design.text import fold
@@ -126,15 +126,11 @@ class Prompt(Vertical):
         self._find_matches(question.current)
         self.screen.set_focus(self._field, scroll_visible=False)
 
-    def hints(self) -> list[Hint]:
+    def hints(self) -> list[str]:
         if not self.question:
             return []
-        return [
-            *([Hint("down", "choose", "↑↓")] if self.question.choices else []),
-            *([Hint("greater_than_sign", "nudge", "< >")] if self.question.nudge else []),
-            Hint("enter", "ok", is_kept=True),
-            Hint("escape", "back", "esc", is_kept=True),
-        ]
+        offered = {"↑↓ choose": self.question.choices, "<> nudge": self.question.nudge}
+        return [*(hint for hint, use in offered.items() if use), "enter ok", "esc back"]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "nudge" or bool(self.question and self.question.nudge)

@@ -1,21 +1,20 @@
 """The scoreboard as a screen. It fills in a machine at a time, and any cell can be opened."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from textual import work
-from textual.app import ComposeResult
 from textual.geometry import clamp
 from textual.reactive import var
 
 from condbench.app.dashboard import Dashboard
 from condbench.app.document import bundled_table
 from condbench.app.export import ask_export
-from condbench.app.keys import HELP, QUIT, Hint, key
-from condbench.app.screen import BaseScreen
-from condbench.app.widgets import Panel
+from condbench.app.keys import key
+from condbench.app.screen import PanelScreen
 from condbench.design.errors import InputError
 from condbench.design.table import Table
 from condbench.formats import paths
@@ -28,7 +27,6 @@ from condbench.panels.text import (
     DIM,
     Line,
     Size,
-    block,
     clickable,
     fit,
     line,
@@ -44,12 +42,12 @@ _LEGEND = "✓ claims hold  ✗ fail  1/2 some  ! diverges"
 
 
 class Row(NamedTuple):
-    label: tuple[str, str]
+    label: tuple[str, str] = ("", "")
     path: Path | None = None  # of a table
     totalled: Sequence[Path] = ()  # at the end of a section. A theme has neither
 
 
-class ScoreScreen(BaseScreen):
+class ScoreScreen(PanelScreen):
     BINDINGS = [
         key("down,j", "move(1, 0)"),
         key("up,k", "move(-1, 0)"),
@@ -59,24 +57,15 @@ class ScoreScreen(BaseScreen):
         key("pageup", "page(-1)"),
         key("tab", "more_machines(1)"),
         key("shift+tab", "more_machines(-1)"),
-        key("home", "to_row(0)"),
-        key("end", "to_row(-1)"),
+        key("home", f"move({-sys.maxsize}, 0)"),
+        key("end", f"move({sys.maxsize}, 0)"),
         key("enter", "open"),
         key("x", "export"),
         key("b,escape,backspace", "dismiss"),
         key("question_mark", "app.manual"),
         key("q", "app.quit"),
     ]
-    HINTS = (
-        Hint("right", "machine", "←→"),
-        Hint("down", "table", "↑↓"),
-        Hint("enter", "open"),
-        Hint("b", "back"),
-        Hint("tab", "more"),
-        Hint("x", "export"),
-        HELP,
-        QUIT,
-    )
+    HINTS = ("←→ machine", "↑↓ table", "enter open", "b back", "x export", "? help", "q quit")
 
     cursor = var((0, 0), init=False)  # a row, and a machine's number
 
@@ -86,26 +75,18 @@ class ScoreScreen(BaseScreen):
         self._machines = list(dashboard.document.builder.machines.values())
         self._sections = paths.bundled_sections()
         self._open_path = dashboard.document.path or Path(self._selection.table.file)
-        if not paths.is_bundled(self._open_path):
+        if not any(row.path == self._open_path for row in _rows(self._sections)):
             self._sections.insert(0, {"Yours": {self._open_path.name: self._open_path}})
-        self._rows = [row for section in self._sections for row in _rows(section)]
+        self._rows = list(_rows(self._sections))
         self._scores: dict[type[Machine], dict[Path, Score]] = {}
-        self._board = Panel("board")
-
-    def compose(self) -> ComposeResult:
-        yield self._board
-        yield from super().compose()
 
     def on_mount(self) -> None:
         row = [row.path for row in self._rows].index(self._open_path)
         self.cursor = row, self._machines.index(self._selection.machine)
         self._fill_in()
 
-    def on_resize(self) -> None:
-        self._draw()
-
     def watch_cursor(self) -> None:
-        self._draw()
+        self.draw()
 
     # Keys and clicks
 
@@ -121,9 +102,6 @@ class ScoreScreen(BaseScreen):
 
     def action_page(self, direction: int) -> None:
         self.action_move(direction * len(self._rows_in_view()), 0)
-
-    def action_to_row(self, row: int) -> None:
-        self.cursor = row % len(self._rows), self.cursor[1]
 
     def action_more_machines(self, direction: int) -> None:
         numbers = self._machines_in_view()
@@ -159,7 +137,7 @@ class ScoreScreen(BaseScreen):
         first = self._machines_in_view().start
         for machine in self._machines[first:] + self._machines[:first]:
             self._scores[machine] = await self.run_in_thread(partial(self._score, machine))
-            self._draw()
+            self.draw()
 
     def _score(self, machine: type[Machine]) -> dict[Path, Score]:
         listed = [row.path for row in self._rows if row.path]
@@ -191,7 +169,7 @@ class ScoreScreen(BaseScreen):
         return clamp(self.app.size.width // 3, *_NAME_WIDTHS)
 
     def _rows_in_view(self) -> range:
-        height = self.app.size.height - _HEAD_ROWS - _FOOT_ROWS - 1
+        height = self.body_size.height - _HEAD_ROWS - _FOOT_ROWS
         return window(len(self._rows), height, self.cursor[0])
 
     def _machines_in_view(self) -> range:
@@ -205,8 +183,7 @@ class ScoreScreen(BaseScreen):
                 start, used = number, self._name_width + _column_width(machine)
         return range(start, len(self._machines))
 
-    def _draw(self) -> None:
-        size = Size(max(self.app.size.width, 1), max(self.app.size.height - 1, 1))
+    def lines(self, size: Size) -> list[Line]:
         rows, numbers = self._rows_in_view(), self._machines_in_view()
         left, right = numbers.start, len(self._machines) - numbers.stop
         more = line(
@@ -215,16 +192,14 @@ class ScoreScreen(BaseScreen):
             clickable(f"  {right} more ›" if right else "", "more_machines(1)"),
         )
         below = sum(bool(row.path) for row in self._rows[rows.stop :])
-        lines = [
+        more_below = clickable(f"↓ {below} more" if below else "", "page(1)")
+        return [
             titled("scoreboard", size.width, more),
             *(self._heading(numbers, at) for at in range(_HEAD_ROWS - 1)),
             *(self._row_line(row, numbers) for row in rows),
-            titled(
-                clickable(f"↓ {below} more" if below else "", "page(1)"), size.width, (_LEGEND, DIM)
-            ),
+            titled(more_below, size.width, (_LEGEND, DIM)),
             *self._about_chosen(size.width),
         ]
-        self._board.show(size, block(lines, size.height))
 
     def _heading(self, numbers: range, at: int) -> Line:
         spans = fit("", self._name_width)
@@ -251,19 +226,17 @@ class ScoreScreen(BaseScreen):
     def _about_chosen(self, width: int) -> list[Line]:
         path, machine = self._chosen()
         score = self._scores.get(machine, {}).get(path) if path else None
-        verdict = _in_words(score) if score else []
-        about = " ".join(self._table(path).description[:1]) if path else ""
-        return wrap(line((f"{machine.name} ", BOLD), verdict or line(machine.about)), width) + wrap(
-            (about, DIM), width
-        )
+        verdict = (score and _in_words(score)) or line(machine.about)
+        question = "".join(self._table(path).description[:1]) if path else ""
+        return wrap(line((f"{machine.name} ", BOLD), verdict), width) + wrap((question, DIM), width)
 
 
-def _rows(section: paths.Section) -> Iterator[Row]:
-    for theme, tables in section.items():
-        yield Row((theme, DIM))
-        yield from (Row((f" {name}", ""), path) for name, path in tables.items())
-    totalled = [path for tables in section.values() for path in tables.values()]
-    yield Row(("", BOLD), totalled=totalled)
+def _rows(sections: Sequence[paths.Section]) -> Iterator[Row]:
+    for section in sections:
+        for theme, tables in section.items():
+            yield Row((theme, DIM))
+            yield from (Row((f" {name}", ""), path) for name, path in tables.items())
+        yield Row(totalled=[path for tables in section.values() for path in tables.values()])
 
 
 def _in_words(score: Score) -> Line:

@@ -13,12 +13,11 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.worker import get_current_worker
 
-from condbench.app.keys import Hint
 from condbench.app.prompt import Prompt
-from condbench.app.widgets import KeyBar
+from condbench.app.widgets import KeyBar, Panel
 from condbench.design.errors import InputError
 from condbench.engine import progress
-from condbench.panels.text import BAD, GOOD, line
+from condbench.panels.text import BAD, GOOD, Line, Size, block, line
 
 T = TypeVar("T")
 
@@ -27,7 +26,7 @@ _PROGRESS_EVERY = 0.1  # seconds
 
 class BaseScreen(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = ""
-    HINTS: Sequence[Hint] = ()
+    HINTS: Sequence[str] = ()
 
     @dataclass
     class Progress(Message, bubble=False):
@@ -36,7 +35,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
     def __init__(self) -> None:
         super().__init__()
         self.prompt = Prompt()
-        self.key_bar = KeyBar()
+        self.key_bar = KeyBar("keys")
 
     def compose(self) -> ComposeResult:
         # Changes within it do not repaint the screen.
@@ -49,7 +48,12 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         self.key_bar.draw()
         self.prompt.draw()
 
-    def hints(self) -> Sequence[Hint]:
+    @property
+    def body_size(self) -> Size:
+        """All of the screen but the key bar."""
+        return Size(max(self.app.size.width, 1), max(self.app.size.height - 1, 1))
+
+    def hints(self) -> Sequence[str]:
         """Return what the key bar offers while there is no prompt."""
         return self.HINTS
 
@@ -101,3 +105,21 @@ class BaseScreen(Screen[None], inherit_bindings=False):
 
     def on_base_screen_progress(self, event: Progress) -> None:
         self.key_bar.progress = event.done
+
+
+class PanelScreen(BaseScreen):
+    """A screen that one panel fills."""
+
+    def compose(self) -> ComposeResult:
+        yield Panel("body")
+        yield from super().compose()
+
+    def on_resize(self) -> None:
+        self.draw()
+
+    def draw(self) -> None:
+        size = self.body_size
+        self.query_one("#body", Panel).show(size, block(self.lines(size), size.height))
+
+    def lines(self, size: Size) -> list[Line]:
+        raise NotImplementedError

@@ -1,8 +1,7 @@
 """Widgets that show lines of styled text: a panel, and the bar of keys."""
 
 from collections.abc import Sequence
-from itertools import groupby
-from os.path import commonprefix
+from itertools import groupby, takewhile
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -12,7 +11,6 @@ from textual.reactive import var
 from textual.strip import Strip
 from textual.widget import Widget
 
-from condbench.app.keys import Hint
 from condbench.panels.styled import rich_style
 from condbench.panels.text import (
     BOLD,
@@ -29,8 +27,18 @@ from condbench.panels.text import (
 
 Runs = list[tuple[str, str]]  # a line's text in as few styles as it can be sent in
 
-_GAP = 2  # between hints
 _MOST_MESSAGE_LINES = 4
+# The key that a click on a hint presses, where Textual's name for it is not the one shown.
+_KEY_NAMES = {
+    "←→": "right",
+    "↑↓": "down",
+    "[]": "right_square_bracket",
+    "+-": "plus",
+    "<>": "greater_than_sign",
+    "/": "slash",
+    "?": "question_mark",
+    "esc": "escape",
+}
 
 
 class Panel(Widget, can_focus=True):
@@ -89,66 +97,58 @@ def _runs(spans: Line) -> Runs:
 
 def _last_change(old: Runs, new: Runs) -> int:
     """Return how many cells it takes to reach the end of the last one that differs."""
-    widths = [cell_len("".join([text for text, _ in runs])) for runs in (old, new)]
-    if widths[0] != widths[1]:
-        return max(widths)
-    for (was, old_style), (text, style) in zip(reversed(old), reversed(new), strict=False):
-        alike = commonprefix([was[::-1], text[::-1]]) if style == old_style else ""  # noqa: RUF071
-        widths[0] -= cell_len(alike)
-        if not alike == was[::-1] == text[::-1]:
+    old_width, width = (cell_len("".join([text for text, _ in runs])) for runs in (old, new))
+    if old_width != width:
+        return max(old_width, width)
+    for (old_text, old_style), (text, style) in zip(reversed(old), reversed(new), strict=False):
+        if style != old_style:
             break
-    return widths[0]
+        if text != old_text:
+            pairs = zip(reversed(old_text), reversed(text), strict=False)
+            alike = takewhile(lambda pair: pair[0] == pair[1], pairs)
+            return width - cell_len("".join([character for character, _ in alike]))
+        width -= cell_len(text)
+    return width
 
 
 class KeyBar(Panel, can_focus=False):
-    """As many hints as fit, or else a message. The hints that are always kept stand at the end."""
+    """A message, or else as many hints as fit. The last two hints are always kept, at the end."""
 
-    hints = var[Sequence[Hint]]((), init=False)  # the most useful first
+    hints = var[Sequence[str]]((), init=False)  # such as "←→ step"
     message = var[Line]([], init=False)
     progress = var[float | None](None, init=False)
-
-    def __init__(self) -> None:
-        super().__init__("keys")
 
     def on_mount(self) -> None:
         for name in ("hints", "message", "progress"):
             self.watch(self, name, self.draw, init=False)
 
     @property
-    def room(self) -> int:
-        """The width of a message that leaves the bar on one line."""
-        return max(self.app.size.width - width_of(self._kept_hints()) - _GAP, 0)
+    def free_width(self) -> int:
+        """The width of the longest message that leaves the bar on one line."""
+        return max(self.app.size.width - width_of(_hint_line(self.hints[-2:])) - 2, 0)
 
     def draw(self) -> None:
-        width, kept = max(self.app.size.width, 1), self._kept_hints()
-        working = [] if self.progress is None else line((f"working {self.progress:.0%}  ", BOLD))
-        if width_of(self.message) > self.room:
-            above, middle = wrap(self.message, width)[:_MOST_MESSAGE_LINES], []
+        width, kept = max(self.app.size.width, 1), _hint_line(self.hints[-2:])
+        if width_of(kept) > width:
+            kept = line(" ".join(hint.split()[0] for hint in self.hints[-2:]))
+        above: list[Line] = []
+        left = [] if self.progress is None else line((f"working {self.progress:.0%}  ", BOLD))
+        if width_of(self.message) > self.free_width:
+            above = wrap(self.message, width)[:_MOST_MESSAGE_LINES]
         else:
-            above, middle = [], self.message or self._other_hints(self.room - width_of(working))
-        lines = [*above, fit(working + middle, max(width - width_of(kept), 0)) + kept]
+            left += self.message or _most_hints(self.hints[:-2], self.free_width - width_of(left))
+        lines = [*above, fit(left, max(width - width_of(kept), 0)) + kept]
         self.show(Size(width, len(lines)), lines)
 
-    def _kept_hints(self) -> Line:
-        """Return them without their words, if those do not fit."""
-        kept = [hint for hint in self.hints if hint.is_kept]
-        whole = _spaced([_hint(hint) for hint in kept], _GAP)
-        if width_of(whole) <= self.app.size.width:
-            return whole
-        return _spaced([_hint(hint._replace(word="")) for hint in kept], 1)
 
-    def _other_hints(self, room: int) -> Line:
-        parts = [_hint(hint) for hint in self.hints if not hint.is_kept]
-        while parts and width_of(_spaced(parts, _GAP)) > room:
-            parts.pop()
-        return _spaced(parts, _GAP)
+def _most_hints(hints: Sequence[str], width: int) -> Line:
+    longest_first = (_hint_line(hints[:count]) for count in range(len(hints), 0, -1))
+    return next((spans for spans in longest_first if width_of(spans) <= width), [])
 
 
-def _hint(hint: Hint) -> Line:
-    """A click on a hint presses its key."""
-    spans = line((hint.shown or hint.key, BOLD), (f" {hint.word}".rstrip(), DIM))
-    return clickable(spans, f"app.simulate_key('{hint.key}')")
-
-
-def _spaced(parts: Sequence[Line], gap: int) -> Line:
-    return line(*(line(" " * gap, part) for part in parts))[1:]
+def _hint_line(hints: Sequence[str]) -> Line:
+    spans: Line = []
+    for key, _, does in (hint.partition(" ") for hint in hints):
+        press = f"app.simulate_key('{_KEY_NAMES.get(key, key)}')"
+        spans += line("  " if spans else "", clickable(line((key, BOLD), (f" {does}", DIM)), press))
+    return spans

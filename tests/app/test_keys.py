@@ -195,16 +195,34 @@ async def test_the_scoreboard_gives_r_for_observed_figures_as_it_is_on_the_bench
 
 
 @piloted
+async def test_a_bundled_file_that_is_not_on_the_scoreboard_is_scored_as_the_users_own():
+    async with Bench("simulated-ratings") as bench:
+        assert "Yours" in await bench.type("b")
+
+
+@piloted
+async def test_the_manual_scrolls_to_its_end_and_back():
+    async with Bench() as bench:
+        top = await bench.type("?")
+        assert "more lines" in top
+        assert await bench.type(" <pageup>k") == top
+        assert "find anything by name" in await bench.type("<end>j")
+        assert "more lines" not in bench.text
+        assert "more lines" in await bench.type("k")
+
+
+@piloted
 async def test_every_page_of_the_manual_has_a_tab_in_view():
     async with Bench(size=(60, 20)) as bench:
-        assert (await bench.type("?")).split()[: len(PAGES)] == list(PAGES)
+        assert (await bench.type("?")).split()[: len(PAGES) + 1] == ["keys", *PAGES]
         assert "Changes" in await bench.click("changes")
 
 
 @piloted
-async def test_the_manual_starts_with_the_screen_keeps_its_place_and_can_be_searched():
+async def test_the_manual_starts_with_the_keys_keeps_its_place_and_can_be_searched():
     async with Bench() as bench:
-        assert "The screen" in await bench.type("?")
+        assert "a column on" in await bench.type("?")
+        assert "The screen" in await bench.type("l")
         assert "A ten-minute tour" in await bench.type("l")
         assert "A ten-minute tour" in await bench.type("??")
         assert "Where the sources are wrong" in await bench.type("/sources are wr<enter>")

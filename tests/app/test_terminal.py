@@ -138,7 +138,7 @@ def test_stray_bytes_do_no_harm(terminal):
 
 @pytest.mark.parametrize(
     ("ending", "status"),
-    [("q", 0), ("\x03", 0), (signal.SIGTERM, 143), (signal.SIGINT, 130), (signal.SIGHUP, 129)],
+    [("\x03", 0), (signal.SIGTERM, 143), (signal.SIGINT, 130), (signal.SIGHUP, 129)],
 )
 def test_the_terminal_is_restored_on_every_exit(ending, status):
     with opened() as terminal:
@@ -178,7 +178,7 @@ def test_ascii_writes_no_byte_above_127_on_any_screen():
         for keys, words in {
             "]l": "<>[XB]",
             "c": "each group",
-            "?l": "ten-minute",
+            "?ll": "A ten-minute",
             "?b": "held, of",
             "b\x10kam": "find a command",
             "\x15\x7fs": "nudge",
@@ -195,12 +195,16 @@ def colour_codes(output):
     return {code for code in codes if code >= 30} - {39, 49}
 
 
-@pytest.mark.parametrize("term", ["xterm", "screen"])
-def test_only_colours_that_read_on_light_and_dark(term):
-    with opened(TERM=term) as terminal:
-        terminal.send("]l")
-        terminal.wait_for("column 9 of 16")
-        assert colour_codes(terminal.output) == {31, 32, 34, 35, 36}
+def assert_colours_read_on_light_and_dark(terminal):
+    screens = {"]l": "column 9 of", "s": "type to", "ra": "duration", "\x15\x7f?": "New here"}
+    for keys, words in (screens | {"?": "column 9 of"}).items():
+        terminal.send(keys)
+        terminal.wait_for(words)
+    assert colour_codes(terminal.output) == {31, 32, 34, 35, 36}
+
+
+def test_only_colours_that_read_on_light_and_dark(terminal):
+    assert_colours_read_on_light_and_dark(terminal)
 
 
 def test_no_color():
@@ -210,41 +214,28 @@ def test_no_color():
         assert not colour_codes(terminal.output)
 
 
-def test_long_work_shows_progress_and_q_still_quits(write):
-    with Terminal(
-        [*CONDBENCH, write("machine: kalman\nG | 1000000ABCDEGHI+\ndrift: 0")]
-    ) as terminal:
+LONG = "machine: kalman\nG | 1000000ABCDEGHI+\ndrift: 0"
+
+
+def test_long_work_shows_progress_and_heeds_the_keys(write):
+    with Terminal([*CONDBENCH, write(LONG)]) as terminal:
         terminal.wait_for("working")
-        terminal.send("llmM")
+        terminal.send("oacquisition\r")  # the q in it must not quit
+        terminal.wait_for("Paired 1/2")
+        terminal.send("o./table.txt\rllmM")
         terminal.wait_until(lambda: re.search(r"working \d+%  [^←]+\? help", terminal.text))
         terminal.send("q")
         assert terminal.wait_for_exit() == 0
-        assert b"column" not in terminal.output
-
-
-def test_a_q_typed_ahead_into_a_prompt_does_not_quit(write):
-    with Terminal(
-        [*CONDBENCH, write("machine: kalman\nG | 1000000ABCDEGHI+\ndrift: 0")]
-    ) as terminal:
-        terminal.wait_for("working")
-        terminal.send("oacquisition\r")
-        terminal.wait_for("Paired 1/2")
+        assert terminal.is_restored
+        assert b"of 1,000,000" not in terminal.output
 
 
 def test_a_long_command_shows_progress_and_stops_on_ctrl_c(write):
-    with Terminal(
-        [*CONDBENCH, "run", write("machine: kalman\nG | 1000000ABCDEGHI+\ndrift: 0")]
-    ) as terminal:
+    with Terminal([*CONDBENCH, "run", write(LONG)]) as terminal:
         terminal.wait_for("%")
         terminal.send("\x03")
         assert terminal.wait_for_exit() == 130
         assert b"Traceback" not in terminal.output
-
-
-def test_a_save_shows_by_itself(write):
-    with opened(write("Old | 4A+")) as terminal:
-        os.replace(write("New | 4A+", "swap"), "table.txt")  # noqa: PTH105
-        terminal.wait_for("New")
 
 
 def test_the_editor_gets_its_arguments_and_the_name_as_it_is(write):
@@ -257,12 +248,14 @@ def test_the_editor_gets_its_arguments_and_the_name_as_it_is(write):
     assert not Path("oops").exists()
 
 
-def test_a_missing_editor_is_reported(write):
+def test_a_missing_editor_is_reported_and_a_save_from_elsewhere_shows(write):
     with opened(write("G | A+"), EDITOR="no-such-editor") as terminal:
         terminal.send("e")
         terminal.wait_for("Cannot start no-such-editor")
         terminal.send("h")
         terminal.wait_for("column 0 of")
+        Path(write("New | 4A+", "swap")).replace("table.txt")
+        terminal.wait_for("New")
 
 
 def test_ctrl_c_in_the_editor_spares_the_bench(write, tmp_path):
@@ -279,7 +272,7 @@ def test_ctrl_c_in_the_editor_spares_the_bench(write, tmp_path):
 
 
 def test_q_is_obeyed_in_a_long_export_and_no_half_file_is_left(write):
-    with opened(write("G | 900000XABC+")) as terminal:
+    with opened(write("G | 100000XABC+")) as terminal:
         terminal.send("xcsv\r\r")
         terminal.wait_until(lambda: any(Path().glob("*.part")))
         terminal.send("lq")
@@ -295,8 +288,8 @@ def test_a_crash_of_the_input_thread_is_a_failure():
         assert terminal.wait_for_exit() == 1
 
 
-def test_an_empty_no_color_a_stale_size_and_standard_error_in_a_log_change_nothing():
+def test_a_poorer_term_an_empty_no_color_a_stale_size_and_errors_in_a_log_change_nothing():
     command = ["sh", "-c", '"$@" 2>log', "sh", *CONDBENCH]
-    with Terminal(command, NO_COLOR="", COLUMNS="50", LINES="10") as terminal:
+    with Terminal(command, TERM="screen", NO_COLOR="", COLUMNS="50", LINES="10") as terminal:
         shows(terminal)
-        assert colour_codes(terminal.output)
+        assert_colours_read_on_light_and_dark(terminal)
