@@ -153,6 +153,7 @@ def _shared_out(scene: Scene, box: Box) -> _Rows:
     listed = units.rows_without_units(box) + units.rows_needed(scene)
     if listed > most:  # some units are left out anyway, so the plots need not be their smallest
         listed = most if scene.view.every_unit else max(most - 3, min(most, _FEW_UNIT_ROWS))
+    working = 0
     if scene.view.page == Page.WORKING:  # which cannot be scrolled by the keys that select a unit
         working = max(usual_rows(scene), len(text_of(scene, Page.WORKING, box.inside)))
         beside_working = box.height - top - working - box.edge_rows
@@ -160,9 +161,9 @@ def _shared_out(scene: Scene, box: Box) -> _Rows:
     plots = box.height - top - listed - box.edge_rows
 
     def spare(rows: int, least_plots: int) -> int:
-        """Takes some rows from the plots, if they can spare them."""
+        """Takes some rows from the plots or the page, if they can be spared."""
         nonlocal plots
-        taken = rows if 0 < rows <= plots - least_plots else 0
+        taken = rows if 0 < rows <= plots - max(least_plots, working) else 0
         plots -= taken
         return taken
 
