@@ -137,6 +137,9 @@ class Batch:
             if (key := (*map(id, by_group),)) not in made:
                 made[key] = self._joined(by_group)
             values[setting.attribute] = made[key]
+            if setting.scope == "channel" and not is_built_in(self.machine_class):
+                one = np.array(made[key], float, ndmin=len(self.shape))  # it may sum over them
+                by_learner[setting.attribute] = np.repeat([one], len(self.encoder.sets), axis=0)
         return self.machine_class(self.encoder.sets, values, by_learner)
 
     def _by_learner(self, setting: Setting[Any]) -> Array:

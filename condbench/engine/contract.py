@@ -12,7 +12,7 @@ from condbench.design.text import listed
 from condbench.engine.encoder import Encoder
 from condbench.engine.measures import ANSWERS, Measure
 from condbench.engine.scan import quietly
-from condbench.machines.column import Learners, Sets
+from condbench.machines.column import Column, Learners, Sets
 from condbench.machines.machine import BY_LEARNER, FIELD, LEARNER, Axes, Machine, State
 
 # Channels X, A and B are the bits 1, 2 and 4. No two axes are equally long.
@@ -71,11 +71,17 @@ def _figures(machine: Machine, encoder: Encoder, sequences: Array) -> dict[str, 
     batch = sequences.shape[1:]
     state = _checked(machine, "blank", machine.state, machine.blank(machine.zeros(batch)), batch)
     for column in encoder.columns(sequences):
-        result = machine.step(dict(state), column)
+        for name in Column.__annotations__:
+            if isinstance(field := getattr(column, name), np.ndarray):
+                field.flags.writeable = False
+        result, again = (machine.step(dict(state), column) for _ in range(2))
         if not isinstance(result, tuple) or len(result) != 2:
             raise ContractError(f"{machine.name}'s step must return its state and its terms")
         state = _checked(machine, "step", machine.state, result[0], batch)
         terms = _checked(machine, "step", {"v": (), "delta": (), **machine.terms}, result[1], batch)
+        if not all(np.array_equal(result[0][n], again[0][n], equal_nan=True) for n in state):
+            cause = f"{machine.name}'s step gives another state when it is called again"
+            raise ContractError(cause, mend="Keep all that changes in the state, and not on self.")
     if "w" not in state and type(machine).trace is Machine.trace:
         raise ContractError(f"{machine.name} keeps no w, so it needs its own trace and predict")
     _check_templates(machine)

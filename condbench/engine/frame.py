@@ -15,7 +15,7 @@ from condbench.engine.lattice import Lattice
 from condbench.engine.measures import ANSWERS, Measure
 from condbench.engine.scan import quietly
 from condbench.machines.counts import KeepsCounts
-from condbench.machines.machine import Machine, State
+from condbench.machines.machine import Machine, State, reaches
 
 _FEW_UNITS = 63
 
@@ -109,7 +109,8 @@ class Frame:
         p_hat, credit = (
             np.where(self.diverged, np.nan, read(self.machine, self.state, {})) for read in readers
         )
-        return [*self.counter.tallies(self.counts, sets), p_hat, credit, self.machine.lamp(credit)]
+        lamp = reaches(credit, self.machine.threshold)
+        return [*self.counter.tallies(self.counts, sets), p_hat, credit, lamp]
 
     @quietly
     def trace(self, name: str, learners: Sequence[int] = ()) -> Array:

@@ -20,7 +20,7 @@ def scan(machine: Machine, state: State, columns: Iterable[Column]) -> Iterator[
 
 
 def advance(machine: Machine, state: State, column: Column) -> Step:
-    after, terms = machine.step(state, column)
+    after, terms = machine.step({**state}, column)  # a rule may return the dict it is given
     if not column.any_probe:
         return after, terms
     v = np.where(column.probe, machine.predict(state, column), terms["v"])

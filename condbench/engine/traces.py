@@ -23,7 +23,7 @@ from condbench.engine.timeline import Timeline
 from condbench.machines import machine_of
 from condbench.machines.column import Learners, learner_name
 from condbench.machines.counts import Counts
-from condbench.machines.machine import Machine
+from condbench.machines.machine import Machine, reaches
 
 Means = dict[tuple[Measure, ...], Array]  # each is rows × columns × groups × values
 
@@ -108,7 +108,7 @@ class Traces:
         return self._presented(deviation_of(self._in_each_order(name, unit)))
 
     def v_by_trial(self, spread: bool = False) -> Array:
-        """v along the first order: over the n-th columns of a kind, wherever they fall in each.
+        """v along the first order: over the n-th trials of a kind, wherever they fall in each.
 
         A column holds different events in different orders, so its plain mean mixes them.
         """
@@ -145,7 +145,7 @@ class Traces:
         figures["w"] = frame.trace("w", units)
         if self.columns.order_count > 1 and units:
             figures |= {name: self.means(name, units, column) for name in ANSWERS}
-            figures["lamp"] = frame.machine.lamp(figures["credit"])
+            figures["lamp"] = reaches(figures["credit"], frame.machine.threshold)
             if rows := [at for at, unit in enumerate(units) if unit in self._indices]:
                 figures["w"][rows] = self.means("w", [units[at] for at in rows], column)
         return figures

@@ -85,7 +85,7 @@ def _at_its_line(error: BaseException, path: Path) -> InputError:
     if isinstance(error, SyntaxError) and error.filename == str(path):
         line, column, cause = error.lineno, error.offset or 1, f"SyntaxError: {error.msg}"
     mend = _ARRAYS if "truth value" in cause or "Python scalars" in cause else ""
-    mend = "Make a new array; the state is read-only." if "read-only" in cause else mend
+    mend = "Make a new array; this one is read-only." if "read-only" in cause else mend
     text = next(iter(_lines(path)[(line or 1) - 1 :]), "")
     return InputError(cause, Place(str(path), line or 1, max(column, 1), text), mend)
 

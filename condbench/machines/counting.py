@@ -10,7 +10,7 @@ import numpy as np
 from condbench.design.columns import Amounts
 from condbench.design.settings import Array, Switch
 from condbench.machines.counts import Counts
-from condbench.machines.machine import lamp_threshold
+from condbench.machines.machine import lamp_threshold, reaches
 
 
 class Counting(Counts):
@@ -23,4 +23,4 @@ class Counting(Counts):
     one_lamp = Switch(False, "count F whenever it is inferred")
 
     def came(self, f: Array, v: Array) -> Array:
-        return np.maximum(f, self.lamp(v)) if self.one_lamp else f
+        return np.maximum(f, reaches(v, self.threshold)) if self.one_lamp else f

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from copy import copy
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -63,12 +64,29 @@ class Machine(HasSettings):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
+        cls._adopt_settings()
         if "name" not in vars(cls):
             cls.name = re.sub("(?<=[a-z0-9])(?=[A-Z])|_", "-", cls.__name__).lower()
         if "takes" not in vars(cls):
             cls.takes = Amounts.NONE
         if "about" not in vars(cls):
             cls.about = (cls.__doc__ or "a rule of your own").strip().splitlines()[0].rstrip(".")
+
+    @classmethod
+    def _adopt_settings(cls) -> None:
+        """A subclass's `alpha = 0.5` is a new default, and beta-off follows its own beta."""
+        for name, inherited in cls.settings.items():
+            default = vars(cls).get(inherited.attribute, inherited)
+            if isinstance(default, int | float):
+                default = inherited.read(default)
+            elif isinstance(inherited.default, Setting):
+                default = cls.settings.get(inherited.default.name, inherited.default)
+            else:
+                continue
+            if default is not inherited.default:
+                cls.settings[name] = own = copy(inherited)
+                own.default = default
+                setattr(cls, own.attribute, own)
 
     def __init__(self, sets: Sets, values: Mapping[str, Any], by_learner: State) -> None:
         """Values are given by attribute. Each array ends in the batch's axes."""
@@ -93,9 +111,6 @@ class Machine(HasSettings):
 
     def credit(self, state: State, column: Column, base: Column) -> Array:
         return self.predict(state, column) - self.predict(state, base)
-
-    def lamp(self, credit: Array) -> Array:
-        return reaches(credit, self.threshold)
 
     def trace(self, name: str, state: State, own: Array | slice) -> Array:
         """w or one of `traces`: for the learners `own`, unless it is one number."""

@@ -13,6 +13,7 @@ import condbench
 from condbench import LEARNER
 from condbench.engine.contract import check_contract
 from condbench.machines import MACHINES
+from condbench.machines.rescorla_wagner import RescorlaWagner
 
 
 class Chained(condbench.ChannelMachine):
@@ -135,6 +136,8 @@ def test_a_table_never_runs_code(cli, write):
         ("import numpy as np", "raise SystemExit(3)", 1, "SystemExit"),
         ("(column.f - v) *", "(1 - v if column.f else -v) *", 11, "np.where"),
         ("        v = c", '        state["w"] += 1\n        v = c', 10, "read-only"),
+        ("        v = c", "        column.lit *= 2\n        v = c", 10, "read-only"),
+        ("        v = c", "        self.kappa = self.kappa / 2\n        v = c", 9, "called again"),
         ('column.total(state["w"])', '(column.lit * state["w"]).sum()', 4, "among other runs"),
         ('column.total(state["w"])', 'column.lit * state["w"]', 9, "gives v the shape (3,)"),
         ('state["w"] + gain}', "gain[:2]}", 9, "gives w the shape (2,), where (3,) is wanted"),
@@ -149,6 +152,46 @@ def test_a_mistake_in_a_rule_is_shown_at_its_line(cli, write, old, new, line, ca
     status, _, err = cli("run", "kamin", "--machine", write(RULE.replace(old, new), "rule.py"))
     assert (status, err.split(":")[:2]) == (2, ["rule.py", str(line)])
     assert cause in err
+
+
+def last_w(text, machine, **settings):
+    return condbench.run(condbench.parse(text), machine, **settings)["G"].w["A"][-1]
+
+
+def test_a_rule_may_return_the_dict_that_it_was_given():
+    class Rebinding(condbench.Machine):
+        def step(self, state, column):
+            v = column.total(state["w"])
+            state["w"] = state["w"] + 0.2 * (column.f - v) * column.lit
+            return state, {"v": v, "delta": column.f - v}
+
+    run = condbench.run(condbench.parse("G | 3A+ | A?"), Rebinding)["G"]
+    assert (run.w["A"][-1], run.at(1).v) == approx((1 - 0.8**3, 0))
+
+
+def test_a_setting_by_channel_always_has_a_value_for_each():
+    class Sharing(condbench.Machine):
+        salience = condbench.Number(0.2, "its share of the error", scope="channel")
+
+        def step(self, state, column):
+            v, share = column.total(state["w"]), self.salience / self.salience.sum(axis=0)
+            after = {"w": state["w"] + 0.5 * share * (column.f - v) * column.lit}
+            return after, {"v": v, "delta": column.f - v}
+
+    swept = condbench.sweep(condbench.parse("G | 3AB+"), Sharing, salience=[0.2, 0.3, 0.4])["G"]
+    assert [last_w("G | 3AB+", Sharing), *swept.w["A"][:, -1]] == approx([0.4375] * 4)
+
+
+def test_a_subclass_can_change_a_default():
+    class Quick(RescorlaWagner):
+        alpha = 0.5
+
+    class Gentle(RescorlaWagner):
+        beta = condbench.Number(0.5, "the rate when F comes", scope="stage")
+
+    assert (last_w("G | A+", Quick), last_w("G | A+", Quick, alpha=0.1)) == (0.5, 0.1)
+    assert last_w("G | A+ | A-", Gentle) == approx(0.1 * 0.9)
+    assert last_w("G | A+ | A-", RescorlaWagner) == approx(0.2 * 0.8)
 
 
 def test_a_frame_is_frozen():
