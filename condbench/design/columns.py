@@ -39,7 +39,7 @@ class Columns:
     taught_context: int  # as it would be without the probes, which must not change what is learned
     events: tuple[Event, ...]  # each kind, once
     orders: Array  # columns × orders, of indices into `events`
-    planned: Array  # the same before any chance is drawn, with a number for each kind of column
+    planned: Array  # the same shape, with a number for each moment of each kind of trial
     ends: Array  # the last column of each stage
     stage_names: tuple[str, ...]
     responses: Array | None  # by column
@@ -154,13 +154,13 @@ def lay_out(table: Table, name: str) -> Columns:
     count = settings.value(General.orders) if group.shuffles or has_chance else 1
     limits.TRACE.check(count * length(table, group), group.place)
     seed = settings.value(General.seed)
-    orders = trial_orders = _shuffled(group, count, seed)
+    orders = planned = trial_orders = _shuffled(group, count, seed)
     idle, duration = settings.value(General.idle), settings.value(General.duration)
     if _is_a_column_a_trial(table, group):
         events, ends = tuple(trial[0] for trial in trials), group.ends
         responses, trial_ends = group.responses, None
     else:
-        events, orders, stops = _spread(
+        events, orders, planned, stops = _spread(
             orders, [_stretches(t, context, idle, duration) for t in trials]
         )
         ends, responses = np.r_[0, stops][group.ends], None
@@ -168,9 +168,8 @@ def lay_out(table: Table, name: str) -> Columns:
         if group.responses is not None:  # each is given as its trial begins
             responses = np.full(stops[-1], np.nan)
             responses[np.r_[0, stops[:-1]]] = group.responses
-    planned = orders
     if has_chance:
-        events, orders = _drawn(events, planned, _fails(trials, trial_orders, seed))
+        events, orders = _drawn(events, orders, _fails(trials, trial_orders, seed))
     taught = channels.set_of(context_of(table, without_probes(group)))
     return Columns(
         group.place,
@@ -249,8 +248,10 @@ def _moved(event: Event, old: Channels, new: Channels) -> Event:
 
 def _spread(
     orders: Array, trials: list[list[tuple[Event, int]]]
-) -> tuple[tuple[Event, ...], Array, Array]:
-    """The kinds of column, the orders as columns, and where each trial of the first one ends."""
+) -> tuple[tuple[Event, ...], Array, Array, Array]:
+    """The kinds of column; the orders as columns, and as moments of their kinds of trial; and
+    where each trial of the first order ends.
+    """
     kinds = dict.fromkeys(trial[0][0] for trial in trials)
     kinds.update(dict.fromkeys(event for trial in trials for event, _ in trial))
     index = {event: at for at, event in enumerate(kinds)}
@@ -263,7 +264,8 @@ def _spread(
     stops = taken.cumsum(dtype=np.int32)
     sources = (widths.cumsum(dtype=np.int32)[orders.ravel()] - stops).repeat(taken)
     sources += np.arange(len(sources), dtype=np.int32)
-    return tuple(kinds), columns[sources].reshape(len(orders), -1), stops[: orders.shape[1]]
+    moments = sources.astype(np.min_scalar_type(len(columns))).reshape(len(orders), -1)
+    return tuple(kinds), columns[moments], moments, stops[: orders.shape[1]]
 
 
 def _shuffled(group: Group, count: int, seed: int) -> Array:
@@ -291,7 +293,7 @@ def _fails(trials: tuple[Trial, ...], orders: Array, seed: int) -> Array:
     Every period has a draw, by its place in its order. So the draws are the same whatever the
     other trials bring, and at any `idle` or `duration`.
     """
-    events, periods, _ = _spread(orders, [[(event, 1) for event in trial] for trial in trials])
+    events, periods, *_ = _spread(orders, [[(event, 1) for event in trial] for trial in trials])
     chances = np.array([event.chance for event in events])[periods]
     draws = (np.random.PCG64(seed).jumped().random_raw(periods.shape) >> 11) / 2**53
     fails: Array = (draws >= chances)[chances < 1]
@@ -299,16 +301,16 @@ def _fails(trials: tuple[Trial, ...], orders: Array, seed: int) -> Array:
 
 
 def _drawn(
-    planned: tuple[Event, ...], orders: Array, fails: Array
+    events: tuple[Event, ...], orders: Array, fails: Array
 ) -> tuple[tuple[Event, ...], Array]:
     """The kinds of column and the orders, once each chance has come off or failed."""
     kinds: dict[Event, int] = {}
-    comes = [kinds.setdefault(event._replace(chance=1.0), len(kinds)) for event in planned]
+    comes = [kinds.setdefault(event._replace(chance=1.0), len(kinds)) for event in events]
     failed = [
         kinds.setdefault(_without_f(event), len(kinds)) if event.chance < 1 else 0
-        for event in planned
+        for event in events
     ]
     drawn = np.array(comes, np.min_scalar_type(len(kinds)))[orders]
-    by_chance = np.array([event.chance < 1 for event in planned])[orders]
+    by_chance = np.array([event.chance < 1 for event in events])[orders]
     drawn[by_chance] = np.where(fails, np.array(failed)[orders[by_chance]], drawn[by_chance])
     return tuple(kinds), drawn

@@ -167,7 +167,8 @@ def _settings(table: Table, spent: Sequence[str]) -> Iterator[str]:
                 key = table.key(known[name], scope, group)
                 by_key.setdefault(key, {})[group] = plainly(settings.value(key.setting, scope))
     for key, values in by_key.items():
-        channel = key.channel if key.channel in table.channel_names else None
+        is_local = key.channel in table.channel_names and key.setting.name != "start"
+        channel = key.channel if is_local else None  # a start holds where its cue never comes too
         able = [each for each in table.groups.values() if channel in (None, *each.channels)]
         if len(values) >= len(able) and len(set(values.values())) == 1:
             yield f"{key}: {next(iter(values.values()))}"

@@ -77,7 +77,7 @@ def _verdict(claim: Claim, runs: Mapping[str, Traces]) -> Verdict:
         bound = read[0].settings.value(read[0].machine.threshold)
         holds = reaches(figures[0].value, bound) == (claim.relation == "on")
     else:
-        bound = read[0].settings.value(General.margin)
+        bound = np.maximum(*(each.settings.value(General.margin) for each in (read[0], read[-1])))
         gap = figures[0].value - (figures[1].value if claim.number is None else claim.number)
         if claim.relation == "=":
             holds = abs(gap) < bound - ROUNDING

@@ -20,7 +20,7 @@ class Step(NamedTuple):
     column: int
     event: Event
     v: float
-    came: float  # f
+    came: float  # f, times any lambda
     delta: float
     changes: Mapping[int, tuple[float, float]]  # by lit learner: its change in w, and its new w
 
@@ -39,5 +39,13 @@ def steps(traces: Traces, first: int = 1, last: int | None = None) -> Iterator[S
             changes, w = np.diff(w).T.tolist(), w[:, 1:].T.tolist()
         for at, event in enumerate(events):
             own = {each: (changes[at][rows[each]], w[at][rows[each]]) for each in lit[event]}
-            came = nan if event.outcome == Outcome.PROBE else event.outcome * event.size
+            came = _came(traces, start + at)
             yield Step(start + at, event, float(v[at]), came, float(delta[at]), own)
+
+
+def _came(traces: Traces, column: int) -> float:
+    event, scale = traces.columns.event(column), traces.machine.settings.get("lambda")
+    if event.outcome != Outcome.F:
+        return nan if event.outcome == Outcome.PROBE else 0.0
+    size = event.size if traces.machine.keeps_w else 1.0  # the counts see only that it came
+    return size * float(traces.settings.value(scale, traces.columns.stage(column)) if scale else 1)

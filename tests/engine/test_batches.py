@@ -62,6 +62,15 @@ def test_v_by_trial_averages_the_nth_trials_of_a_kind():
     assert not run.v_by_trial[~is_a].any()
 
 
+def test_v_by_trial_keeps_each_moment_with_its_own_kind_of_trial():
+    # The first column of an A+ trial holds no F, and is no A- trial for all that.
+    text = "duration: 2\nstart A: 0.8\nalpha: 0.5\nG | rand/A+/A-"
+    run = condbench.run(condbench.parse(text), "rescorla-wagner", orders=2_000)["G"]
+    plus, minus = [(0.8 + 0.2) / 2, (0.4 + 0.1) / 2], [(0.8 + 0.7) / 2, (0.4 + 0.35) / 2]
+    wanted = plus + minus if columns_of(text).event(2).outcome else minus + plus
+    assert run.v_by_trial == approx(wanted, abs=0.02)
+
+
 def test_orders_repeat_from_their_seed_and_differ_from_one_another():
     def orders(**settings):
         return columns_of(DESIGN, **settings).orders.T

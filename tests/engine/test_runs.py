@@ -230,6 +230,13 @@ def test_a_starting_strength_holds_in_a_group_that_never_meets_its_cue():
     assert all(condbench.check(condbench.parse(text)))
 
 
+def test_a_start_for_one_group_is_written_back_for_that_group(cli, write):
+    text = (
+        "machine: rescorla-wagner\nstart B in Two: 0.5\nOne | A+\nTwo | AB+\nexpect: B in One = 0"
+    )
+    assert all(condbench.check(condbench.parse(cli("rows", write(text)).out)))
+
+
 @every_machine
 def test_a_probe_without_x_changes_nothing_before_it(machine):
     text = "duration: 2\nG | 3XAB-/3XA+/2X-/XB-"

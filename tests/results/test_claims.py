@@ -66,6 +66,11 @@ def test_minus_infinity_is_less_than_a_number_but_not_equal_to_itself():
     assert not any(verdict(f"A {sign} B", design).holds for sign in "<=>")
 
 
+def test_a_claim_reads_alike_from_either_side():
+    text = "margin in H: 0.5\nG | 2A+\nH | A+\nexpect: A in G > A in H\nexpect: A in H < A in G"
+    assert [*map(bool, condbench.check(condbench.parse(text), "surprise"))] == [False, False]
+
+
 def test_the_context_last_active_is_added():
     design = "context: X Y\nG | XA+ | YA- | 2rest\n"
     assert "◊[YA]" in verdict("A is on", design).readings[0].label
@@ -105,9 +110,9 @@ def test_the_classic_experiments_read_as_they_do_under_plain_loops(machine):
             assert [r.value for r in verdict.readings] == approx(wanted, nan_ok=True), table.name
 
 
-def test_unblocking_needs_a_machine_with_a_lambda():
+def test_unblocking_needs_a_machine_that_sees_sizes():
     assert condbench.check("unblocking", "rescorla-wagner")[0].holds
-    assert not condbench.check("unblocking", "surprise")[0].holds
+    assert not condbench.check("unblocking", "contrast")[0].holds
 
 
 @pytest.mark.parametrize("name", paths.bundled_names()[:8])
@@ -118,7 +123,9 @@ def test_the_sources_tables_hold_under_their_own_machines(name):
 def test_every_bundled_table_has_a_theme_a_description_and_a_claim():
     assert sorted(paths.bundled_names()) == sorted(p.stem for p in paths.BUNDLED.glob("*.txt"))
     tables = map(condbench.load, paths.bundled_names())
-    assert [t.name for t in tables if not (t.description and t.claims)] == ["dopamine"]
+    assert [t.name for t in tables if not (t.description and (t.claims or t.observed))] == [
+        "dopamine"
+    ]
 
 
 def test_a_grid_tells_a_miss_at_the_defaults_from_cannot(cli):

@@ -41,6 +41,11 @@ def test_a_step_lists_the_learners_that_it_teaches(machine, settings, lit):
     assert [*map(traces.learner_name, step.changes)] == lit.split()
 
 
+@pytest.mark.parametrize(("machine", "came"), [("td", 6), ("surprise", 3), ("counting", 1)])
+def test_what_came_is_what_the_machine_sees(machine, came):
+    assert [step.came for step in steps(traces_of("lambda: 2\nG | 2A+(3)", machine))] == [came] * 2
+
+
 def test_any_stretch_of_a_long_worksheet():
     sheet = list(steps(traces_of("G | 5000A+", alpha=0.001), 2_001, 4_500))
     assert [step.column for step in sheet] == list(range(2_001, 4_501))
