@@ -67,8 +67,7 @@ def measure(folder):
             " ms",
         )
         yield from (held_key(terminal, link) for link in LINKS)
-        for job, keys in (("switch to depth", "m"), ("switch to rescorla-wagner", "m")):
-            yield f"{job}, 1,000,000 columns", f"{timed(terminal, keys, 0.5)[0]:,.0f} ms", "", None
+        yield from (switch_machine(terminal, name) for name in ("depth", "rescorla-wagner"))
 
     (path := folder / "wide.rw").write_text(WIDE_PALMS_FILE)
     with opened(path, "--column", "100") as terminal:
@@ -76,6 +75,14 @@ def measure(folder):
 
     yield first_frame()
     yield reload(folder / "live.txt")
+
+
+def switch_machine(terminal, name):
+    start = time.perf_counter()
+    terminal.send("m")
+    terminal.wait_until(lambda: name in terminal.screen.display[0])
+    milliseconds = 1e3 * (time.perf_counter() - start)
+    return f"switch to {name}, 1,000,000 columns", f"{milliseconds:,.0f} ms", "", None
 
 
 def held_key(terminal, link):
