@@ -9,7 +9,7 @@ from typing import NamedTuple
 from condbench.design import limits
 from condbench.design.channels import CUE, LETTER, NAME
 from condbench.design.errors import Problems
-from condbench.design.settings import NUMBER, General, Names
+from condbench.design.settings import NUMBER, General, Names, Switch, Whole
 from condbench.design.table import OBSERVED, SettingKey
 from condbench.design.text import fold
 from condbench.reader.lines import Line
@@ -129,19 +129,22 @@ class Grammar:
     def _is_setting(self, key: SettingKey, value: str, initial: str) -> bool:
         """Whether `key: value` is meant as a setting. Prose starts with a capital `initial`."""
         setting, lower, numeric = key.setting, initial.islower(), re.match(NUMBER, value)
+        is_simple = is_simple_value(value) or (
+            isinstance(setting, Switch | Whole) and setting.accepts(value)  # yes, or all
+        )
         if key.channel and setting.scope != "channel":
-            return lower and is_simple_value(value)
+            return lower and is_simple
         if setting.name in FIRST_SETTINGS and (initial not in GREEK or numeric):
             any_value = key == SettingKey(setting) or isinstance(setting, Names)
             is_slip = lower and (" " not in value or ":" in value)
-            return bool(any_value or numeric or is_simple_value(value) or is_slip)
+            return bool(any_value or numeric or is_simple or is_slip)
         if key.channel and not (self._is_channel(key.channel) or key.channel == OBSERVED):
             return False
         if setting is General.amounts or (setting is General.reinforcer and "," in value):
             names = map(fold, re.split(r"[\s,;]+", value))
             is_named = not (self._row_names | self._after_plus).isdisjoint(names)
             return is_named and (lower or setting.accepts(value))
-        return is_simple_value(value) or (lower and self._accepts(key, value))
+        return is_simple or (lower and self._accepts(key, value))
 
     def _accepts(self, key: SettingKey, value: str) -> bool:
         if key.setting is General.reinforcer and "f" in self._row_names:

@@ -12,7 +12,8 @@ from condbench.design.text import fold, listed
 from condbench.reader.grammar import Classified, Grammar, Kind
 from condbench.reader.lines import LONGEST_TITLE, Line
 from condbench.reader.rows import MARKS, Row, RowGroup
-from condbench.reader.sheets import CORNERS, check_columns
+from condbench.reader.sheets import CORNERS, check_columns, check_names
+from condbench.reader.trials import FIELD_WORDS
 
 NUMBERED_TITLE = re.compile(r"[A-Z][a-z]+\.?\s+(?:\d{1,3}|\d[a-z]|\d\d?[-–.]\d\d?)|[A-Z][a-z]*\d")
 CONDITIONAL = re.compile(r"\([^()|]*\|[^()]*\)")  # as in P(F|A)
@@ -20,6 +21,10 @@ CONDITIONAL = re.compile(r"\([^()|]*\|[^()]*\)")  # as in P(F|A)
 _WORD = r"[^\s|(),;]+"
 _COUNT = r"(?:\s*\((\d+)[^()]*\))?"
 _WIDTHS = re.compile(rf"(?:\s*{_WORD} ?\(\d{{1,3}}(?: \w+)?\)){{2,}}+(?:\s+{_WORD})*\s*")
+_HEADS_COLUMNS = (
+    r"\b(?:time|sec(?:ond)?|min(?:ute)?|m?s(?=\))|day|session|block|trial|step|column|phase|stage"
+    r"|cue|stimul(?:us|i)|channel|name)s?\b"
+)
 _VALUE = rf"(?i){NUMBER}|[{re.escape(MARKS)}x✓✗]+|yes|no|on|off|true|false|nan|#?n/?a"
 
 
@@ -73,7 +78,8 @@ class Layout:
 
     def _add_trial_lists(self, lines: list[Line], above: list[Line]) -> None:
         if labels := _stage_labels_over_trials(above[-1], lines[0]) if above else ():
-            self.headers.add(above.pop())
+            self.headers.add(above[-1])
+        check_names(lines, above[-1] if labels else None)
         check_columns(lines, labels)
         self.groups += (TrialList(line, labels) for line in lines)
         above.clear()
@@ -170,14 +176,20 @@ def _stage_labels_over_rows(line: Line, row: Row, problems: Problems) -> tuple[s
 
 
 def names_columns(line: Line, row: Row) -> bool:
-    """Whether a line has a cell for each column: mostly labels, or numbers that count up."""
+    """Whether a line has a cell for each column, and could not be a cue's row of other marks.
+
+    Rising numbers and labels that repeat need a corner such as `time` to show that.
+    """
     empty_columns = row.place.text.count(line.split_by, 0, row.place.column - 1)
-    cells = line.cells[empty_columns + 1 :]
+    corner, *cells = line.cells[empty_columns:] or [""]
     if not row.from_cells or len(cells) < max(len(row.marks), 2):
         return False
     filled = [cell for cell in cells if cell]
     labels = [cell for cell in filled if not is_value(cell)]
     are_labels = 2 * len(labels) > len(filled) and len("".join(set(labels))) > 2
+    if corner and not re.search(_HEADS_COLUMNS, corner.lower()):
+        is_cue = len(corner) == 1 or re.fullmatch(FIELD_WORDS, corner.lower())
+        return are_labels and len(set(filled)) == len(filled) and not is_cue
     numbers = [int(cell) for cell in filled if cell.isdecimal() and len(cell) < 10]
     count_up = len(numbers) == len(filled) > 2 and all(a < b for a, b in pairwise(numbers))
     return are_labels or count_up

@@ -19,6 +19,9 @@ _ODD_SPACE = "[\v\f\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]"
 _INVISIBLE = "[\xad\u200b\u200e\u200f\u2060\ufeff]"
 _HEADING = re.compile(rf"^\s*#+\s+(\S.{{0,{LONGEST_TITLE - 1}}}?)[\s#,;]*$")
 _NO_CONTENT = re.compile(r'\s*(?:```|~~~)|(?i:"?sep=)[,;\t|][,;\s"]*$')  # a fence, or Excel's
+_NUMBERED_GROUP = (  # as in #1,10A+ or Group # 1 | 10A+
+    r"\s*+(?:#|(?:[^\W\d]++ ++)++# +)\d++(?: *\||[,;\t](?! ))[-\s|,;]*+[\w/ (]*[A-Z)][-+?−–—]"
+)
 _TRUTHS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
@@ -134,6 +137,9 @@ def lines_of(text: str, file: str) -> Iterator[Line]:
     """The lines that are neither blank nor comments."""
     after_blank, headings = False, deque[str](maxlen=9)
     for place in places_of(text, file):
+        if "#" in place.text and re.match(_NUMBERED_GROUP, place.text):
+            mend = "For a group, take the # out of its name. For a comment, start the line with ##."
+            raise InputError("this # could start a number or a comment", place.of("#"), mend)
         if place.text.lstrip().startswith("#"):
             headings += _HEADING.findall(place.text[: 3 * LONGEST_TITLE])
         elif not place.text.strip(' \t,;"'):

@@ -16,7 +16,7 @@ from condbench.reader.grammar import Classified, Grammar, Kind, settle_ambiguous
 from condbench.reader.layout import Layout, TrialList
 from condbench.reader.lines import lines_of
 from condbench.reader.names import NotInTableError
-from condbench.reader.refusals import refusals
+from condbench.reader.refusals import or_text, refusals
 from condbench.reader.rows import RowGroup, read_rows
 from condbench.reader.settings import Vocabulary, WrittenSetting, last_value, with_settings
 from condbench.reader.sheets import with_sheets
@@ -47,6 +47,11 @@ def parse(text: str, file: str, given: Sequence[WrittenSetting], vocabulary: Voc
 
     if table.groups:
         table = _with_statements(table, lines, grammar, problems)
+    like_prose = {each.line.place.line for each in lines if _is_like_prose(each)}
+    problems.found = [
+        or_text(each) if each.place and each.place.line in like_prose else each
+        for each in problems.found
+    ]
     rules = (each for each in every if each.kind == Kind.RULE)
     in_order = sorted([*lines, *rules], key=lambda each: each.line.place.line)
     if refused := list(refusals(in_order, layout, grammar, table)):
@@ -56,6 +61,12 @@ def parse(text: str, file: str, given: Sequence[WrittenSetting], vocabulary: Voc
         raise InputError("there is no table here", Place(file), _EXAMPLE)
     problems.raise_any()
     return table
+
+
+def _is_like_prose(each: Classified) -> bool:
+    """Whether a statement starts with a capital, as `Attention: hand in by Friday.` does."""
+    is_statement = each.kind in (Kind.SETTING, Kind.NOTE, Kind.CLAIM, Kind.OBSERVED)
+    return is_statement and each.line.statement[0].isupper()
 
 
 def _without_rules(lines: list[Classified]) -> list[Classified]:

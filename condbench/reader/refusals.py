@@ -19,14 +19,15 @@ from condbench.reader.settings import WrittenSetting, resolve, split, usually_ca
 from condbench.reader.sheets import is_design_line, is_saved_design_line
 from condbench.reader.statements import (
     CLAIM,
+    FIGURES,
     compares_readings,
+    find_observed,
     read_claim,
     read_observed,
     starts_with_a_figure,
 )
 from condbench.reader.trials import FIELD_WORDS, SIGN, TRIAL_END, CueNames, read_trials
 
-_KEEP_AS_TEXT = 'If the line is only text, start it with # or put it in "quotes".'
 _ONE_LINE = "A trial list is one line: NAME | 10A+ | 10AB+/10C-."
 
 _QUANTITY = rf"[^:]*:\s*{NUMBER}(?:\s+{LETTER}+|m?s|h)"  # as in Duration: 10 s
@@ -47,7 +48,13 @@ def refusals(
     checker = _Checker(lines, layout, grammar, table)
     for at, each in enumerate(checker.body):
         if not each.line.is_quoted and (problem := next(filter(None, checker.faults(at)), None)):
-            yield problem._replace(mend=f"{problem.mend}\n{_KEEP_AS_TEXT}".strip())
+            yield or_text(problem)
+
+
+def or_text(problem: Problem) -> Problem:
+    """The problem, with a last mend that says how to keep its line as text."""
+    mend = 'If the line is only text, start it with # or put it in "quotes".'
+    return problem._replace(mend=f"{problem.mend}\n{mend}".strip())
 
 
 class _Checker:
@@ -99,14 +106,18 @@ class _Checker:
             return
         if line not in self._layout.headers:
             yield _near_statement(line, grammar, table)
+            yield _unread_figures(line, table, self._is_next_to(at, at - 1, Kind.OBSERVED))
         near = self.body[max(at - 1, 0) : at + 2]
         beside = [each.row for each in near if each.row and each.kind == Kind.ROW]
         if not row and is_shaped_like_a_row(line, beside, bool(grammar.amounts)):
             yield broken_row(line.place)
         if is_prose or (is_title and self.body[at + 1].line.after_blank):
-            yield _broken_trial_list(line, self._is_next_to(at, at - 1, Kind.TRIALS))
+            under_list = self._is_next_to(at, at - 1, Kind.TRIALS)
+            yield _broken_trial_list(line, under_list)
             yield _broken_setting(line, grammar)
             yield _unmarked_claim(line, table)
+            if under_list and is_prose:
+                yield _trial_in_text(line, is_sentence=line not in self._in_no_sentence)
         elif is_title and is_saved_design_line(line):
             yield Problem("this could be a title or a group", line.place, _ONE_LINE)
         if line in self._in_no_sentence:
@@ -136,26 +147,37 @@ def _broken_trial_list(line: Line, under_list: bool) -> Problem | None:
     text = re.sub('["|]', "", line.text).strip()
     if under_list:  # a bar may have become a sign
         text = re.sub(r" [-+] ", " ", text)
+    elif text.endswith("?") and re.search(r" .*(?:[a-z]{2}|[-+])\?$", text[:_LONGEST]):
+        return None  # a question, and no probe
     if len(text) > _LONGEST or not re.fullmatch(_NAME_AND_TRIALS, text):
         return None
     where = line.place.of(next(iter(re.findall(rf"(?<!\S)\S*{SIGN}", line.text)), ""))
     return Problem("the group's name and a | belong before this trial", where, _ONE_LINE)
 
 
+def _trial_in_text(line: Line, is_sentence: bool) -> Problem | None:
+    """The fault in text that may be one more group. A sentence is one only as `Name: 5A+ …`."""
+    before = r"^[^:]*:\s*" if is_sentence else r"(?<!\w)"
+    if not (trial := re.search(rf"{before}((?:\d+ ?)?[A-Z]+{SIGN})(?!\w)", line.text[:_LONGEST])):
+        return None
+    mend = f"{_ONE_LINE}\nPut a blank line between the groups and a description."
+    return Problem("this holds a trial, and is no trial list", line.place.of(trial[1]), mend)
+
+
 def _broken_setting(line: Line, grammar: Grammar) -> Problem | None:
-    """The fault in a name and a simple value. After an unknown name and =, it is a fraction."""
+    """The fault in a name and a simple value. A number from 1 up may be a mere fact."""
     text = line.statement[:_LONGEST]
-    name, value = split(text) or re.findall(r"(?s)([^,;\t]*?)[\s,;]+([^\s;]+)$|$", text)[0]
+    no_sign = rf"([^,;\t]*?)[\s,;]+({NUMBER}|[^\s,;]+)$|$"
+    name, value = split(text) or re.findall(no_sign, text)[0]
     if not (is_simple_value(value) and re.match(LETTER, name)):
         return None
     if not split(text):
         cause, mend = "a setting needs a colon before its value", f"Write {name}: {value}"
         return Problem(cause, line.place, mend) if grammar.vocabulary.key(name) else None
-    if ":" in text:
-        is_fact = name[0].isupper() and re.fullmatch(r"\d+(?:,\d{3})*", value)  # as in Year: 1969
-        is_fact = is_fact and not _could_mean_a_setting(name, value, grammar)
+    is_fact = re.fullmatch(NUMBER, value) and not re.match(r"-?0?[.,]\d", value)
+    if ":" in text:  # as in Year: 1969
+        is_fact = is_fact and name[0].isupper() and not _could_mean_a_setting(name, value, grammar)
     else:
-        is_fact = re.fullmatch(NUMBER, value) and not re.match(r"-?0?[.,]\d", value)
         is_fact = is_fact and not usually_called(name)
     return None if is_fact else grammar.vocabulary.unknown(name, line.place).problems[0]
 
@@ -179,8 +201,8 @@ def _could_mean_a_setting(name: str, value: str, grammar: Grammar) -> bool:
 
 
 def _setting_in_prose(line: Line, grammar: Grammar, table: Table) -> Problem | None:
-    """The fault in a description that holds a setting's name, = and a number."""
-    for sign in re.finditer(rf"=\s*({NUMBER})", line.text):
+    """The fault in a description that holds a setting's name, and = and a number or a fraction."""
+    for sign in re.finditer(rf"(?:=\s*|(?<=\w)[ ,;\t](?=0?\.\d++(?! ?\w)))({NUMBER})", line.text):
         before = line.text[max(sign.start() - 40, 0) : sign.start()]
         words = re.findall(r"[α-ω]|[^\W_α-ω]+", before)
         is_narrowed = len(words) > 1 and fold(words[-1]) in table.channels
@@ -194,9 +216,22 @@ def _setting_in_prose(line: Line, grammar: Grammar, table: Table) -> Problem | N
 
 def _unmarked_claim(line: Line, table: Table) -> Problem | None:
     text = line.statement[:_LONGEST]
-    for body in (text, text.partition(":")[2].strip(), text.partition(" ")[2]):
+    for body in (text, text.partition(":")[2].strip(), re.sub(r"^\S*?\w[-–—=>\s,;]+", "", text)):
         if compares_readings(table, body):
             return Problem("a claim starts with expect:", line.place, f"Write expect: {body}")
+    return None
+
+
+def _unread_figures(line: Line, table: Table, under_figures: bool) -> Problem | None:
+    """The fault in text that says what was observed in this table, and then holds a number."""
+    text = re.sub(rf"(?i)^{OBSERVED}\s+", "", line.statement)
+    if text == line.statement and not under_figures:
+        return None
+    for end in re.finditer(r"[:,;=|\t](?=.*\d)", text[:_LONGEST]):
+        with suppress(InputError):
+            scope = find_observed(table, " ".join(text[: end.start()].split()), line.place).scope
+            mend = f"Start it with observed {scope}:\n{FIGURES}"
+            return Problem("this is nearly a line of observed figures", line.place, mend)
     return None
 
 

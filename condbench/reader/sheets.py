@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import groupby, zip_longest
 
 from condbench.design.channels import LETTER
-from condbench.design.errors import Problems
+from condbench.design.errors import InputError, Problems
 from condbench.design.text import fold, quoted
 from condbench.reader.grammar import Classified, Kind
 from condbench.reader.lines import LONGEST_TITLE, Line
@@ -22,6 +22,7 @@ _TRIAL = rf"(?:\d\s*{LETTER}+|[A-Z)']|\^\d+){TRIAL_END}\s*(?:/|$)"
 _UNSIGNED_TRIAL = (
     rf"\d*\s*[A-Z]{{1,4}}|\d+\s*(?:[A-Z(].*|rest|{SIGN})|(?i:none|nothing)|.*(?:{ARROW}).*"
 )
+_STAGE_LABEL = r"phase|stage|train|test|acqui|extinc|^(?:\d+|i+|one|first)$"
 _RESULTS = r"(?i)\b(?:results?|outcomes?|responses?|predictions?|findings?)\b"
 
 
@@ -174,6 +175,29 @@ def _is_header(line: Line) -> bool:
     corner, *labels = name_and_stages(line)
     has_trials = any(re.match(r"\d+\s*[A-Z(]", each) or re.search(_TRIAL, each) for each in labels)
     return fold(corner) in CORNERS and any(labels) and not has_trials
+
+
+def check_names(lines: Sequence[Line], header: Line | None) -> None:
+    """Refuse a design whose first column holds a stage, or the stages' names, and no groups."""
+    corner, *labels = map(fold, name_and_stages(header)) if header else [""]
+    names, place = [name_and_stages(line)[0] for line in lines], lines[0].place
+    heads_names = "If these are the groups' names, put Group above them in a header."
+    are_stages = corner in ("phase", "stage") or (
+        len(names) > 1 and all(re.fullmatch(r"(?:phase|stage) ?\w", fold(name)) for name in names)
+    )
+    if are_stages and not any(re.search(_STAGE_LABEL, label) for label in labels):
+        mend = "Give each group a line, and each stage a column."
+        mend += f"\n{heads_names}" if corner in ("phase", "stage") else ""
+        raise InputError("these lines seem to be stages, and not groups", place, mend)
+    if corner in CORNERS or not all(name.endswith(tuple("-+?−–—")) for name in names):
+        return
+    if all(re.fullmatch(rf"(?:(?:[A-Z'>]|\(\w+\))*{SIGN}[\s/,]*)+", name) for name in names):
+        trials = " ".join(cell for line in lines for cell in name_and_stages(line)[1:])
+        cues = set(re.findall(r"\(\w+\)|[A-Z]", " ".join(names)))
+        are_alike = not re.search(r"\d", trials) and any(cue in trials for cue in cues)
+        if are_alike or re.search(_STAGE_LABEL, corner):
+            mend = f"Start each line with a name: Blocking | A+ | AB+.\n{heads_names}"
+            raise InputError(f"{names[0]} could be a group's name or its first stage", place, mend)
 
 
 def check_columns(lines: Sequence[Line], labels: Sequence[str]) -> None:

@@ -32,6 +32,10 @@ from condbench.reader.names import (
 NOTE = re.compile(r"(?!Note (?:that|to|on|for|about|the) )(?i:note)\s+([^:\s][^:]*):(.*)")
 CLAIM = re.compile(r"(?i)expect\s*:")
 OBSERVED_LINE = re.compile(r"(?i)observed\s+([^:\s].{0,500}):([^:]*)")
+FIGURES = (
+    "After the colon write only figures, with a comma and a space between them, as in 0.21, 0.36.\n"
+    "Write NA for a missing one, and # before a remark."
+)
 
 _MISSING = ("na", "nan", "n/a")
 _LAMP = re.compile(r"(?i)(.+) is (on|off)")
@@ -182,25 +186,35 @@ def read_observed(table: Table, text: str, place: Place) -> Observed:
     """The figures in `observed CUES [in GROUP] [during STAGE]: 0.21, 0.36`."""
     line = OBSERVED_LINE.fullmatch(text)
     assert line
-    scope, after = " ".join(line[1].split()), place.after(len(OBSERVED))
-    parts = re.fullmatch(r"(?i)(.+?)(?: during (.+?))??(?: in (.+))?", scope)
+    observed = find_observed(table, " ".join(line[1].split()), place)
+    return observed._replace(figures=_figures(line[2], place.at(place.text.rfind(":") + 1)))
+
+
+def find_observed(table: Table, scope: str, place: Place) -> Observed:
+    """What `CUES [in GROUP] [during STAGE]` picks out, with no figures yet."""
+    parts = re.fullmatch(r"(?i)(.*?)(?: during (.+?))??(?: in (.+))?", scope)
     assert parts
-    cues, stage, name = parts.groups()
+    (cues, stage, name), after = parts.groups(), place.after(len(OBSERVED))
     if name and not stage:
         name, stage = split_group(table, name, "during")
     cue_sets = tuple(find_channels(table, each.strip(), after) for each in cues.split("/"))
     group = _only_group(table, name, cues, after.of(cues))
     stages = find_stages(table, stage, group, after)[group] if stage else None
-    figures = _figures(line[2], place.at(place.text.rfind(":") + 1))
-    return Observed(scope, cue_sets, group, stages, figures, place)
+    return Observed(scope, cue_sets, group, stages, (), place)
 
 
 def _figures(text: str, place: Place) -> tuple[float, ...]:
     """The figures that spaces, or commas and spaces, split. A missing one is NaN."""
     words = re.split(r"[,;]?\s+|;", text.strip())
-    mend = "Put a comma and a space between figures, as in 0.21, 0.36, and NA for a missing one."
-    # Where commas split the figures, 51,78 among whole numbers is likely to be two.
-    allows_comma = not re.search(r",\s", text) or all("," in w or w.isalpha() for w in words)
+    for separator in set("\t;") & set(text.strip()):
+        empty_cell = re.compile(f"{separator} *(?:{separator}|$)")
+        if empty := empty_cell.search(place.text, place.column - 1):
+            mend = "Write NA for a missing figure, or take the cell out."
+            raise InputError("this cell is empty", place.at(empty.start() + 1), mend)
+    # 51,78 may be two figures if it stands alone, or among whole numbers that commas split.
+    allows_comma = len(words) > 1 and (
+        not re.search(r",\s", text) or all("," in word or word.isalpha() for word in words)
+    )
     figures = []
     for word in words:
         place = place.of(word)
@@ -213,7 +227,7 @@ def _figures(text: str, place: Place) -> tuple[float, ...]:
             or ("," in number and not allows_comma)
         ):
             cause = f"{quoted(word)} is not one figure" if word else "a figure is missing here"
-            raise InputError(cause, place, mend)
+            raise InputError(cause, place, FIGURES)
         elif abs(figure := _number(number, place) or 0.0) > 1e15:
             raise InputError(f"{quoted(word)} is too large", place)
         else:
