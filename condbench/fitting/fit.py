@@ -215,9 +215,7 @@ class Fitted:
                 at_bound=sum(bool(fit.at_bound) for fit in fits),
                 negative_slope=sum(self.slopes_wrongly(fit) for fit in fits),
                 no_better=sum(bool(self.rival_as_good(fit, at)) for at, fit in enumerate(fits)),
-                medians={
-                    str(key): median(fit.values[key] for fit in fits) for key in fits[0].values
-                },
+                medians={str(key): _median(fits, key) for key in fits[0].values},
             )
             ranks.append(rank)
         return sorted(ranks, key=lambda rank: round(rank.bic, 1))
@@ -229,6 +227,12 @@ class Fitted:
 
 def fit_models(models: Sequence[Model], pooled: bool = False, intervals: bool = False) -> Fitted:
     return Fitted([solve(model, pooled, intervals) for model in progress.track(models)])
+
+
+def _median(fits: Sequence[Fit], key: SettingKey) -> float:
+    """Over the participants who have a value."""
+    values = [fit.values[key] for fit in fits if not math.isnan(fit.values[key])]
+    return median(values or [math.nan])
 
 
 def _best(fits: Sequence[Fit]) -> list[Fit]:

@@ -5,7 +5,7 @@ through those. A point of the unit cube stands for the values.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -74,7 +74,7 @@ class Model:
         return 1 + len(self.slope_names)
 
     def fixed(self, row: int, key: SettingKey) -> float | None:
-        """The value that the caller has given a free setting for one participant, if any."""
+        """A free setting's value, if the caller gives it for this row; NaN if it cannot be had."""
         return None
 
     def pieces(self, rows: Array, points: Array) -> Iterator[Piece]:
@@ -209,6 +209,7 @@ class MachineModel(Model):
     machine: type[Machine]
     settings: Sequence[SettingKey]  # those of the machine that are free
     predictors: Sequence[str] = ("v",)
+    held: Collection[tuple[str, SettingKey]] = ()  # each that a participant's trials cannot fit
 
     @property
     def name(self) -> str:
@@ -223,7 +224,9 @@ class MachineModel(Model):
         return ["slope" if name == "v" else f"slope_{name}" for name in self.predictors]
 
     def fixed(self, row: int, key: SettingKey) -> float | None:
-        return fixed_value(self.responses.table, self.responses.names[row], key)
+        name = self.responses.names[row]
+        value = fixed_value(self.responses.table, name, key)
+        return np.nan if value is None and (name, key) in self.held else value
 
     @property
     def figure_names(self) -> Sequence[str]:
@@ -252,10 +255,10 @@ class MachineModel(Model):
     def _timeline(self, batch: Batch, groups: Sequence[str], points: Array) -> Timeline:
         """The candidates are a sweep, in which each group has values of its own."""
         table, values = self.responses.table, self.values(points)
-        settings = [
-            _with_candidates(table, name, {key: values[key][at] for key in self.settings})
-            for at, name in enumerate(groups)
-        ]
+        settings = []
+        for at, name in enumerate(groups):
+            keys = (key for key in self.settings if (name, key) not in self.held)
+            settings.append(_with_candidates(table, name, {key: values[key][at] for key in keys}))
         return Timeline(replace(batch, settings=settings, sweep_size=points.shape[1]))
 
     def _measures(self, batch: Batch) -> list[Measure]:

@@ -105,6 +105,8 @@ def _values_and_slopes(fit: Fit) -> str:
 
 
 def _value(fit: Fit, key: SettingKey) -> str:
+    if math.isnan(fit.values[key]):
+        return "–"
     low, high = fit.intervals.get(key, (math.nan, math.nan))
     return f"{fit.values[key]:.3g}" + ("" if math.isnan(low) else f" ({low:.3g} to {high:.3g})")
 

@@ -39,7 +39,7 @@ _WORK = Limit(
     "Fit fewer participants or cues, or name other machines with --machine.",
 )
 _OF_ANY_MACHINE = ("v", "delta", HABITUATION)  # predictors
-_SAMPLE, _POINTS, _STEP = 8, 3, 1e-5  # participants, points of the cube, and the step between two
+_POINTS, _STEP = 3, 1e-5  # points of the cube, and the step between two
 _ALIKE = 1e-5  # the share of a setting's effect that must be its own
 
 Names = str | Sequence[str] | None  # one text may hold several, with commas between them
@@ -78,7 +78,7 @@ class Request:
             _check_work(model, self.intervals)
         models: list[Model] = []
         for model in wanted:
-            models.append(kept := _identifiable(model, must=free is not None))
+            models.append(kept := _identifiable(model, free is not None, self.pooled))
             fixed = (key for key in model.settings if key not in kept.settings)
             warnings += (
                 f"these trials cannot fit {kept.name}'s {k}, so it is fixed" for k in fixed
@@ -231,52 +231,52 @@ def _is_fixed_for_all(table: Table, key: SettingKey) -> bool:
 # Whether the trials can tell the settings apart
 
 
-def _identifiable(model: MachineModel, must: bool) -> MachineModel:
-    """Without each setting whose effect is that of earlier ones, or of the line itself."""
+def _identifiable(model: MachineModel, must: bool, pooled: bool = False) -> MachineModel:
+    """Without each setting whose effect is that of earlier ones, or of the line itself.
+
+    One that only some participants' trials can fit is kept, and is held for the others.
+    """
     if not model.settings:
         return model
-    effects, kept = _effects(model), list[int]()
-    for at, key in enumerate(model.settings):
-        if _own_share(effects, kept, at) > _ALIKE:
-            kept.append(at)
+    can_fit, kept = _own_shares(model, pooled) > _ALIKE, list[SettingKey]()
+    for key, by_participant in zip(model.settings, can_fit.T, strict=False):
+        if by_participant.any():
+            kept.append(key)
         elif must:
-            others = listed([str(model.settings[each]) for each in kept])
-            if _own_share(effects, [], at) <= _ALIKE:
-                others = "the intercept and the slope"
+            others = listed([*map(str, kept), "the intercept", "the slope"])
             cause = f"under {model.name}, these trials cannot tell {key} apart from {others}"
             raise InputError(cause, mend=f"Leave {key} out of --free.")
-    if len(kept) == len(model.settings):
-        return model
-    return replace(model, settings=[model.settings[at] for at in kept])
+    pairs = () if pooled else np.argwhere(~can_fit[:, : len(model.settings)]).tolist()
+    held = {(model.responses.names[row], model.settings[at]) for row, at in pairs}
+    return replace(model, settings=kept, held=held)
 
 
-def _effects(model: MachineModel) -> Array:
-    """Points × trials × settings: how each moves the predictors, beyond what a line can undo.
+def _own_shares(model: MachineModel, pooled: bool) -> Array:
+    """Participants × settings: the share of each one's effect that those before it cannot have.
 
-    Each is a share of the setting's whole effect.
+    The effect is how it moves the predictors, at a few points. If pooled, there is one participant.
     """
     count, responses = len(model.free), model.responses
-    rows = np.arange(min(len(responses), _SAMPLE))
     centres = np.random.default_rng(0).uniform(0.3, 0.7, (_POINTS, 1, count))
     steps = _STEP * np.vstack([np.zeros(count), np.eye(count), -np.eye(count)])
-    candidates = (centres + steps).reshape(-1, count)
-    points = np.broadcast_to(candidates, (len(rows), *candidates.shape))
-    found = []
-    for own, y in zip(model.by_trial(points), responses.values, strict=False):
-        own = np.nan_to_num(own[:, np.isfinite(y)].T)  # candidates × trials × predictors
-        slopes = np.sqrt(np.arange(1, own.shape[-1] + 1))  # any that do not cancel
-        around = own.reshape(_POINTS, len(steps), *own.shape[1:])
-        lines = np.dstack([np.ones(around[:, 0].shape[:2]), around[:, 0]])
-        moves = ((around[:, 1 : count + 1] - around[:, count + 1 :]) @ slopes).swapaxes(1, 2)
-        found.append((moves - lines @ (np.linalg.pinv(lines) @ moves), moves))
-    beyond, whole = (np.concatenate(each, axis=1) for each in zip(*found, strict=True))
-    shares: Array = beyond / np.maximum(np.linalg.norm(whole, axis=1, keepdims=True), 1e-12)
-    return shares
-
-
-def _own_share(effects: Array, others: list[int], at: int) -> float:
-    """How much of a setting's effect some others cannot have: the median over the points."""
-    shares = []
-    for own, rest in zip(effects[..., at], effects[..., others], strict=True):
-        shares.append(np.linalg.norm(own - rest @ np.linalg.lstsq(rest, own)[0] if others else own))
-    return float(np.median(shares))
+    candidates = np.tile((centres + steps).reshape(-1, count), (len(responses), 1, 1))
+    of_line = 1 + len(model.predictors)
+    slopes = np.sqrt(np.arange(1, of_line))  # any that do not cancel
+    triangles = []
+    for own, y in zip(model.by_trial(candidates), responses.values, strict=True):
+        around = own[:, np.isfinite(y)].T.reshape(_POINTS, len(steps), -1, len(slopes))
+        around = np.where(np.isfinite(around), around, 0)
+        # Rows of zeros come first, so that a column with nothing of its own uses up no trial.
+        columns = np.zeros((_POINTS, of_line + count + around.shape[2], of_line + count))
+        trials = columns[:, of_line + count :]
+        trials[..., 0], trials[..., 1:of_line] = 1, around[:, 0]
+        trials[..., of_line:] = ((around[:, 1 : count + 1] - around[:, count + 1 :]) @ slopes).mT
+        triangles.append(np.asarray(np.linalg.qr(columns, mode="r"))[..., of_line:])
+    # In such a triangle a column keeps its length, and the diagonal is the part that is its own.
+    lengths, beyond = np.linalg.norm(triangles, axis=2), np.array(triangles)[:, :, of_line:]
+    if pooled:
+        lengths = np.linalg.norm(lengths, axis=0, keepdims=True)
+        beyond = np.array([np.linalg.qr(np.hstack([*beyond]), mode="r")])
+    shares = abs(beyond.diagonal(axis1=2, axis2=3)) / np.maximum(lengths, 1e-12)
+    medians: Array = np.median(shares, axis=1)
+    return medians

@@ -387,3 +387,31 @@ def test_simulated_participants_have_the_fitted_noise_and_the_same_gaps(as_choic
     assert (np.isnan(drawn) == np.isnan(y)).all()
     assert drawn.mean(axis=0) == approx(mean + 0 * y, abs=0.1 * spread.max(), nan_ok=True)
     assert drawn.std(axis=0) == approx(spread + 0 * y, abs=0.1 * spread.max(), nan_ok=True)
+
+
+# Settings that only some participants' trials can fit
+
+
+@pytest.mark.parametrize("controls_first", [False, True])
+def test_a_setting_with_no_effect_on_a_participant_has_no_value_and_no_cost(controls_first):
+    rng, columns = np.random.default_rng(0), design(random.Random(0), 80)
+    learner = columns, noisy(predictions(RW, columns, alpha=0.3), False, rng, 0.01)
+    controls = [([("A", 0)] * 20, rng.random(20)) for _ in range(9)]
+    fits = condbench.fit(
+        log_of([*controls, learner] if controls_first else [learner, *controls]), RW
+    )
+    rows = pd.DataFrame(fits).sort_values("n", ascending=False)
+    assert rows.alpha.tolist() == approx([0.3] + [np.nan] * 9, abs=0.01, nan_ok=True)
+    assert (rows.aic + 2 * rows.log_likelihood).tolist() == approx([8] + [6] * 9)
+    assert fits.ranking[0].medians == {"alpha": approx(0.3, abs=0.01)}
+
+
+@pytest.mark.parametrize("pooled", [False, True])
+def test_a_cue_that_only_the_last_participant_meets_can_be_fitted(pooled):
+    rng, people = np.random.default_rng(0), []
+    for cue, alpha in [("A", 0.1)] * 9 + [("B", 0.4)]:
+        columns = [(cue, int(f)) for f in rng.random(30) < 0.6]
+        people.append((columns, noisy(predictions(RW, columns, alpha=alpha), False, rng, 0.005)))
+    fits = condbench.fit(log_of(people), RW, free="alpha A,alpha B", pooled=pooled)
+    assert [fits["alpha A"][0], fits["alpha B"][-1]] == approx([0.1, 0.4], abs=0.02)
+    assert np.isnan(fits["alpha B"][0]) != pooled
