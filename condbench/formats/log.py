@@ -8,8 +8,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise, permutations
-from operator import or_
+from itertools import pairwise, permutations, product, takewhile
+from operator import eq, or_
 from pathlib import PurePath
 from shlex import quote
 
@@ -26,8 +26,10 @@ from condbench.formats.log_columns import (
     LogOptions,
     Role,
     Roles,
+    as_float,
     cells_of,
     find_roles,
+    group_columns,
     lines_matching,
     matching_any,
     refuse_lines_that_are_no_trials,
@@ -41,9 +43,10 @@ from condbench.reader.builder import GroupBuilder
 from condbench.reader.lines import number_of, truth_of
 
 _LONE_CUE = "A"
-_JOINT = re.compile(r"(?<=\S)\s*[+&](?=\s*\w)\s*")  # but not the sign that ends CS+
+_JOINT = re.compile(r"(?<=\S)(?:\+|\s+\+\s*|\s*&\s*)(?=\w)")  # but not the sign that ends CS+
 _SAMPLE = 200  # different cells, among which compounds are looked for
-_MISSING_CODE = re.compile(r"-1|-?9+(\.9+)?|-?(9+[78]|88+|77+|66+)|-100+")
+_MISSING_CODE = re.compile(r"-\d+|-?9+(\.9+)?|9+[78]|(\d)\2+|100+|127|255|32767|65535|2147483647")
+_MOST_CODES = 3  # at either end of the responses
 _COULD_BE_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 
 Result = tuple[Outcome, float]  # of a trial: its outcome, and the size of any F
@@ -61,17 +64,25 @@ def read_log(sheet: Sheet, options: LogOptions, amounts: Sequence[str] = ()) -> 
     roles = find_roles(sheet, options, filters)
 
     has_sizes = _has_sizes(sheet, roles.outcome, amounts)
-    outcomes = _sizes(sheet, roles.outcome) if has_sizes else _outcomes(sheet, roles)
+    codes = _codes(options.missing)
+    outcomes = _sizes(sheet, roles.outcome, codes) if has_sizes else _outcomes(sheet, roles)
     cues = _Cues(sheet, roles.cues, options.compounds)
+    if not options.compounds and roles.cues.value is None:
+        _refuse_marks_as_names(sheet, roles.cues.columns)
+        for at in roles.cues.columns:
+            _refuse_labels_of_outcomes(sheet, at, outcomes)
     responses = None
     if roles.response.columns:
         responses = np.full(len(sheet.rows), np.nan)
-        responses[is_scored] = _responses(sheet.keeping(is_scored), roles.response, options.missing)
+        responses[is_scored] = _responses(sheet.keeping(is_scored), roles.response, codes)
         has_no_cue = np.array([not each for each in cues.by_row])
         _check_responses_with_no_cue(
             sheet, roles, np.flatnonzero(np.isfinite(responses) & has_no_cue)
         )
     participants = _participants(sheet, roles.participant)
+    _check_trial_numbers(sheet, participants, cues.by_row)
+    if roles.participant.columns and not roles.participant.is_named:
+        _refuse_shared_names(sheet, roles.participant.columns[0], participants)
     events = zip(cues.by_row, outcomes, strict=True)
 
     reinforcer = next(f for f in ("F", "US", "F_") if fold(f) not in map(fold, cues.channels))
@@ -149,7 +160,10 @@ def _participants(sheet: Sheet, role: Role) -> dict[str, list[int]]:
     spellings: dict[str, str] = {}
 
     def read(cell: str) -> str:
-        return spellings.setdefault(_key(cell), " ".join(harmless(cell).split()))
+        is_code = cell not in (cell.lower(), cell.upper(), cell.title())  # aB3x is not Ab3X
+        return spellings.setdefault(
+            cell if is_code else _key(cell), " ".join(harmless(cell).split())
+        )
 
     by_file = {}
     for file in sheet.files:
@@ -167,30 +181,61 @@ def _participants(sheet: Sheet, role: Role) -> dict[str, list[int]]:
             at = role.columns[parts.index("")]
             raise sheet.error(own[0], at, "this line has no participant", mend)
     joint = " " if len({" ".join(parts) for parts in rows}) == len(rows) else " | "
-    participants = {joint.join(parts): own for parts, own in rows.items()}
-    _check_trial_numbers(sheet, role, participants)
-    return participants
+    return {joint.join(parts): own for parts, own in rows.items()}
 
 
-def _check_trial_numbers(sheet: Sheet, role: Role, participants: Mapping[str, list[int]]) -> None:
-    """A participant's numbers count up. They may start again, as those of blocks do."""
+def _trial_numbers(sheet: Sheet, at: int) -> list[int]:
+    """−1 where a line has none."""
+    return sheet.read_column(at, lambda cell: int(n[:18]) if (n := _key(cell)).isdecimal() else -1)
+
+
+def _check_trial_numbers(
+    sheet: Sheet, participants: Mapping[str, list[int]], cues: Sequence[int]
+) -> None:
+    """A participant's numbers count up: throughout, within each block, or for each set of cues."""
     if (at := trial_numbers(sheet)) is None:
         return
-    numbers = sheet.read_column(
-        at, lambda cell: int(n[:18]) if (n := _key(cell)).isdecimal() else -1
-    )
+    numbers = _trial_numbers(sheet, at)
+    for own in participants.values():
+        rows = [row for row in own if numbers[row] >= 0]
+        stalls = [(last, row) for last, row in pairwise(rows) if numbers[row] <= numbers[last]]
+        are_blocks = (
+            len({numbers[row] for row in rows}) < len(rows)
+            and all(numbers[row] < numbers[last] for last, row in stalls)
+            and all(first[1] != second[0] for first, second in pairwise(stalls))
+        )
+        if stalls and not are_blocks and not _counts_each_cue(rows, numbers, cues):
+            cause = "this trial's number is out of order, or is repeated"
+            mend = (
+                f"Sort the lines. If they are the true trials in order, rename {sheet.header[at]}."
+            )
+            raise sheet.error(stalls[0][1], at, cause, mend)
+
+
+def _counts_each_cue(rows: Sequence[int], numbers: Sequence[int], cues: Sequence[int]) -> bool:
+    counts = Counter[int]()
+    for row in rows:
+        counts[cues[row]] += 1
+        if numbers[row] != counts[cues[row]]:
+            return False
+    return True
+
+
+def _refuse_shared_names(sheet: Sheet, at: int, participants: Mapping[str, list[int]]) -> None:
+    """Rats are often numbered within their groups, so that two are called 1."""
+    numbered = trial_numbers(sheet)
+    numbers = [0] * len(sheet.rows) if numbered is None else _trial_numbers(sheet, numbered)
+    groups = [sheet.read_column(each, _key) for each in group_columns(sheet)]
     for name, rows in participants.items():
-        falls = [(last, row) for last, row in pairwise(rows) if 0 <= numbers[row] < numbers[last]]
-        if falls and len({numbers[row] for row in rows}) == len(rows):
-            heading = sheet.header[at]
-            mend = f"Sort the lines by it. If their order is the true one, rename {heading}."
-            raise sheet.error(falls[0][1], at, "this trial's number is out of order", mend)
-        returns = [row for last, row in falls if row > last + 1]
-        if returns and not role.is_named:
-            heading = quote(sheet.header[role.columns[0]])
-            cause = f"{name} comes again here, after others, so is this the same participant?"
-            mend = f"If so, say --participant {heading}. If not, add a column: COL,{heading}."
-            raise sheet.error(returns[0], role.columns[0], cause, mend)
+        for last, row in pairwise(rows):
+            starts_again = row > last + 1 and 0 <= numbers[row] < numbers[last]
+            if starts_again or (
+                groups and any("" != own[last] != own[row] != "" for own in groups)
+            ):
+                heading = quote(sheet.header[at])
+                cause = f"{name} comes again here, so is this the same participant?"
+                mend = f"If so, say --participant {heading}. If not, add a column: COL,{heading}."
+                raise sheet.error(row, at, cause, mend)
 
 
 def _participants_in_several_files(
@@ -255,10 +300,10 @@ class _Cues:
             if cell not in cells:
                 return 0
             is_word = has_capitals and len(cell) > 3 and cell.isalpha() and not cell.isupper()
-            if not (names := split(cell)) or (is_word and split is _letters):
+            if split is _letters and (is_word or not split(cell)):
                 mend = "Write it as letters, or name the cues with --cues COL=PATTERN,PATTERN."
                 raise ValueError(f"{quoted(cell)} cannot be split into letters", mend)
-            return self._set_of(names)
+            return self._set_of(split(cell))
 
         return sheet.read_column(at, read)
 
@@ -279,12 +324,16 @@ class _Cues:
 
 def _letters(cell: str) -> list[str]:
     """The cues of a cell such as AB, AB+ or A+B. There are none if it is not of that form."""
+    if re.fullmatch(r"(?i)CS\d*[-+−–]\d*", cell):
+        return [cell]
     letters = [*"".join(_words(cell)).upper().rstrip("+-−–")]
     return letters if "".join(letters).isalpha() and len(set(letters)) == len(letters) else []
 
 
 def _words(cell: str) -> list[str]:
-    return re.findall(r"[^\s,/&]+", _JOINT.sub(" ", cell)) or [cell]
+    if cell[0] + cell[-1] in ("[]", "()"):  # a list, as Python or JSON writes one
+        return re.findall(r"[^\s,'\"]+", cell[1:-1])
+    return re.findall(r"[^\s,;|/&]+", _JOINT.sub(" ", cell)) or [cell]
 
 
 _SPLITS: dict[str, Callable[[str], list[str]]] = {
@@ -296,7 +345,8 @@ _SPLITS: dict[str, Callable[[str], list[str]]] = {
 
 def _refuse_possible_compounds(sheet: Sheet, at: int, cells: list[str]) -> None:
     has_words = any(
-        _JOINT.search(cell) or set(_words(cell)) & (set(cells) - {cell}) for cell in cells
+        _JOINT.search(cell) or re.search("[,;|]", cell) or set(_words(cell)) & (set(cells) - {cell})
+        for cell in cells
     )
     sets = {frozenset(_letters(cell)) for cell in cells if cell.isupper() or len(cell) < 4}
     has_letters = any(a & b and (a < b or len(a) == len(b) == 2) for a, b in permutations(sets, 2))
@@ -304,6 +354,23 @@ def _refuse_possible_compounds(sheet: Sheet, at: int, cells: list[str]) -> None:
         how = "words for a cue a word" if has_words else "letters for a cue a letter"
         cause = f"in {sheet.header[at]}, {listed(cells, 4)} could be compounds or names"
         raise InputError(cause, sheet.place(), f"Say --compounds {how}, or --compounds names.")
+
+
+def _refuse_marks_as_names(sheet: Sheet, columns: Sequence[int]) -> None:
+    """Columns such as tone and light, of T and F or 1 and 2, would share two meaningless cues."""
+    seen: set[str] = set()
+    for at in columns if len(columns) > 1 else ():
+        cells = {*map(_key, _filled(sheet.column(at)))}
+        if all(_truth(cell) is not None for cell in cells):
+            continue
+        is_a_slot = "cues" in usual_roles([sheet.header[at]])  # as cue1 is, for any cue
+        are_shared = (cells - {"0"}) & seen and (not is_a_slot or len(cells | seen) < 3)
+        if are_shared or {"0", "1"} <= cells or {"absent", "off"} & cells:
+            cause = f"do the cells of {sheet.header[at]} name cues, or say whether one came?"
+            mend = "For a cue that came or not, write 1 or 0. If they are names, and a name is the"
+            mend += f" same cue in any column, say --compounds names.\n{cells_of(sheet, at)}"
+            raise InputError(cause, sheet.place(), mend)
+        seen |= cells - {"0"}
 
 
 # Outcomes
@@ -320,10 +387,14 @@ def _has_sizes(sheet: Sheet, outcome: Role, amounts: Sequence[str]) -> bool:
     return bool(amounts)
 
 
-def _sizes(sheet: Sheet, role: Role) -> list[Result]:
+def _sizes(sheet: Sheet, role: Role, codes: Collection[float | str]) -> list[Result]:
     def read(cell: str) -> Result:
         if cell == "?":
             return Outcome.PROBE, 1.0
+        if as_float(cell) and as_float(cell) in codes:
+            raise ValueError(
+                "an outcome cannot be missing", "Write ? for a trial that teaches nothing."
+            )
         try:
             size = size_of(cell)
         except ValueError as error:
@@ -346,6 +417,11 @@ def _outcomes(sheet: Sheet, roles: Roles) -> list[Result]:
             cause = f"{quoted(patterns)} matches every cell of {sheet.header[at]}"
             mend = f"{cells_of(sheet, at)}\nGive a pattern that only the reinforced trials match."
             raise InputError(cause, sheet.place(), mend)
+        if "*" in patterns and (nothing := sorted(c for c in matched if truth_of(c) is False)):
+            cause = f"{quoted(patterns)} matches {quoted(nothing[0])}, which says that nothing came"
+            raise InputError(
+                cause, sheet.place(), f"List the reinforced cells. {cells_of(sheet, at)}"
+            )
         if at in roles.cues.columns and roles.cues.value is None:
             _refuse_outcome_in_cue(sheet, at, patterns, matched)
 
@@ -376,39 +452,73 @@ def _refuse_outcome_in_cue(sheet: Sheet, at: int, patterns: str, reinforced: set
         stem = re.sub(outcome, "", label).strip(" _-./")
         for other in plain:
             if _key(other) in _key(label) or (stem and _key(stem) in _key(other)):
-                cue = other if _key(other) in _key(label) else stem
-                example = quote(f"{sheet.header[at]}={cue}*,…")
-                cause = f"{quoted(other)} and {quoted(label)} could be one cue or two"
-                mend = f"Give a pattern for each cue, as in --cues {example}\n{cells_of(sheet, at)}"
-                raise InputError(cause, sheet.place(), mend)
+                raise _one_cue_or_two(sheet, at, other, label)
+
+
+def _refuse_labels_of_outcomes(sheet: Sheet, at: int, outcomes: Sequence[Result]) -> None:
+    """So would A+ and A-, or tone_shock and tone, where only the first is ever reinforced."""
+    met = {*zip(sheet.column(at), (outcome for outcome, _ in outcomes), strict=True)}
+    with_f, without = ({c for c, o in met if o == each} for each in (Outcome.F, Outcome.NOTHING))
+    for label, other in product(
+        sorted(with_f - without)[:_SAMPLE], sorted(without - with_f)[:_SAMPLE]
+    ):
+        stem = _shared_start(_key(label), _key(other))
+        end, other_end = _key(label).removeprefix(stem), _key(other).removeprefix(stem)
+        are_signs = (end, other_end) == ("+", "-") and stem != "cs"
+        says_so = end[:1] and not end[0].isdigit() and other_end in ("", f"no{end}", f"no_{end}")
+        if stem and (are_signs or says_so):
+            raise _one_cue_or_two(
+                sheet, at, other, label, "If they are two, say --compounds names."
+            )
+
+
+def _shared_start(first: str, second: str) -> str:
+    return first[: sum(takewhile(bool, map(eq, first, second)))]
+
+
+def _one_cue_or_two(
+    sheet: Sheet, at: int, plain: str, reinforced: str, more: str = ""
+) -> InputError:
+    cue = _shared_start(plain, reinforced).rstrip(" _") or f"*{plain}"
+    example = quote(f"{sheet.header[at]}={cue}*,…")
+    cause = f"{quoted(plain)} and {quoted(reinforced)} could be one cue or two"
+    mend = f"Give a pattern for each cue, as in --cues {example}\n{cells_of(sheet, at)} {more}"
+    return InputError(cause, sheet.place(), mend)
 
 
 # Responses
 
 
-def _responses(sheet: Sheet, role: Role, missing: object) -> Array:
+def _responses(sheet: Sheet, role: Role, codes: Collection[float | str]) -> Array:
     """A number for each row, or NaN where there is none."""
     at, cells = role.columns[0], sheet.column(role.columns[0])
-    given = missing if isinstance(missing, list | tuple | set) else str(missing or "").split(",")
-    codes = {_as_code(str(code).strip()) for code in ([0] if missing == 0 else given)}
-    filled = {cell for cell in _filled(cells) if _as_code(cell) not in codes}
+    filled = _filled(cells)
+    if role.value is not None:  # beside a word, none may be the other choice
+        filled |= {cell for cell in set(cells) if _key(cell) == "none"}
+    filled = {cell for cell in filled if _as_code(cell) not in codes}
     counts = Counter(cell for cell in cells if cell in filled)
     words = sum(count for cell, count in counts.items() if not re.match(NUMBER, cell))
     if role.value is not None or 2 * words > counts.total():
         return _choices(sheet, at, role.value, counts)
     values = _numbers(sheet, at, filled)
-    if "none" not in codes:
-        _refuse_missing_codes(sheet, at, values)
+    if "none" not in codes and (suspects := _possible_codes(values[np.isfinite(values)])):
+        named = ",".join(f"{code:.10g}" for code in suspects)
+        cause = f"{suspects[0]:.10g} could be a code for a missing response"
+        mend = f"If it is, say --missing={named}. If it is a response, say --missing none."
+        raise sheet.error(int(np.argmax(values == suspects[0])), at, cause, mend)
     return values
+
+
+def _codes(missing: object) -> set[float | str]:
+    """What the caller says stands for no response: as text with commas, one number, or several."""
+    if isinstance(missing, str) or not isinstance(missing, Iterable):
+        missing = [] if missing is None else str(missing).split(",")
+    return {_as_code(str(code).strip()) for code in missing}
 
 
 def _as_code(cell: str) -> float | str:
     """So that −99, -99.0 and -99 are the same."""
-    return (
-        float(re.sub("−", "-", cell).replace(",", "."))
-        if re.fullmatch(NUMBER, cell)
-        else _key(cell)
-    )
+    return _key(cell) if (number := as_float(cell)) is None else number
 
 
 def _numbers(sheet: Sheet, at: int, filled: set[str]) -> Array:
@@ -446,8 +556,8 @@ def _choices(sheet: Sheet, at: int, word: str | None, counts: Counter[str]) -> A
     elif (one := _as_code(word)) not in map(_as_code, set(sheet.column(at))):
         cause = f"no response in {heading} is {quoted(word)}"
         raise InputError(cause, sheet.place(), cells_of(sheet, at))
-    else:  # PsychoPy writes None where no key was pressed
-        other = next((each for each, _ in by_word.most_common() if each != one), "none")
+    else:
+        other = next((each for each, _ in by_word.most_common() if each != one), one)
         values = {other: False, one: True}
 
     def read(cell: str) -> float:
@@ -459,19 +569,32 @@ def _choices(sheet: Sheet, at: int, word: str | None, counts: Counter[str]) -> A
     return np.array(sheet.read_column(at, read), float)
 
 
-def _refuse_missing_codes(sheet: Sheet, at: int, values: Array) -> None:
-    """A value such as −99 that is negative where nothing else is, or lies far from the rest."""
-    different = np.unique(values[np.isfinite(values)]).tolist()
-    like_codes = [value for value in different if _MISSING_CODE.fullmatch(f"{value:.10g}")]
-    if not (rest := sorted(set(different) - set(like_codes))):
-        return
-    low, high = rest[0], rest[-1]
-    codes = [c for c in like_codes if c < 0 <= low or max(low - c, c - high) > high - low]
-    if codes:
-        named = ",".join(f"{code:.10g}" for code in codes)
-        cause = f"{codes[0]:.10g} could be a code for a missing response"
-        mend = f"If it is, say --missing={named}. If it is a response, say --missing none."
-        raise sheet.error(int(np.argmax(values == codes[0])), at, cause, mend)
+def _possible_codes(values: Array) -> list[float]:
+    """The few values that lie far from the rest, are alone in being negative, or spoil a choice."""
+    every = np.unique(values).tolist()
+    rest = _without_far_codes(_without_far_codes(every, 1)[::-1], -1)[::-1]
+    negative = [value for value in rest if value < 0]
+    is_a_scale = bool(rest) and rest[0] == -rest[-1] != -1  # such as −3 to 3
+    are_few = len(negative) <= min(_MOST_CODES, len(rest) - 1)
+    if are_few and not is_a_scale and all(map(_is_like_a_code, negative)):
+        rest = rest[len(negative) :]
+    if rest == [0, 1, 2] and np.mean(values == 0) < 0.1:
+        rest = [1, 2]
+    return sorted(set(every) - set(rest))
+
+
+def _without_far_codes(ordered: list[float], sign: int) -> list[float]:
+    """Without the last few, of that sign, if they lie beyond the rest by more than its range."""
+    for count in range(min(_MOST_CODES, len(ordered) - 2), 0, -1):
+        near, far = ordered[:-count], ordered[-count:]
+        is_far = abs(far[0] - near[-1]) > abs(near[-1] - near[0])
+        if is_far and sign * far[0] > 0 and max(near) > 0 and any(map(_is_like_a_code, far)):
+            return near
+    return ordered
+
+
+def _is_like_a_code(value: float) -> bool:
+    return bool(_MISSING_CODE.fullmatch(f"{value:.10g}"))
 
 
 def _check_responses_with_no_cue(sheet: Sheet, roles: Roles, rows: Iterable[int]) -> None:

@@ -4,8 +4,10 @@ A column is taken by its name only if no other could be meant. Otherwise the cal
 """
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
+from itertools import compress
 from typing import Any, NamedTuple
 
 from condbench.design.errors import InputError
@@ -23,7 +25,7 @@ _USUAL = {
     "outcome": "outcome|us|ucs|f|shock|food|reward|reinforce(d|r|ment)",
     "response": "response|resp|rating|expectancy|prediction|choice|cr|scr",
 }
-_TRIAL_NUMBER = "trial(n|no|nr|num|number|index)?"
+_TRIAL_NUMBER = "trial(n|no|nr|num|number|index)?|.*thisn"  # the last is PsychoPy's
 _ROW_NUMBER = r"|unnamed\d+|x|\d"  # what pandas and R call a column that was saved with no name
 _TOTAL = re.compile(r"(?i)(\S+ )?(totals?|sum|means?|average|avg)( of .+)?:?|median|s[de]|sem")
 
@@ -62,14 +64,22 @@ class Roles(NamedTuple):
 
 
 def matching(sheet: Sheet, at: int, pattern: str) -> set[str]:
-    """The cells of a column that are the pattern, in which * stands for any text."""
+    """The cells of a column that are the pattern, in which * is any text, and 1 is 1.0."""
     cells, escaped = set(sheet.column(at)), re.sub(r"([\[?])", r"[\1]", pattern)
     filled = [cell for cell in cells if cell.casefold() not in EMPTY or cell == pattern != ""]
-    if not (matched := {cell for cell in filled if fnmatchcase(cell, escaped)}):
+    matched = {cell for cell in filled if fnmatchcase(cell, escaped)}
+    if (number := as_float(pattern)) is not None:
+        matched |= {cell for cell in filled if as_float(cell) == number}
+    if not matched:
         cause = f"nothing in {sheet.header[at]} matches {quoted(pattern)}"
         mend = "A pattern is a whole cell, in its letter case. * stands for any text."
         raise InputError(cause, sheet.place(), f"{mend}\n{cells_of(sheet, at)}")
     return matched
+
+
+def as_float(cell: str) -> float | None:
+    """The number that a cell would be, with any comma as a decimal point."""
+    return float(cell.replace("−", "-").replace(",", ".")) if re.fullmatch(NUMBER, cell) else None
 
 
 def matching_any(sheet: Sheet, at: int, patterns: str) -> list[set[str]]:
@@ -111,9 +121,11 @@ def lines_matching(sheet: Sheet, option: str, conditions: Names) -> tuple[list[b
         is_kept = [
             kept and row[at] in matched for kept, row in zip(is_kept, sheet.rows, strict=True)
         ]
-    if not any(is_kept):
+    with_lines = {file.name for file in compress(sheet.origins, is_kept)}
+    for file in (file for file in sheet.files if file.name not in with_lines):
         mend = "A line must meet each. For either of two values, write COL=ONE,OTHER."
-        raise InputError(f"no line meets every --{option}", sheet.place(), mend)
+        cause = f"no line meets every --{option}" if columns else "there are no trials here"
+        raise InputError(cause, file.place(), mend if columns else "")
     return is_kept, columns
 
 
@@ -128,6 +140,9 @@ def refuse_lines_that_are_no_trials(sheet: Sheet) -> None:
             rows = [row for row, cell in enumerate(cells) if cell == word]
             if rows == [len(cells) - 1] or all(_is_sparse(sheet, row) for row in rows):
                 raise sheet.error(rows[0], at, "this is a line of totals, and not a trial", mend)
+    for file in (file for file in sheet.files if file.full_comments):
+        cause = "this line starts with #, so is it a comment or a trial?"
+        raise InputError(cause, file.place(file.full_comments[0]), "Take out the line, or the #.")
     # Some programs drop every empty cell from the ends of lines. One alone is a slip.
     for file, line in zip(sheet.origins, sheet.lines, strict=True):
         if file.short_lines == [line]:
@@ -167,6 +182,11 @@ def trial_numbers(sheet: Sheet) -> int | None:
     return next(iter(_called(sheet.header, _TRIAL_NUMBER)), None)
 
 
+def group_columns(sheet: Sheet) -> list[int]:
+    """Those that no participant could change, and within which they may be numbered."""
+    return _called(sheet.header, "(group|cohort|squad|batch|lab|site|study|experiment)(id|name)?")
+
+
 def find_roles(sheet: Sheet, options: LogOptions, filters: Collection[int]) -> Roles:
     """`filters` are the columns that chose the lines. All that is unclear is asked at once."""
     roles = Roles(
@@ -175,7 +195,10 @@ def find_roles(sheet: Sheet, options: LogOptions, filters: Collection[int]) -> R
         _role(sheet, "outcome", options.outcome),
         _role(sheet, "response", options.response),
     )
-    spare = [name or "one with no name" for name in spare_columns(sheet, roles, filters)]
+    left_over = _spare_columns(sheet, roles, filters)
+    spare = {"cues": left_over, "participant": left_over}
+    if len(sheet.files) > 1:  # each is a participant, unless it could hold several
+        spare["participant"] = [at for at in left_over if _divides_a_file(sheet, at)]
     unclear = {}
     for name, (columns, _, is_named) in roles._asdict().items():
         headings = [sheet.header[at] for at in columns]
@@ -186,10 +209,9 @@ def find_roles(sheet: Sheet, options: LogOptions, filters: Collection[int]) -> R
             unclear[name] = f"{listed(headings, word='or')} could be the {name}"
         elif not columns and name == "outcome":
             unclear[name] = "no column is plainly the outcome"
-        elif not columns and spare and name == "cues":
-            unclear[name] = f"{listed(spare, 5, 'or')} could name the cues"
-        elif not columns and spare and name == "participant" and len(sheet.files) == 1:
-            unclear[name] = f"{listed(spare, 5, 'or')} could name the participant"
+        elif not columns and spare.get(name):
+            others = [sheet.header[at] or "one with no name" for at in spare[name]]
+            unclear[name] = f"{listed(others, 5, 'or')} could name the {name}"
     if unclear:
         choices = [f"--{name} COL{'' if name == 'outcome' else ' or none'}" for name in unclear]
         raise _column_error(sheet, f"in this trial log, {'; '.join(unclear.values())}", *choices)
@@ -198,8 +220,8 @@ def find_roles(sheet: Sheet, options: LogOptions, filters: Collection[int]) -> R
     return roles
 
 
-def spare_columns(sheet: Sheet, roles: Roles, filters: Collection[int]) -> list[str]:
-    """The names of the columns that hold something, and that nothing accounts for."""
+def _spare_columns(sheet: Sheet, roles: Roles, filters: Collection[int]) -> list[int]:
+    """The columns that hold something, and that nothing accounts for."""
     used = {at for role in roles for at in role.columns}
     used.update(_called(sheet.header, _TRIAL_NUMBER))
     spare = []
@@ -207,8 +229,15 @@ def spare_columns(sheet: Sheet, roles: Roles, filters: Collection[int]) -> list[
         cells = set() if at in used else set(sheet.column(at)) - {""}
         numbers_rows = re.fullmatch(_ROW_NUMBER, _letters(name)) and len(cells) == len(sheet.rows)
         if cells and not numbers_rows and not (at in filters and len(cells) == 1):
-            spare.append(name)
+            spare.append(at)
     return spare
+
+
+def _divides_a_file(sheet: Sheet, at: int) -> bool:
+    """Whether in some file it has several values, each on enough lines for a participant."""
+    lines = Counter(zip((file.name for file in sheet.origins), sheet.column(at), strict=True))
+    values = Counter(file for (file, cell), count in lines.items() if cell and count >= 8)
+    return any(count > 1 for count in values.values())
 
 
 def _role(sheet: Sheet, role: str, given: Names) -> Role:

@@ -64,7 +64,7 @@ def _filled_lines(text: str) -> Iterator[tuple[int, str]]:
     """The first lines that are neither empty nor comments, each with its number."""
     number, start = 1, StringIO(text[:1_000_000], newline=None).read()
     for record in islice(_RECORD.finditer(start), 10 * _SAMPLE):
-        if record[0].strip(' \t\n,;"') and record[0][0] not in "#`":
+        if record[0].strip(' \t\n,;"') and not re.match("#(?![,;\t])|`", record[0]):
             yield number, record[0].rstrip("\n").replace("\n", " ")
         number += record[0].count("\n")
 
@@ -125,6 +125,7 @@ class File(NamedTuple):
     header: list[str]
     header_line: int = 0
     short_lines: Sequence[int] = ()  # with fewer cells than the header
+    full_comments: Sequence[int] = ()  # lines that start with #, but are as full as a row
 
     @property
     def title(self) -> str:
@@ -205,11 +206,15 @@ def read_sheet(text: str, name: str) -> Sheet:
         mend = "A trial log has a line of column names, and then a line for each trial."
         raise InputError("there is no header here", Place(name), mend)
     limits.COLUMNS.check(text.count("\n") // 2, Place(name))  # every other line may be empty
-    header, short_lines = [""] * _has_row_names(top) + top.header, list[int]()
-    file = File(name, text, [*map(harmless, header)], top.line, short_lines)
+    header = [""] * _has_row_names(top) + top.header
+    short_lines, full_comments = list[int](), list[int]()
+    file = File(name, text, [*map(harmless, header)], top.line, short_lines, full_comments)
     sheet, width = Sheet([file], file.header, [], [], []), len(header)
     for line, row in _records(file, top.separator):
-        if not any(row) or row == top.header or row[0].startswith(("# ", "```")):
+        if not any(row) or row == top.header:
+            continue
+        if row[0].startswith(("# ", "```")):
+            full_comments += [line] * (len(row) == width and sum(map(bool, row)) > 1)
             continue
         if len(row) < width:
             short_lines.append(line)
@@ -290,9 +295,14 @@ def sheet_of_columns(data: Any) -> Sheet:
         index = getattr(getattr(data, "index", None), "names", ())
         if any(name is not None and name not in data for name in index):
             data = data.reset_index()  # a named index is a column too
+        indices = [each.index for _, each in data.items() if hasattr(each, "reindex")]
+        if not all(each.equals(indices[0]) for each in indices):
+            raise InputError("these columns have different indices; make a DataFrame of them")
         header = [harmless(str(name)) for name, _ in data.items()]
         columns = [[*map(_as_cell, column)] for _, column in data.items()]
         rows = [*zip(*columns, strict=True)]
+    except InputError:
+        raise
     except (AttributeError, TypeError, ValueError):
         raise InputError("trials are a DataFrame, or a mapping of equally long columns") from None
     file = File("trials", "", header)

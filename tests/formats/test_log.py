@@ -85,6 +85,15 @@ def test_a_data_frame_or_a_mapping_of_columns(write):
         ("cue,us\nCS-,1\nCS−,0", {}, "CS-+ CS--"),
         ("cs,us,scr\n1,1,0.5\n0,0,0.2", {"cues": "cs=0,1"}, "1+ 0-"),
         ("cs,us,scr\n1,1,0.5\n0,0,0.2", {"cues": "cs"}, "cs+ rest"),
+        ("cue,us\nCS+,1\nCS-,0\nAB,0", {"compounds": "letters"}, "CS++ CS-- AB-"),
+        ("cue,us\nCS+ face,1\nCS+,0", {"compounds": "words"}, "CS+ & face+ CS+-"),
+        ("cue,us\n\"['a', 'b']\",1\n['b'],0", {"compounds": "words"}, "AB+ B-"),
+        ("cue,us\nA+,1\nA-,0", {"compounds": "names"}, "A++ A--"),
+        ("cue,us\nface1,0\nface12,1", {}, "face1- face12+"),
+        ("cue1,cue2,us\nA,B,1\nB,C,0", {}, "AB+ BC-"),
+        ("trial,cue,us\n1,A,1\n1,B,0\n2,B,0\n2,A,0", {}, "A+ B- B- A-"),
+        ("trial,got\n1,1\n2,0\n3,1.0", {"outcome": "got=1"}, "A+ A- A+"),
+        ("#,cue,us,id\n1,A,1,x\n2,B,0,x", {}, "A+ B-"),
         ("id,us\n1,1\n1.0,0", {}, "A+ A-"),
         ("cue,us\nY,Y\nN,N", {}, "Y+ N-"),
         ("tone,light,us\nY,N,1\nY,Y,0", {"cues": "tone,light"}, "tone+ tone+light-"),
@@ -134,6 +143,31 @@ def test_several_columns_can_name_a_participant():
         ("mouse,got\na,1\na,0", {"cues": "none"}, "--participant COL or none, and --outcome COL"),
         (LOG, {"compounds": "both"}, "compounds is letters, words or names"),
         ("cs,us,scr\n1,1,0.5\n0,0,0.2", {}, "say --cues cs=0,1. If it is none, say --cues cs."),
+        *(
+            (
+                f"tone,light,us\n{on},{off},1\n{off},{on},0",
+                {"cues": "tone,light"},
+                "name cues, or say",
+            )
+            for on, off in (("T", "F"), ("x", ""), ("present", "absent"), (1, 2), (0.5, 0))
+        ),
+        ("cue1,cue2,us\n0,1,1\n1,0,0\n-99,1,0", {}, "the cells of cue1 name cues, or say"),
+        ("cue,us\nA+,1\nA-,0", {}, "--cues 'cue=A*"),
+        ("cue,us\ntone_shock,1\ntone,0", {}, "--cues 'cue=tone*"),
+        ("cue,us\ntone_shock,1\ntone_noshock,0", {}, "--cues 'cue=tone*"),
+        ('cue,us\n"tone, light",1\n"bell, light",0', {}, "--compounds words"),
+        (
+            "trial,us\n1,1\n1,1\n2,0\n2,0",
+            {},
+            ":3:1: this trial's number is out of order, or is rep",
+        ),
+        ("trial,us\n3,1\n2,1\n1,0\n3,0\n2,1", {}, ":3:1: this trial's number is out of order"),
+        ("loop.thisN,us\n1,1\n0,1\n2,0", {}, ":3:1: this trial's number is out of order"),
+        ("rat,group,cue,us\n1,paired,A,1\n1,unpaired,A,0", {}, ":3:1: 1 comes again here"),
+        (LOG.replace("a,CS", "# 1,CS"), {}, ":4:1: this line starts with #"),
+        ("us,choice\n1,a\n0,none\n1,none\n1,late", {"response": "choice=a"}, "--missing=late"),
+        ("cue,us\nA,1\nA,0\nA,", {"outcome": "us=*"}, 'matches "0", which says that nothing'),
+        ("cue,us\nA,2\nA,-99", {"amounts": "F", "missing": -99}, "an outcome cannot be missing"),
         (LOG, {"where": "cue"}, "where is COL=PATTERN"),
         (LOG, {"where": ["cue=CS+", "cue=CS-"]}, "no line meets every --where"),
         (LOG, {"outcome": "cue=cs+"}, "nothing in cue matches"),
@@ -200,13 +234,21 @@ def responses(cells, **options):
         ([1, 5, 9], {}, [1, 5, 9]),
         ([-1, 1], {"missing": "none"}, [-1, 1]),
         ([1, 7, -99.0, 999], {"missing": [-99, 999]}, [1, 7, np.nan, np.nan]),
+        ([1, 7, -5], {"missing": range(-6, 0)}, [1, 7, np.nan]),
+        ([1, 7, -5], {"missing": np.array([-5, -6])}, [1, 7, np.nan]),
+        ([300, 410, 5230], {}, [300, 410, 5230]),
+        ([-0.3, 0.2, 1.5], {}, [-0.3, 0.2, 1.5]),
         ([1, 7, 0], {"missing": 0}, [1, 7, np.nan]),
         (["1", "7", "−9.0", "Late"], {"missing": "-9,late"}, [1, 7, np.nan, np.nan]),
         (["0,5", "1,250"], {}, [0.5, 1.25]),
         (["Y", "n", "NA"], {}, [1, 0, np.nan]),
         ([True, False, None], {}, [1, 0, np.nan]),
         (["yes", "no"], {"response": "response=no"}, [0, 1]),
-        (["left", "Right", "None"], {"response": "response=left"}, [1, 0, np.nan]),
+        (
+            ["left", "Right", "None"],
+            {"response": "response=left", "missing": "None"},
+            [1, 0, np.nan],
+        ),
         (["space", "None"], {"response": "response=space"}, [1, 0]),
         ([37, 39], {"response": "response=37"}, [1, 0]),
     ],
@@ -221,6 +263,13 @@ def test_responses(cells, options, expected):
         ([0, 100, -1], "-1"),
         ([0, 1, 9], "9"),
         ([1, 7, 99], "99"),
+        ([0, 1, -2], "-2"),
+        ([0, *[1, 2] * 10], "0"),
+        ([1, 6, 255], "255"),
+        ([13, 74, 1000], "1000"),
+        ([13, 74, -2147483648], "-2147483648"),
+        ([13.5, 74, -1, -2], "-2,-1"),
+        ([1, 6, 53, 99], "53,99"),
         ([0.1, 2.5, -999.9], "-999.9"),
         ([-3, 3, -99], "-99"),
         ([0, 100, -98, -99, 999], "-99,-98,999"),
@@ -422,3 +471,23 @@ def test_a_logs_outcomes_can_be_sizes(write):
 def test_a_mistake_in_a_logs_sizes(options, said):
     with pytest.raises(condbench.InputError, match=said):
         condbench.parse("cue,reward\nA,2\nA,big", **options)
+
+
+def test_codes_that_differ_only_in_letter_case_are_two_participants():
+    assert list(condbench.parse("id,us\naB3x,1\nAb3X,0").groups) == ["aB3x", "Ab3X"]
+
+
+def test_series_with_different_indices_are_not_paired_by_position():
+    columns = {"us": pd.Series([1, 0], [0, 1]), "rating": pd.Series([5, 7], [1, 0])}
+    with pytest.raises(condbench.InputError, match="different indices"):
+        condbench.from_trials(columns)
+
+
+def test_no_file_of_several_is_dropped_or_has_its_participants_merged(cli):
+    frame = pd.read_csv(LOGS / "clean.csv")
+    frame.assign(phase=1).to_csv("a.csv", index=False)
+    frame.assign(phase=2).to_csv("b.csv", index=False)
+    assert "b.csv:1:1: no line meets" in cli("fit", "a.csv", "b.csv", "--where", "phase=1").err
+    for name in ("a.csv", "b.csv"):
+        frame.rename(columns={"participant": "worker"}).to_csv(name, index=False)
+    assert "worker could name the participant" in cli("fit", "a.csv", "b.csv").err
