@@ -1,4 +1,5 @@
 import contextvars
+import gc
 from typing import NamedTuple
 
 import pytest
@@ -13,6 +14,12 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--every-column", action="store_true", help="leave no column of a table out")
+
+
+def pytest_collection_finish():
+    """What the tests import lives for good, and collecting garbage among it would slow them."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)
