@@ -4,6 +4,7 @@ A column is taken by its name only if no other could be meant. Otherwise the cal
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
@@ -58,6 +59,27 @@ class Roles(NamedTuple):
     cues: Role
     outcome: Role
     response: Role
+
+
+# Cells
+
+
+def key_of(name: str) -> str:
+    """What is left of a name once the ways of typing it are taken away."""
+    plain = re.sub(r"[\0\u200b\ufeff]|^\*\*|\*\*$", "", unicodedata.normalize("NFKC", name))
+    plain = re.sub(r"^(\d+)[.,]0$", r"\1", plain)  # a whole number, once it has been a float
+    return fold(re.sub("[−–]", "-", plain)).rstrip(".")
+
+
+def truth_in(cell: str) -> bool | None:
+    return {"y": True, "n": False}.get(cell.casefold(), truth_of(cell))
+
+
+def filled_cells(cells: Collection[str]) -> set[str]:
+    """The different cells that hold something. Beside a + cell, so does a dash."""
+    different = set(cells)
+    empty = {word for word in EMPTY if key_of(word) != "-"} if "+" in different else EMPTY
+    return {cell for cell in different if cell.casefold() not in empty}
 
 
 # Patterns

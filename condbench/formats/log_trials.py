@@ -1,0 +1,272 @@
+"""Reads what came on each trial of a log: its cues and its outcome."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from itertools import permutations, product, takewhile
+from operator import eq, or_
+from shlex import quote
+
+from condbench.design import limits
+from condbench.design.channels import spelled
+from condbench.design.errors import InputError, Place
+from condbench.design.settings import NUMBER
+from condbench.design.table import Outcome
+from condbench.design.text import fold, harmless, listed, quoted
+from condbench.formats.log_columns import (
+    Role,
+    Roles,
+    as_float,
+    cells_of,
+    filled_cells,
+    key_of,
+    matching_any,
+    split_patterns,
+    truth_in,
+    usual_roles,
+)
+from condbench.formats.sheet import Sheet
+from condbench.reader.amounts import size_of
+from condbench.reader.lines import truth_of
+
+_LONE_CUE = "A"
+_JOINT = re.compile(r"(?<=\S)(?:\+|\s+\+\s*|\s*&\s*)(?=\w)")  # but not the sign that ends CS+
+_SAMPLE = 200  # different cells, among which compounds are looked for
+
+Result = tuple[Outcome, float]  # of a trial: its outcome, and the size of any F
+
+
+# Cues
+
+
+class Cues:
+    """The channels, and the set of them in each row."""
+
+    def __init__(self, sheet: Sheet, role: Role, compounds: str | None) -> None:
+        if compounds is not None and compounds not in _SPLITS:
+            ways = listed([*_SPLITS], word="or")
+            raise InputError(f"compounds is {ways}, not {quoted(str(compounds))}")
+        self._sheet, self._compounds = sheet, compounds
+        self._spellings: dict[str, tuple[str, int]] = {}  # with each one's bit, by its key
+        self.warnings: list[str] = []
+        self.by_row = [0 if role.columns else self._set_of([_LONE_CUE])] * len(sheet.rows)
+        for at in role.columns:
+            own = self._of_column(at) if role.value is None else self._of_patterns(at, role.value)
+            self.by_row = [*map(or_, self.by_row, own)]
+        if not any(self.by_row):
+            mend = "Choose another column with --cues COL, or say --cues none."
+            raise InputError("no trial has a cue", sheet.place(), mend)
+
+    @property
+    def channels(self) -> tuple[str, ...]:
+        return tuple(name for name, _ in self._spellings.values())
+
+    def _set_of(self, names: Sequence[str]) -> int:
+        spellings = self._spellings
+        for name in names:
+            spellings.setdefault(key_of(name), (spelled(harmless(name)), 1 << len(spellings)))
+        limits.CHANNELS.check(len(spellings), Place(self._sheet.file))
+        return sum({spellings[key_of(name)][1] for name in names})
+
+    def _of_column(self, at: int) -> list[int]:
+        """Its cells name cues, or say whether the cue that heads it came."""
+        sheet, heading = self._sheet, self._sheet.header[at]
+        cells = filled_cells(sheet.column(at))
+        truth = truth_of if "cues" in usual_roles([heading]) else truth_in  # Y may be a cue
+        if cells and all(truth(cell) is not None for cell in cells):
+            bit = self._set_of([heading])
+            return sheet.read_column(at, lambda cell: bit if truth(cell) else 0)
+        if not any(map(str.isdecimal, cells - {"0"})):
+            cells.discard("0")  # among names, it means none
+        if not self._compounds:
+            _refuse_possible_compounds(sheet, at, sorted(cells)[:_SAMPLE])
+        split, has_capitals = _SPLITS[self._compounds or "names"], any(map(str.isupper, cells))
+
+        def read(cell: str) -> int:
+            if cell not in cells:
+                return 0
+            is_word = has_capitals and len(cell) > 3 and cell.isalpha() and not cell.isupper()
+            if split is _letters and (is_word or not split(cell)):
+                mend = "Write it as letters, or name the cues with --cues COL=PATTERN,PATTERN."
+                raise ValueError(f"{quoted(cell)} cannot be split into letters", mend)
+            return self._set_of(split(cell))
+
+        return sheet.read_column(at, read)
+
+    def _of_patterns(self, at: int, patterns: str) -> list[int]:
+        """Each pattern is a cue, which is named by the pattern's own text."""
+        sheet, sets = self._sheet, Counter[str]()
+        written = split_patterns(sheet, at, patterns)
+        names = [" ".join(each.split("*")).strip(" _./") or sheet.header[at] for each in written]
+        if len({*map(key_of, names)}) < len(names):
+            raise InputError(f"two of the patterns in {quoted(patterns)} would name the same cue")
+        for name, cells in zip(names, matching_any(sheet, at, patterns), strict=True):
+            sets.update(dict.fromkeys(cells, self._set_of([name])))
+        if others := sorted(filled_cells(sheet.column(at)) - sets.keys()):
+            cells_left = listed([*map(quoted, others)], 4)
+            self.warnings.append(harmless(f"no pattern matches {cells_left}, which gives no cue"))
+        return sheet.read_column(at, sets.__getitem__)
+
+
+def _letters(cell: str) -> list[str]:
+    """The cues of a cell such as AB, AB+ or A+B. There are none if it is not of that form."""
+    if re.fullmatch(r"(?i)CS\d*[-+−–]\d*", cell):
+        return [cell]
+    letters = [*"".join(_words(cell)).upper().rstrip("+-−–")]
+    return letters if "".join(letters).isalpha() and len(set(letters)) == len(letters) else []
+
+
+def _words(cell: str) -> list[str]:
+    if cell[0] + cell[-1] in ("[]", "()"):  # a list, as Python or JSON writes one
+        return re.findall(r"[^\s,'\"]+", cell[1:-1])
+    return re.findall(r"[^\s,;|/&]+", _JOINT.sub(" ", cell)) or [cell]
+
+
+_SPLITS: dict[str, Callable[[str], list[str]]] = {
+    "letters": _letters,
+    "words": _words,
+    "names": lambda cell: [cell],
+}
+
+
+def _refuse_possible_compounds(sheet: Sheet, at: int, cells: list[str]) -> None:
+    has_words = any(
+        _JOINT.search(cell) or re.search("[,;|]", cell) or set(_words(cell)) & (set(cells) - {cell})
+        for cell in cells
+    )
+    sets = {frozenset(_letters(cell)) for cell in cells if cell.isupper() or len(cell) < 4}
+    has_letters = any(a & b and (a < b or len(a) == len(b) == 2) for a, b in permutations(sets, 2))
+    if has_words or has_letters:
+        how = "words for a cue a word" if has_words else "letters for a cue a letter"
+        cause = f"in {sheet.header[at]}, {listed(cells, 4)} could be compounds or names"
+        raise InputError(cause, sheet.place(), f"Say --compounds {how}, or --compounds names.")
+
+
+def refuse_marks_as_names(sheet: Sheet, columns: Sequence[int]) -> None:
+    """Columns such as tone and light, of T and F or 1 and 2, would share two meaningless cues."""
+    seen: set[str] = set()
+    for at in columns if len(columns) > 1 else ():
+        cells = {*map(key_of, filled_cells(sheet.column(at)))}
+        if all(truth_in(cell) is not None for cell in cells):
+            continue
+        is_a_slot = "cues" in usual_roles([sheet.header[at]])  # as cue1 is, for any cue
+        are_shared = (cells - {"0"}) & seen and (not is_a_slot or len(cells | seen) < 3)
+        if are_shared or {"0", "1"} <= cells or {"absent", "off"} & cells:
+            cause = f"do the cells of {sheet.header[at]} name cues, or say whether one came?"
+            mend = "For a cue that came or not, write 1 or 0. If they are names, and a name is the"
+            mend += f" same cue in any column, say --compounds names.\n{cells_of(sheet, at)}"
+            raise InputError(cause, sheet.place(), mend)
+        seen |= cells - {"0"}
+
+
+# Outcomes
+
+
+def has_sizes(sheet: Sheet, outcome: Role, amounts: Sequence[str]) -> bool:
+    heading = sheet.header[outcome.columns[0]]
+    for name in amounts:
+        if fold(name) not in ("f", fold(heading)):
+            cause = f"in a trial log only the outcome has amounts, and not {name}"
+            raise InputError(cause, mend=f"amounts=F reads {heading} as sizes.")
+    if amounts and outcome.value is not None:
+        raise InputError("the outcome is read by a pattern or as sizes, and not in both ways")
+    return bool(amounts)
+
+
+def read_sizes(sheet: Sheet, role: Role, codes: Collection[float | str]) -> list[Result]:
+    def read(cell: str) -> Result:
+        if cell == "?":
+            return Outcome.PROBE, 1.0
+        if as_float(cell) and as_float(cell) in codes:
+            raise ValueError(
+                "an outcome cannot be missing", "Write ? for a trial that teaches nothing."
+            )
+        try:
+            size = size_of(cell)
+        except ValueError as error:
+            raise ValueError(str(error), "Write 0 where nothing came, or ? for a test.") from None
+        return (Outcome.F, size) if size else (Outcome.NOTHING, 1.0)
+
+    return sheet.read_column(role.columns[0], read)
+
+
+def read_outcomes(sheet: Sheet, roles: Roles) -> list[Result]:
+    (at,), patterns, _ = roles.outcome
+    if patterns is None:
+        truths = {cell: truth_in(cell) for cell in set(sheet.column(at))}
+        if "+" in truths:
+            truths |= {cell: cell == "+" for cell in truths if key_of(cell) in ("+", "-")}
+    else:
+        matched = set().union(*matching_any(sheet, at, patterns))
+        truths = {cell: cell in matched for cell in set(sheet.column(at))}
+        if all(truths.values()):
+            cause = f"{quoted(patterns)} matches every cell of {sheet.header[at]}"
+            mend = f"{cells_of(sheet, at)}\nGive a pattern that only the reinforced trials match."
+            raise InputError(cause, sheet.place(), mend)
+        if "*" in patterns and (nothing := sorted(c for c in matched if truth_of(c) is False)):
+            cause = f"{quoted(patterns)} matches {quoted(nothing[0])}, which says that nothing came"
+            raise InputError(
+                cause, sheet.place(), f"List the reinforced cells. {cells_of(sheet, at)}"
+            )
+        if at in roles.cues.columns and roles.cues.value is None:
+            _refuse_outcome_in_cue(sheet, at, patterns, matched)
+
+    def read(cell: str) -> Result:
+        if cell == "?":
+            return Outcome.PROBE, 1.0
+        if (truth := truths[cell]) is None:
+            cause = f"{quoted(cell)} is no outcome" if cell else "this line has no outcome"
+            pattern = quote(f"{sheet.header[at]}=PATTERN")
+            mend = (
+                "An outcome is 0 or 1, true or false, yes or no, or ? for a test.\n"
+                f"Say which cells are reinforced with --outcome {pattern}; * is any text.\n"
+                "If this line is no trial, keep only those that are with --where COL=PATTERN."
+            )
+            if re.fullmatch(NUMBER, cell):
+                mend = f"If these numbers are the outcomes' sizes, say --set amounts=F.\n{mend}"
+            raise ValueError(cause, mend)
+        return Outcome(truth), 1.0
+
+    return sheet.read_column(at, read)
+
+
+def _refuse_outcome_in_cue(sheet: Sheet, at: int, patterns: str, reinforced: set[str]) -> None:
+    """Labels such as tone and tone_shock would be two cues, where one was probably meant."""
+    outcome = "|".join(map(re.escape, filter(None, re.split("[*,]", patterns))))
+    plain = sorted(filled_cells(sheet.column(at)) - reinforced)[:_SAMPLE]
+    for label in sorted(reinforced)[:_SAMPLE]:
+        stem = re.sub(outcome, "", label).strip(" _-./")
+        for other in plain:
+            if key_of(other) in key_of(label) or (stem and key_of(stem) in key_of(other)):
+                raise _one_cue_or_two(sheet, at, other, label)
+
+
+def refuse_labels_of_outcomes(sheet: Sheet, at: int, outcomes: Sequence[Result]) -> None:
+    """So would A+ and A-, or tone_shock and tone, where only the first is ever reinforced."""
+    met = {*zip(sheet.column(at), (outcome for outcome, _ in outcomes), strict=True)}
+    with_f, without = ({c for c, o in met if o == each} for each in (Outcome.F, Outcome.NOTHING))
+    for label, other in product(
+        sorted(with_f - without)[:_SAMPLE], sorted(without - with_f)[:_SAMPLE]
+    ):
+        stem = _shared_start(key_of(label), key_of(other))
+        end, other_end = key_of(label).removeprefix(stem), key_of(other).removeprefix(stem)
+        are_signs = (end, other_end) == ("+", "-") and stem != "cs"
+        says_so = end[:1] and not end[0].isdigit() and other_end in ("", f"no{end}", f"no_{end}")
+        if stem and (are_signs or says_so):
+            raise _one_cue_or_two(
+                sheet, at, other, label, "If they are two, say --compounds names."
+            )
+
+
+def _shared_start(first: str, second: str) -> str:
+    return first[: sum(takewhile(bool, map(eq, first, second)))]
+
+
+def _one_cue_or_two(
+    sheet: Sheet, at: int, plain: str, reinforced: str, more: str = ""
+) -> InputError:
+    cue = _shared_start(plain, reinforced).rstrip(" _") or f"*{plain}"
+    example = quote(f"{sheet.header[at]}={cue}*,…")
+    cause = f"{quoted(plain)} and {quoted(reinforced)} could be one cue or two"
+    mend = f"Give a pattern for each cue, as in --cues {example}\n{cells_of(sheet, at)} {more}"
+    return InputError(cause, sheet.place(), mend)
