@@ -156,6 +156,7 @@ def _show(parser: Parser) -> None:
 
 def _run(parser: Parser) -> None:
     parser.add("table", "TABLE", _ANY_TABLE)
+    parser.add_group()
     parser.add_column(default=None)
     parser.add_choice("--format", "table", "steps", "csv", "json")
     parser.add_common()

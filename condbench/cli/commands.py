@@ -35,7 +35,7 @@ from condbench.formats.opening import (
 )
 from condbench.machines import MACHINES, OWNERS
 from condbench.panels.glyphs import ascii_only
-from condbench.reader.names import NotInTableError
+from condbench.reader.names import NotInTableError, find_group
 from condbench.reader.settings import WrittenSetting, with_settings
 from condbench.results.claims import Check, verdicts
 
@@ -115,6 +115,9 @@ def show(args: Namespace) -> None:
 def run(args: Namespace) -> None:
     table = _table_to_run(args.table, _options(args))
     runs = run_groups(table, trace=args.format in ("csv", "json"))
+    if args.group:
+        name = find_group(table, args.group, None)
+        runs = {name: runs[name]}
     if args.format == "table":
         from condbench.cli.reports import design_report
         from condbench.panels.summary import summary

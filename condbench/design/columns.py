@@ -150,8 +150,7 @@ def lay_out(table: Table, name: str) -> Columns:
         written = Channels(group.channels, table.channels)
         trials = tuple(tuple(_moved(e, written, channels) for e in trial) for trial in trials)
 
-    has_chance = any(event.chance < 1 for trial in trials for event in trial)
-    count = settings.value(General.orders) if group.shuffles or has_chance else 1
+    count = settings.value(General.orders) if group.is_random else 1
     limits.TRACE.check(count * length(table, group), group.place)
     seed = settings.value(General.seed)
     orders = planned = trial_orders = _shuffled(group, count, seed)
@@ -168,7 +167,7 @@ def lay_out(table: Table, name: str) -> Columns:
         if group.responses is not None:  # each is given as its trial begins
             responses = np.full(stops[-1], np.nan)
             responses[np.r_[0, stops[:-1]]] = group.responses
-    if has_chance:
+    if group.has_chance:
         events, orders = _drawn(events, orders, _fails(trials, trial_orders, seed))
     taught = channels.set_of(context_of(table, without_probes(group)))
     return Columns(

@@ -71,6 +71,15 @@ class Group(NamedTuple):
     reinforcer: str = ""  # the one that it learns about, in a table that has several
 
     @property
+    def is_random(self) -> bool:
+        """Whether its orders can differ, by a shuffle or a chance."""
+        return bool(self.shuffles) or self.has_chance
+
+    @property
+    def has_chance(self) -> bool:
+        return any(event.chance < 1 for trial in self.trials for event in trial)
+
+    @property
     def written_name(self) -> str:
         """G, for a group called G for food. Any other group's name is its own."""
         return self.name.removesuffix(f" for {self.reinforcer}") if self.reinforcer else self.name

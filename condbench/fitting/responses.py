@@ -180,13 +180,21 @@ class ObservedFigures(Responses):
         }
 
 
+def _of_one_shuffle(table: Table) -> list[str]:
+    """A warning, if the fit would rest on the luck of a single order."""
+    for name in {line.group for line in table.observed}:
+        if table.groups[name].is_random and table.settings[name].value(General.orders) == 1:
+            return ["this fit rests on one order of the trials; to average many, set orders=50"]
+    return []
+
+
 def responses_of(table: Table, names: Sequence[str] = ()) -> Responses:
     """A table's figures; or those of a log's participants, by default all, who have enough."""
     if table.observed:
         figures = figures_of(table)
         if len(np.unique(figures[np.isfinite(figures)])) < 2:
             raise InputError("there is nothing to fit: the figures do not vary", Place(table.file))
-        return ObservedFigures(table, [table.name], [figures])
+        return ObservedFigures(table, [table.name], [figures], warnings=_of_one_shuffle(table))
     every = {name: y for name, group in table.groups.items() if (y := group.responses) is not None}
     if not every:
         mend = (

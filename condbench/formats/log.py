@@ -5,7 +5,9 @@ Where a cell could be read in two ways, the error names the option that says whi
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import pairwise
+from operator import or_
 from pathlib import PurePath
 from shlex import quote
 
@@ -15,7 +17,7 @@ from condbench.design import limits
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import Array, General
 from condbench.design.table import Event, Group, ResolvedSetting, Source, Table
-from condbench.design.text import fold, harmless, listed
+from condbench.design.text import fold, harmless, listed, quoted
 from condbench.formats.log_columns import (
     LogOptions,
     Role,
@@ -88,7 +90,11 @@ def read_log(sheet: Sheet, options: LogOptions, amounts: Sequence[str] = ()) -> 
         (entry,) if roles.outcome.value is None else (),
         reinforcer=reinforcer,
         amounts=tuple(amounts),
-        warnings=(*cues.warnings, *_participants_in_several_files(sheet, participants)),
+        warnings=(
+            *cues.warnings,
+            *_idle_cues(cues, outcomes, responses),
+            *_participants_in_several_files(sheet, participants),
+        ),
     )
 
 
@@ -124,6 +130,19 @@ def _description(sheet: Sheet, roles: Roles, channels: Sequence[str]) -> str:
         said[name] += "" if role.value is None else f" ({harmless(role.value)} is 1)"
     columns = "; ".join(f"{name}: {text}" for name, text in said.items())
     return f"{sheet.files[0].title} A trial log, with columns for {columns}.".strip()
+
+
+def _idle_cues(cues: Cues, outcomes: Sequence[Result], responses: Array | None) -> Iterator[str]:
+    """A warning of cues that meet no F and no response, as instructions and fixations do."""
+    if responses is None:
+        return
+    rows = zip(cues.by_row, outcomes, np.isfinite(responses).tolist(), strict=True)
+    busy = reduce(or_, {own for own, (outcome, _), answered in rows if outcome or answered}, 0)
+    if idle := [quoted(name) for at, name in enumerate(cues.channels) if not busy >> at & 1]:
+        yield (
+            f"no response and no outcome ever comes with {listed(idle, 4)}; "
+            "if such lines are no trials, drop them with --where"
+        )
 
 
 # Participants

@@ -124,10 +124,14 @@ def _possible_codes(values: Array) -> list[float]:
 
 
 def _without_far_codes(ordered: list[float], sign: int) -> list[float]:
-    """Without the last few, of that sign, if they lie beyond the rest by more than its range."""
+    """Without the last few, of that sign, if they lie beyond the rest by more than its range.
+
+    The commonest codes, such as −99, need only stand well apart.
+    """
     for count in range(min(_MOST_CODES, len(ordered) - 2), 0, -1):
         near, far = ordered[:-count], ordered[-count:]
-        is_far = abs(far[0] - near[-1]) > abs(near[-1] - near[0])
+        share = 1 / 4 if re.fullmatch("-?99+", f"{far[0]:.10g}") and len(near) > 9 else 1
+        is_far = abs(far[0] - near[-1]) > share * abs(near[-1] - near[0])
         if is_far and sign * far[0] > 0 and max(near) > 0 and any(map(_is_like_a_code, far)):
             return near
     return ordered

@@ -217,11 +217,12 @@ def read_outcomes(sheet: Sheet, roles: Roles) -> list[Result]:
         if (truth := truths[cell]) is None:
             cause = f"{quoted(cell)} is no outcome" if cell else "this line has no outcome"
             pattern = quote(f"{sheet.header[at]}=PATTERN")
-            mend = (
-                "An outcome is 0 or 1, true or false, yes or no, or ? for a test.\n"
-                f"Say which cells are reinforced with --outcome {pattern}; * is any text.\n"
-                "If this line is no trial, keep only those that are with --where COL=PATTERN."
-            )
+            ways = [
+                f"Say which cells are reinforced with --outcome {pattern}; * is any text.",
+                "If this line is no trial, keep only those that are with --where COL=PATTERN.",
+            ]
+            mend = "An outcome is 0 or 1, true or false, yes or no, or ? for a test.\n"
+            mend += "\n".join(ways if cell else ways[::-1])
             if re.fullmatch(NUMBER, cell):
                 mend = f"If these numbers are the outcomes' sizes, say --set amounts=F.\n{mend}"
             raise ValueError(cause, mend)

@@ -307,3 +307,8 @@ def test_fit_shows_the_design_above_its_ranking_or_beside_its_csv(cli):
     assert table.out.index("tone: 240 trials") < table.out.index("BIC")
     assert "tone: 240 trials" in as_csv.err
     assert as_csv.out.startswith("machine,participant,")
+
+
+def test_run_can_keep_to_one_group(cli):
+    groups = json.loads(cli("run", "kamin", "--group", "control", "--format", "json").out)["groups"]
+    assert [group["name"] for group in groups] == ["Control group"]

@@ -128,3 +128,9 @@ async def test_the_bench_fits_all_the_groups_at_once(write):
         await bench.until("rescorla-wagner fits at alpha")
         settings = bench.dashboard.selection.table.settings.values()
         assert [each.entry("alpha").value for each in settings] == approx([alpha] * 2, rel=1e-3)
+
+
+def test_a_fit_to_one_shuffle_says_so(cli, write):
+    table = write("G | rand/8A+/8A-\nobserved A: 1, 3, 4, 6, 5, 7, 6, 7"), "--machine", "surprise"
+    assert "one order" in cli("fit", *table).err
+    assert "one order" not in cli("fit", *table, "--set", "orders=5").err

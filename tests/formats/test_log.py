@@ -272,12 +272,23 @@ def test_responses(cells, options, expected):
         ([1, 6, 53, 99], "53,99"),
         ([0.1, 2.5, -999.9], "-999.9"),
         ([-3, 3, -99], "-99"),
+        ([*range(-50, 51, 5), -99], "-99"),
+        ([*range(-8, 105, 2), -99], "-99"),
         ([0, 100, -98, -99, 999], "-99,-98,999"),
     ],
 )
 def test_what_could_be_a_code_for_no_response_is_asked_about(cells, codes):
     with pytest.raises(condbench.InputError, match=f"say --missing={codes}\\. "):
         responses(cells)
+
+
+def test_99_on_a_scale_that_reaches_it_is_a_response():
+    assert responses([*range(-90, 91, 10), -99, 99])[-2:].tolist() == [-99, 99]
+
+
+def test_cues_that_meet_no_response_and_no_outcome_are_pointed_out():
+    (warning,) = condbench.parse("cue,us,rating\nwelcome,0,\ntone,1,\nlight,0,5").warnings
+    assert 'with "welcome";' in warning
 
 
 def test_a_data_frames_named_index_is_a_column(write):
