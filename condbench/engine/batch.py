@@ -21,7 +21,7 @@ from condbench.machines import is_built_in
 from condbench.machines.column import Learners, Sets
 from condbench.machines.machine import Machine, State
 
-_LONG = 4_000  # columns, past which a group is quicker alone
+_SHORT, _LONG = 600, 4_000  # columns; a group longer than that is quicker alone
 _FEW_LEARNERS, _FEW_CHANNELS = 64, 5
 
 
@@ -193,7 +193,8 @@ def _likeness(machine_class: type[Machine], lattice: Lattice) -> Hashable:
         width = max(len(columns.channels.own), _FEW_CHANNELS)
     changes = _changes(machine_class, lattice, lattice.settings)
     contexts = columns.context, columns.taught_context
-    length = len(columns) > 600  # a shorter group would rest for long
+    # A group rests until the longest of its batch ends, which costs more in a sweep.
+    length = len(columns).bit_length() if lattice.sweep_size else len(columns) > _SHORT
     return width, length, contexts, lattice.span, changes, lattice.sweep_size, *fixed
 
 

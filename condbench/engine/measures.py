@@ -1,4 +1,4 @@
-"""The figures that can be read from a run, and how each is read from a state."""
+"""The figures that can be read from a run, how each is read, and how it is averaged."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -8,6 +8,7 @@ import numpy as np
 from condbench.design.channels import base_of
 from condbench.design.settings import Array
 from condbench.engine.encoder import Encoder
+from condbench.engine.scan import quietly
 from condbench.machines.machine import Machine, State, Terms
 
 TERMS = ("v", "delta")  # of a column
@@ -74,3 +75,30 @@ def _answers(name: str, sets: tuple[int, ...], encoder: Encoder, batch_axes: int
         return np.concatenate([answer(widened, *each) for each in zip(*probes, strict=True)])
 
     return read
+
+
+# Over the orders, which are on the last axis
+
+
+def _totals(figures: Array) -> tuple[Array, Array]:
+    """The sum and the count of the figures that are defined."""
+    total, count = figures.sum(axis=-1), np.full(figures.shape[:-1], figures.shape[-1])
+    if (gaps := np.isnan(total)).any():
+        total[gaps] = np.nansum(figures[gaps], axis=-1)
+        count[gaps] -= np.isnan(figures[gaps]).sum(axis=-1)
+    return total, count
+
+
+@quietly
+def mean_of(figures: Array) -> Array:
+    """The mean of the figures that are defined."""
+    return figures[..., 0] if figures.shape[-1] == 1 else np.divide(*_totals(figures))
+
+
+@quietly
+def deviation_of(figures: Array) -> Array:
+    """The sample standard deviation to go with the mean; 0 for one order."""
+    mean = mean_of(figures)
+    squares, count = _totals((figures - mean[..., np.newaxis]) ** 2)
+    deviation = np.sqrt(squares / (count - 1)) if figures.shape[-1] > 1 else 0.0
+    return np.where(np.isfinite(mean), deviation, np.nan)

@@ -32,7 +32,7 @@ class Timeline:
     def __init__(self, batch: Batch, room: int = KEPT) -> None:
         """`room` is how many numbers it may keep."""
         self.batch, self.narrowing, self._room = batch, Narrowing(batch), room
-        self._checkpoints: list[State] = []  # at the first few of the cuts
+        self._checkpoints: list[State] = []  # at the first few of the cuts after 0
         self._shot: set[int] = set()  # the stretches of one setting that shooting has been tried on
 
     @quietly
@@ -117,23 +117,23 @@ class Timeline:
 
     def _checkpoint(self, cut: int) -> State:
         found, edges = self._checkpoints, self.batch.edges
-        if not found:
-            found.append(self.batch.blank())
-        while len(found) <= cut:
-            start, stop = self._cuts[len(found) - 1 : len(found) + 1]
+        while len(found) < cut:
+            state, cuts = self._checkpoint(len(found)), self._cuts
+            start, stop = cuts[len(found)], cuts[len(found) + 1]
             if self._is_long and (edge := edges[bisect_right(edges, start)]) not in self._shot:
-                found += shoot(self.batch, found[-1], start, edge, self._spacing)
+                found += shoot(self.batch, state, start, edge, self._spacing)
                 self._shot.add(edge)
             else:
-                found.append(self._after(found[-1], start, stop))
-        return found[cut]
+                found.append(self._after(state, start, stop))
+        return found[cut - 1] if cut else self.batch.blank()
 
     def _keep(self, done: int, state: State) -> None:
         """As the next checkpoint, if it is that, and otherwise as the start of the trail."""
-        if self._cuts[len(self._checkpoints) :][:1] == [done]:
+        self._trail.clear()
+        following = len(self._checkpoints) + 1
+        if self._cuts[following : following + 1] == [done]:
             self._checkpoints.append(state)
         else:
-            self._trail.clear()
             self._trail.append((done, state))
 
     # Stepping

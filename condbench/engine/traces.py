@@ -1,7 +1,8 @@
 """All that one group goes through under one machine: the engine's face to the later layers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
+from itertools import accumulate, pairwise
 from math import prod
 from types import MappingProxyType
 from typing import Any
@@ -17,29 +18,29 @@ from condbench.engine import divergence, progress
 from condbench.engine.batch import Batch, alike
 from condbench.engine.frame import Frame, Unit
 from condbench.engine.lattice import lattice_of
-from condbench.engine.measures import ANSWERS, TERMS, Measure
-from condbench.engine.scan import quietly
+from condbench.engine.measures import ANSWERS, TERMS, Measure, deviation_of, mean_of
 from condbench.engine.timeline import Timeline
 from condbench.machines import machine_of
 from condbench.machines.column import Learners, learner_name
 from condbench.machines.counts import Counts
 from condbench.machines.machine import Machine, reaches
 
-Means = dict[tuple[Measure, ...], Array]  # each is rows × columns × groups × values
+Average = Callable[[Array], Array]  # over the orders
+Kept = dict[Hashable, Array]  # each is rows × columns × groups × values
 
 
 class Traces:
     """A trace has an entry for each column. In a sweep every array gains a leading axis.
 
     Nothing is worked out until it is asked for. The groups of a batch share its timelines, of
-    which there is one for each part of its orders, and the means that have been recorded.
+    which there is one for each part of its orders, and the averages that have been recorded.
     """
 
     def __init__(
-        self, table: Table, name: str, timelines: Sequence[Timeline], place: int, means: Means
+        self, table: Table, name: str, timelines: Sequence[Timeline], place: int, kept: Kept
     ) -> None:
         self._batch, self._unchecked = timelines[0].batch, timelines
-        self._place, self._means = place, means
+        self._place, self._kept = place, kept
         self.table, self.name, self.machine = table, name, self._batch.machine_class
         self.lattice = self._batch.lattices[place]
         self.settings, self.columns = self.lattice.settings, self.lattice.columns
@@ -78,26 +79,28 @@ class Traces:
 
     # Traces
 
-    def trace(self, name: str, unit: int = 0) -> Array:
+    def trace(self, name: str, unit: int = 0, average: Average = mean_of) -> Array:
         """A trace's mean over the orders. One pass records it for a page of learners."""
         if name in ("v", "w") and len(self._pages) == 1:
             row = 0 if name == "v" else 1 + self._index(name, unit)
-            return self._own(self._mean(Measure("v"), Measure("w", self._pages[0]))[row])
+            return self._own(
+                self._recorded(average, Measure("v"), Measure("w", self._pages[0]))[row]
+            )
         if name in ANSWERS or not self.is_by_unit(name):
-            return self._own(self._mean(self._measure(name, [unit]))[0])
+            return self._own(self._recorded(average, self._measure(name, [unit]))[0])
         page, row = divmod(self._index(name, unit), len(self._pages[0]))
-        trace = self._own(self._mean(Measure(name, self._pages[page]))[row])
+        trace = self._own(self._recorded(average, Measure(name, self._pages[page]))[row])
         return trace if len(self._pages) == 1 else trace.copy()  # so that the page can be let go
 
     def traces(self, name: str, units: Sequence[int]) -> list[Array]:
         """A trace of some units, in one pass however far apart they lie."""
         if not units or (len(self._pages) == 1 and name not in ANSWERS):
             return [self.trace(name, unit) for unit in units]
-        return [*map(self._own, self._mean(self._measure(name, units)))]
+        return [*map(self._own, self._recorded(mean_of, self._measure(name, units)))]
 
     def summed(self, name: str, unit: int) -> Array:
         """A trace by learner, summed over those within a unit as p̂ is."""
-        return self._own(self._mean(Measure(name, sets=(unit,)))[0])
+        return self._own(self._recorded(mean_of, Measure(name, sets=(unit,)))[0])
 
     def each(self, name: str, unit: int = 0) -> Array:
         """A trace in every order, as orders × columns."""
@@ -105,7 +108,7 @@ class Traces:
 
     def spread(self, name: str, unit: int = 0) -> Array:
         """A trace's standard deviation across the orders."""
-        return self._presented(deviation_of(self._in_each_order(name, unit)))
+        return self.trace(name, unit, deviation_of)
 
     def v_by_trial(self, spread: bool = False) -> Array:
         """v along the first order: over the n-th trials of a kind, wherever they fall in each.
@@ -256,19 +259,20 @@ class Traces:
         """Columns × values × orders."""
         measure = self._measure(name, [unit])
         if self.columns.order_count == 1:
-            return self._mean(measure)[0, : len(self.columns), self._place, :, np.newaxis].copy()
-        parts = [each.record([measure])[0, :, 0] for each in progress.track(self._timelines)]
-        return np.concatenate(parts, axis=-1) if parts[1:] else parts[0]
+            return self._recorded(mean_of, measure)[
+                0, : len(self.columns), self._place, :, np.newaxis
+            ].copy()
+        return _in_every_order(self._timelines, [measure], 0, len(self.columns))[0, :, 0]
 
-    def _mean(self, *measures: Measure) -> Array:
-        means = self._means
-        if measures not in means:
-            mean = _recorded_mean(self._timelines, measures)
-            mean.flags.writeable = False
-            while means and sum(each.size for each in (mean, *means.values())) > KEPT:
-                del means[next(iter(means))]
-            means[measures] = mean
-        return means[measures]
+    def _recorded(self, average: Average, *measures: Measure) -> Array:
+        kept, key = self._kept, (average, *measures)
+        if key not in kept:
+            figures = _averaged(self._timelines, measures, average)
+            figures.flags.writeable = False
+            while kept and sum(each.size for each in (figures, *kept.values())) > KEPT:
+                del kept[next(iter(kept))]
+            kept[key] = figures
+        return kept[key]
 
     def _own(self, by_column: Array) -> Array:
         return self._presented(by_column[: len(self.columns), self._place])
@@ -287,9 +291,9 @@ def traces_of(machine: type[Machine], groups: Sequence[tuple[Table, str]]) -> li
     by_lattice = {lattice_of(*group): group for group in groups}
     found = {}
     for lattices in alike(machine, by_lattice):
-        timelines, means = _timelines_of(Batch.of(machine, lattices)), Means()
+        timelines, kept = _timelines_of(Batch.of(machine, lattices)), Kept()
         for place, lattice in enumerate(lattices):
-            found[lattice] = Traces(*by_lattice[lattice], timelines, place, means)
+            found[lattice] = Traces(*by_lattice[lattice], timelines, place, kept)
     return [found[lattice] for lattice in by_lattice]
 
 
@@ -332,44 +336,28 @@ def _checked(timelines: Sequence[Timeline]) -> Sequence[Timeline]:
     return timelines
 
 
-# Over the orders, which are on the last axis
-
-
-@quietly
-def _recorded_mean(timelines: Sequence[Timeline], measures: Sequence[Measure]) -> Array:
-    batch, rows = timelines[0].batch, sum(each.rows for each in measures)
+def _averaged(
+    timelines: Sequence[Timeline], measures: Sequence[Measure], average: Average
+) -> Array:
+    """Rows × columns × groups × values. Only a few columns of every order are held at once."""
+    batch, runs = timelines[0].batch, sum(prod(each.batch.runs) for each in timelines)
     if len(timelines) == batch.runs[-1] == 1:
-        return timelines[0].record(measures)[..., 0]
-    sums = np.zeros((rows, len(batch), *batch.runs[:2]))
-    counts, at_once = np.zeros(sums.shape, np.int32), AT_ONCE // (rows * prod(batch.runs) + 1) + 1
-    for timeline in progress.track(timelines):
-        for start in range(0, len(batch), at_once):
-            stop = min(start + at_once, len(batch))
-            total, count = _totals(timeline.record(measures, start, stop))
-            sums[:, start:stop] += total
-            counts[:, start:stop] += count
-    return sums / counts
+        return average(timelines[0].record(measures))
+    at_once = AT_ONCE // (sum(each.rows for each in measures) * runs + 1) + 1
+    pieces = pairwise([*range(0, len(batch), at_once), len(batch)])
+    averages = [average(_in_every_order(timelines, measures, *piece)) for piece in pieces]
+    return np.concatenate(averages, axis=1)
 
 
-def _totals(figures: Array) -> tuple[Array, Array]:
-    """The sum and the count of the figures that are defined."""
-    total, count = figures.sum(axis=-1), np.full(figures.shape[:-1], figures.shape[-1])
-    if (gaps := np.isnan(total)).any():
-        total[gaps] = np.nansum(figures[gaps], axis=-1)
-        count[gaps] -= np.isnan(figures[gaps]).sum(axis=-1)
-    return total, count
-
-
-@quietly
-def mean_of(figures: Array) -> Array:
-    """The mean of the figures that are defined."""
-    return figures[..., 0] if figures.shape[-1] == 1 else np.divide(*_totals(figures))
-
-
-@quietly
-def deviation_of(figures: Array) -> Array:
-    """The sample standard deviation to go with the mean; 0 for one order."""
-    mean = mean_of(figures)
-    squares, count = _totals((figures - mean[..., np.newaxis]) ** 2)
-    deviation = np.sqrt(squares / (count - 1)) if figures.shape[-1] > 1 else 0.0
-    return np.where(np.isfinite(mean), deviation, np.nan)
+def _in_every_order(
+    timelines: Sequence[Timeline], measures: Sequence[Measure], start: int, stop: int
+) -> Array:
+    """What the timelines record over some columns, with their orders put together again."""
+    if len(timelines) == 1:
+        return timelines[0].record(measures, start, stop)
+    edges = [0, *accumulate(each.batch.runs[-1] for each in timelines)]
+    rows, runs = sum(each.rows for each in measures), timelines[0].batch.runs
+    figures = np.empty((rows, stop - start, *runs[:2], edges[-1]))
+    for timeline, (first, last) in zip(timelines, pairwise(edges), strict=True):
+        figures[..., first:last] = timeline.record(measures, start, stop)
+    return figures

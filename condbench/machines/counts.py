@@ -105,7 +105,7 @@ class Counts(KeepsCounts):
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         v = self.predict(state, column)
-        f = column.f != 0  # whatever its size
+        f = 1.0 * (column.f != 0)  # whatever its size
         came = self.came(f, v)
         return self.counted(state, column.lit, came), {"v": v, "delta": f - v, "came": came}
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from condbench.design.settings import Array
 from condbench.design.table import Event, Outcome
-from condbench.engine.traces import Traces, mean_of
+from condbench.engine.measures import mean_of
+from condbench.engine.traces import Traces
 
 
 class Probe(NamedTuple):
