@@ -13,8 +13,7 @@ from condbench.design.table import Event, Outcome, Table, Trial
 from condbench.design.text import fold, harmless, listed, quoted
 from condbench.formats.experiment import Experiment
 from condbench.formats.sheet import Sheet
-from condbench.reader.amounts import event_for
-from condbench.reader.builder import GroupBuilder, count_of
+from condbench.reader.builder import GroupBuilder, count_of, event_for
 from condbench.reader.lines import split_at
 
 _DEFAULTS = {"machine": "rescorla-wagner", "alpha": 0.4, "beta": 0.4, "beta-off": 0.4, "lambda": 1}

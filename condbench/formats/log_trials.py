@@ -26,8 +26,7 @@ from condbench.formats.log_columns import (
     usual_roles,
 )
 from condbench.formats.sheet import Sheet
-from condbench.reader.amounts import size_of
-from condbench.reader.lines import truth_of
+from condbench.reader.lines import size_of, truth_of
 
 _LONE_CUE = "A"
 _JOINT = re.compile(r"(?<=\S)(?:\+|\s+\+\s*|\s*&\s*)(?=\w)")  # but not the sign that ends CS+

@@ -8,7 +8,7 @@ import numpy as np
 from condbench.design import limits
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import Array
-from condbench.design.table import Group, Shuffle, Trial
+from condbench.design.table import Event, Group, Outcome, Shuffle, Trial
 
 
 class GroupBuilder:
@@ -85,6 +85,21 @@ class GroupBuilder:
 
     def _check_room(self, place: Place) -> None:
         limits.COLUMNS.check(limits.COLUMNS.most - self._room + self._length, place)
+
+
+def event_for(
+    cues: int, levels: Sequence[float], size: float, chance: float, others_come: bool
+) -> Event:
+    """A column as one reinforcer sees it, given that reinforcer's size there.
+
+    Where only another reinforcer comes, it stays a trial and is no rest, so that it takes as long.
+    """
+    own_levels = tuple(levels) if any(level != 1 for level in levels) else ()
+    if size:
+        return Event(cues, Outcome.F, size, own_levels, chance)
+    if others_come and not cues:
+        return Event(0, Outcome.F, chance=0.0)
+    return Event(cues, Outcome.NOTHING, levels=own_levels)
 
 
 def count_of(digits: str) -> int:

@@ -11,9 +11,9 @@ from condbench.design.settings import NUMBER
 from condbench.design.text import fold, listed
 from condbench.reader.grammar import Classified, Grammar, Kind
 from condbench.reader.lines import LONGEST_TITLE, Line
+from condbench.reader.names import FIELD_WORDS
 from condbench.reader.rows import MARKS, Row, RowGroup
 from condbench.reader.sheets import CORNERS, check_columns, check_names
-from condbench.reader.trials import FIELD_WORDS
 
 NUMBERED_TITLE = re.compile(r"[A-Z][a-z]+\.?\s+(?:\d{1,3}|\d[a-z]|\d\d?[-–.]\d\d?)|[A-Z][a-z]*\d")
 CONDITIONAL = re.compile(r"\([^()|]*\|[^()]*\)")  # as in P(F|A)

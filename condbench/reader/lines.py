@@ -4,17 +4,21 @@ import csv
 import re
 import unicodedata
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 from condbench.design import limits
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import NUMBER, as_number
-from condbench.design.text import harmless
+from condbench.design.text import harmless, quoted
+
+T = TypeVar("T")
 
 LONGEST_TITLE = 80
 
+_LARGEST = 1_000_000  # size or level
 _ODD_SPACE = "[\v\f\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]"
 _INVISIBLE = "[\xad\u200b\u200e\u200f\u2060\ufeff]"
 _HEADING = re.compile(rf"^\s*#+\s+(\S.{{0,{LONGEST_TITLE - 1}}}?)[\s#,;]*$")
@@ -97,6 +101,29 @@ def truth_of(cell: str) -> bool | None:
 def number_of(cell: str) -> float | None:
     """The number in a cell, or None. ValueError if its comma could split thousands."""
     return as_number(cell) if re.fullmatch(NUMBER, cell) else None
+
+
+def size_of(text: str) -> float:
+    """The size that some text stands for, or ValueError with the cause."""
+    if (size := number_of(text)) is None or abs(size) > _LARGEST:
+        span = f"between -{_LARGEST:,} and {_LARGEST:,}"
+        raise ValueError(f"a size is a number {span}, not {quoted(text)}")
+    return size
+
+
+def level_of(text: str) -> float:
+    """The level that some text stands for, or ValueError with the cause."""
+    if (level := number_of(text)) is None or not 0 < level <= _LARGEST:
+        raise ValueError(f"a level is a number above 0, up to {_LARGEST:,}, not {quoted(text)}")
+    return level
+
+
+def read_at(place: Place, read: Callable[[str], T], text: str, mend: str = "") -> T:
+    """What `read` makes of some text. Its ValueError becomes an error at the place."""
+    try:
+        return read(text)
+    except ValueError as error:
+        raise InputError(str(error), place, mend) from None
 
 
 def words_of(text: str) -> str:

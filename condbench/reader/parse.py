@@ -15,13 +15,13 @@ from condbench.design.text import fold, quoted
 from condbench.reader.grammar import Classified, Grammar, Kind, settle_ambiguous_rows
 from condbench.reader.layout import Layout, TrialList
 from condbench.reader.lines import lines_of
-from condbench.reader.names import NotInTableError
+from condbench.reader.names import CueNames, NotInTableError
 from condbench.reader.refusals import or_text, refusals
 from condbench.reader.rows import RowGroup, read_rows
 from condbench.reader.settings import Vocabulary, WrittenSetting, last_value, with_settings
 from condbench.reader.sheets import with_sheets
 from condbench.reader.statements import read_claim, read_note, read_observed
-from condbench.reader.trials import CueNames, names_in_brackets, read_trials
+from condbench.reader.trials import names_in_brackets, read_trials
 
 _EXAMPLE = """\
 A table is rows of marks, with F for the reinforcer:

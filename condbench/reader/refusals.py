@@ -15,6 +15,7 @@ from condbench.reader.broken_rows import broken_row, is_shaped_like_a_row
 from condbench.reader.grammar import Classified, Grammar, Kind, is_simple_value
 from condbench.reader.layout import CONDITIONAL, Layout
 from condbench.reader.lines import Line
+from condbench.reader.names import FIELD_WORDS, CueNames
 from condbench.reader.settings import WrittenSetting, resolve, split, usually_called
 from condbench.reader.sheets import is_design_line, is_saved_design_line
 from condbench.reader.statements import (
@@ -26,7 +27,7 @@ from condbench.reader.statements import (
     read_observed,
     starts_with_a_figure,
 )
-from condbench.reader.trials import FIELD_WORDS, SIGN, TRIAL_END, CueNames, read_trials
+from condbench.reader.trials import SIGN, TRIAL_END, read_trials
 
 _ONE_LINE = "A trial list is one line: NAME | 10A+ | 10AB+/10C-."
 

@@ -13,9 +13,8 @@ from condbench.design.errors import InputError, Place, Problems
 from condbench.design.settings import NUMBER, Array
 from condbench.design.table import Group, Outcome, Trial
 from condbench.design.text import counted, fold, listed, quoted
-from condbench.reader.amounts import event_for, level_of, size_of
-from condbench.reader.builder import GroupBuilder
-from condbench.reader.lines import Line, truth_of
+from condbench.reader.builder import GroupBuilder, event_for
+from condbench.reader.lines import Line, level_of, size_of, truth_of
 from condbench.reader.names import NotInTableError
 
 INACTIVE = "·0-_•∙⋅–—−"  # each is read as a full stop

@@ -210,8 +210,7 @@ def scope_of(table: Table, key: SettingKey, source: Source, place: Place) -> Res
     """An entry with no value yet, for the channel, group and stages that a key names."""
     setting, channel, stage, group = key
     after_name = place.after(len(setting.name))
-    if group and not stage:
-        group, stage = split_group(table, group, "during")
+    group, stage = split_group(table, group, "during", stage)
     for scope, word in (("channel", channel), ("stage", stage)):
         if word and setting.scope != scope:
             able = listed([name for name, other in SETTINGS.items() if other.scope == scope])

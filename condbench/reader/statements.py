@@ -7,7 +7,7 @@ import numpy as np
 
 from condbench.design.channels import Channels
 from condbench.design.errors import InputError, Place
-from condbench.design.settings import NUMBER, as_number
+from condbench.design.settings import NUMBER
 from condbench.design.table import (
     OBSERVED,
     Claim,
@@ -20,6 +20,7 @@ from condbench.design.table import (
     Table,
 )
 from condbench.design.text import listed, quoted
+from condbench.reader.lines import number_of, read_at
 from condbench.reader.names import (
     find_channels,
     find_group,
@@ -84,7 +85,7 @@ def read_claim(table: Table, text: str, place: Place) -> Claim:
                 raise InputError(cause, place.of(relation))
             if len(sides) == 2 and re.fullmatch(NUMBER, sides[0]):
                 relation, sides = _FLIPPED[relation], sides[::-1]
-            number = _number(sides[-1], place) if len(sides) == 2 else None
+            number = read_at(place.of(sides[-1]), number_of, sides[-1]) if len(sides) == 2 else None
             sides = sides if number is None else sides[:1]
             readings = tuple(_reading(table, side, place.of(side)) for side in sides)
             if relation in ("on", "off") and readings[0].measure == "probe":
@@ -122,20 +123,11 @@ def _ways_to_split(body: str) -> list[tuple[str, tuple[str, ...]]]:
     return ways + [(sign[1], (body[: sign.start()], body[sign.end() :])) for sign in signs]
 
 
-def _number(text: str, place: Place) -> float | None:
-    try:
-        return as_number(text) if re.fullmatch(NUMBER, text) else None
-    except ValueError as error:
-        raise InputError(str(error), place.of(text)) from None
-
-
 def _reading(table: Table, text: str, place: Place) -> Reading:
     if not (parts := _READING.fullmatch(text)):
         raise InputError(f"cannot read {quoted(text)} as a unit in a group", place, _FORMS)
     channels = find_channels(table, parts[2].removesuffix("?"), place)
-    name, stage = parts[4], parts[3]
-    if name and not stage:
-        name, stage = split_group(table, name, "after")
+    name, stage = split_group(table, parts[4], "after", parts[3])
     group = _only_group(table, name, parts[2], place)
     stages = find_stages(table, stage, group, place)[group] if stage else (None,)
     if len(stages) > 1:
@@ -194,9 +186,8 @@ def find_observed(table: Table, scope: str, place: Place) -> Observed:
     """What `CUES [in GROUP] [during STAGE]` picks out, with no figures yet."""
     parts = re.fullmatch(r"(?i)(.*?)(?: during (.+?))??(?: in (.+))?", scope)
     assert parts
-    (cues, stage, name), after = parts.groups(), place.after(len(OBSERVED))
-    if name and not stage:
-        name, stage = split_group(table, name, "during")
+    cues, after = parts[1], place.after(len(OBSERVED))
+    name, stage = split_group(table, parts[3], "during", parts[2])
     cue_sets = tuple(find_channels(table, each.strip(), after) for each in cues.split("/"))
     group = _only_group(table, name, cues, after.of(cues))
     stages = find_stages(table, stage, group, after)[group] if stage else None
@@ -218,20 +209,14 @@ def _figures(text: str, place: Place) -> tuple[float, ...]:
     figures = []
     for word in words:
         place = place.of(word)
-        number = word.removesuffix("%")
-        if word.lower() in _MISSING:
-            figures.append(math.nan)
-        elif (
-            not re.fullmatch(NUMBER, number)
-            or number[0] == ","
-            or ("," in number and not allows_comma)
-        ):
+        is_missing = word.lower() in _MISSING
+        figure = math.nan if is_missing else read_at(place, number_of, word.removesuffix("%"))
+        if figure is None or word[0] == "," or ("," in word and not allows_comma):
             cause = f"{quoted(word)} is not one figure" if word else "a figure is missing here"
             raise InputError(cause, place, FIGURES)
-        elif abs(figure := _number(number, place) or 0.0) > 1e15:
+        if abs(figure) > 1e15:
             raise InputError(f"{quoted(word)} is too large", place)
-        else:
-            figures.append(figure)
+        figures.append(figure)
         place = place.after(len(word))
     if all(map(math.isnan, figures)):
         raise InputError("every figure here is missing", place, "Take out the line.")

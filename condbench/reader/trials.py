@@ -1,18 +1,26 @@
 """Reads a trial list: `Blocking | 20XA+ | mix/20XAB+/20X- | XB?`."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from condbench.design import limits
-from condbench.design.channels import CUE, LETTER, NAME, spelled
+from condbench.design.channels import CUE, LETTER, NAME
 from condbench.design.errors import InputError, Place, Problems
 from condbench.design.settings import NUMBER
 from condbench.design.table import Event, Group, Outcome, Trial
-from condbench.design.text import fold, quoted
-from condbench.reader.amounts import Reinforcement, event_for, level_of, read_reinforcement
-from condbench.reader.builder import GroupBuilder, count_of
-from condbench.reader.lines import LONGEST_TITLE, Line, split_at, words_of
+from condbench.design.text import quoted
+from condbench.reader.builder import GroupBuilder, count_of, event_for
+from condbench.reader.lines import (
+    LONGEST_TITLE,
+    Line,
+    level_of,
+    number_of,
+    read_at,
+    size_of,
+    split_at,
+    words_of,
+)
+from condbench.reader.names import CueNames, find_reinforcer
 
 SIGN = "[-+?−–—]"
 TRIAL_END = r"(?:\+(?:\([^()|]*\))*+(?:\s*[\d.,]+\s*%)?|[-?−–—])"  # a sign, and any amounts
@@ -22,9 +30,9 @@ NOTATION = (
     "16N+ is 16 trials of N and then shock. A cue that is a word goes in brackets: 16(noise)+."
 )
 
-_SIGNS = {"+": Outcome.F, "?": Outcome.PROBE} | dict.fromkeys("-−–—", Outcome.NOTHING)
-_ORDERING = re.compile(r"(?i)(?:(blocks\s*/\s*rand|blocks|rand|mix)\s*/)?")
-_COUNT = re.compile(r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9]*)\s*")
+_ORDERING = r"(?i)(?:(blocks\s*/\s*rand|blocks|rand|mix)\s*/)?"
+_COUNT = r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9]*)\s*"
+_CUE_AT_A_LEVEL = rf"(?:{CUE}|\(\s*({NAME})\s*=\s*([^()]*)\))\s*"
 _BOTH_SIGNS = (
     r"(?<![^/])\s*+(?:(\d{1,9}+)\s*+)?([^/]*[^/\s\d]|[^/]*\^\d+)\s*"  # a count and its cues
     r"(\+\s*/\s*[-−–—]|[-−–—]\s*/\s*\+)\s*(?(1)(?:/|$)|$)"  # but A-/+/A- is three trials
@@ -40,85 +48,18 @@ _EXAMPLE = "A trial is a count, its cues and a sign, as in 20XA+ or 5(tone)-."
 # What people write by mistake, which could otherwise be read as a cue for each letter.
 _SLIPS = {
     r"([→⟶⇒➔➝➞])": ("this trial is in another notation", NOTATION),
-    r"(?i)^(none|nothing)$": ("{0} is no trial", "Leave such a stage empty, or write -."),
+    r"^((?i:none|nothing))$": ("{0} is no trial", "Leave such a stage empty, or write -."),
     r"(±)": ("± is no sign", "Write 20A+50%, or rand/10A+/10A- for exactly half."),
-    r"(?i)^(mix|rand|blocks)\b": ("{0}/ goes first in its stage, with its slash", "Write {0}/5A+."),
-    r"(?i)(?<![a-z(])(rest)\s*[^\s>]": ("rest takes no sign", "Write 5rest."),
+    r"^((?i:mix|rand|blocks))\b": (
+        "{0}/ goes first in its stage, with its slash",
+        "Write {0}/5A+.",
+    ),
+    r"(?<![A-Za-z(])((?i:rest))\s*[^\s>]": ("rest takes no sign", "Write 5rest."),
     r"(?<=\d)\s*([x×*])[\sA-Z(]": ("a count needs no {0}", "Write 10A+, or 10XA+ with context X."),
     r"\((\w+\s+\w[^()]*)\)": ("a cue's name is one word", "Join its words with _."),
     r"(#)": ("# is no cue", "A comment's # needs a space on each side."),
 }
-
-FIELD_WORDS = (
-    "tone|light|noise|bell|food|shock|click(?:er)?|buzz(?:er)?|puff|lever|odou?r|taste|water|"
-    "lamp|sound|flash|pellet|sucrose|context|reward|ucs"
-)
-_ABBREVIATIONS = ("CS", "US")
-
-
-class CueNames:
-    """The channels that a file names, each in the spelling that it first has."""
-
-    def __init__(self, reinforcers: Sequence[str]) -> None:
-        self._spellings = {fold(name): name for name in reinforcers}
-        self.reinforcers = reinforcers
-        self._runs: dict[str, Place] = {}
-        self._abbreviations: dict[str, Place] = {}  # CS or US, as a period's only letters
-
-    def spell(self, name: str, place: Place) -> str:
-        spelling = self._spellings.setdefault(fold(spelled(name)), spelled(name))
-        limits.CHANNELS.check(len(self._spellings) - len(self.reinforcers), place)
-        return spelling
-
-    def note_letters(self, period: str, place: Place) -> None:
-        runs = re.findall(f"{LETTER}+", re.sub(r"\([^()]*\)", " ", period))
-        for run in runs:
-            self._runs.setdefault(run, place)
-        if len(runs) == 1 and runs[0].upper() in _ABBREVIATIONS:
-            self._abbreviations.setdefault(runs[0], place)
-
-    def check_words(self, problems: Problems) -> None:
-        """Refuse letters that could be one cue, as in `4air+`, unless a trial has only some."""
-        runs_with: dict[str, set[str]] = defaultdict(set)
-        for run in filter(_shows_its_cues, self._runs):
-            for letter in run.upper():
-                runs_with[letter].add(run)
-        company = {letter: hash(frozenset(runs)) for letter, runs in runs_with.items()}
-        for run, place in self._runs.items():
-            word = self._channel_in(run) or next(iter(re.findall(FIELD_WORDS, run, re.I)), None)
-            letters = run[1:] if run[0] in "xX" and len(run) > 3 else run
-            if not word and _could_be_a_word(run):
-                is_parted = len({company.get(letter) for letter in letters.upper()}) > 1
-                word = None if is_parted else letters
-            if not word and run in self._abbreviations and not self._is_parted(run):
-                word, place = run, self._abbreviations[run]
-            if word:
-                whole, apart = run.replace(word, f"({word})"), " ".join(run.upper())
-                mend = f"Write {whole} for one, or {apart} for a cue a letter."
-                if word.upper() in ("US", "UCS"):
-                    mend = f"The reinforcer is a + after the cues, as in 10A+.\n{mend}"
-                problems.add(f"{word} could be one cue or {len(word)}", place.of(word), mend)
-
-    def _is_parted(self, pair: str) -> bool:
-        """Whether some trial has just one of two letters, other than in CS or US."""
-        others = (re.sub("|".join(_ABBREVIATIONS), "", run.upper()) for run in self._runs)
-        return any(len(set(pair.upper()) & set(run)) == 1 for run in others)
-
-    def _channel_in(self, run: str) -> str | None:
-        """A channel's name that these letters hold, as CS is in XCS."""
-        ends = range(min(len(run), 40), 1, -1)
-        parts: Iterable[str] = (run[start:end] for end in ends for start in range(end - 1))
-        return next((part for part in parts if fold(part) in self._spellings), None)
-
-
-def _could_be_a_word(run: str) -> bool:
-    return len(run) > 2 and run != run.upper()
-
-
-def _shows_its_cues(run: str) -> bool:
-    """Whether letters are plainly cues: no word, or in the alphabet's order, as in xabc."""
-    cues = list(run.lower().lstrip("xyz"))
-    return not _could_be_a_word(run) or cues == sorted(cues)
+_ANY_SLIP = "|".join(_SLIPS)  # each has one group
 
 
 def names_in_brackets(text: str) -> list[str]:
@@ -221,7 +162,7 @@ class _StageReader:
         """A lone dash is an empty stage."""
         if both := re.search(_BOTH_SIGNS, text):
             self._problems.add(*_both_signs(both, place))
-        start = _ORDERING.match(text)
+        start = re.match(_ORDERING, text)
         assert start
         pieces = split_at("/", text[start.end() :], place.after(start.end()))
         parts = self._parts(pieces if text not in "-−–—" else ())
@@ -236,12 +177,11 @@ class _StageReader:
                 yield *self._read[text], place
 
     def _trial(self, text: str, place: Place) -> tuple[int, Trial]:
-        start = _COUNT.match(text)
+        if (slip := re.search(_ANY_SLIP, text)) and (which := slip.lastindex):
+            cause, mend = (each.format(slip[which]) for each in [*_SLIPS.values()][which - 1])
+            raise InputError(cause, place.after(slip.start(which)), mend)
+        start = re.match(_COUNT, text)
         assert start
-        for pattern, (cause, mend) in _SLIPS.items():
-            if slip := re.search(pattern, text):
-                where = place.after(slip.start(1))
-                raise InputError(cause.format(slip[1]), where, mend.format(slip[1]))
         *first, last = split_at(">", text[start.end() :], place.after(start.end()))
         if not text or not all(period for period, _ in first) or (first and not last[0]):
             raise InputError(f"a {'period' if text else 'trial'} is missing here", place, _EXAMPLE)
@@ -253,23 +193,24 @@ class _StageReader:
             return Event(0, Outcome.NOTHING)
         self._cues.note_letters(text, place)
         levels, at = self._levels(text, place)
-        if (sign := text[at : at + 1]) not in _SIGNS and (sign or needs_sign):
+        sign = text[at : at + 1]
+        if (sign or needs_sign) and not re.match(SIGN, sign):
             raise _no_sign(text[at:], place.after(at))
-        outcome, at = _SIGNS.get(sign, Outcome.NOTHING), at + 1
-        brings = Reinforcement({})
-        if outcome == Outcome.F:
-            brings, length = read_reinforcement(text[at:], place.after(at), self._cues.reinforcers)
-            at += length
+        sizes, chance, at = dict[str, float](), 1.0, at + 1
+        if sign == "+":
+            sizes, at = _sizes(text, at, place, self._cues.reinforcers)
+            chance, at = _chance(text, at, place)
         if after := text[at:].strip():
             raise _after_the_end(text[:at], after, place.after(text.rfind(after)))
-        size, others_come = brings.sizes.get(self._reinforcer, 0), any(brings.sizes.values())
-        in_order = [levels[bit] for bit in sorted(levels)]
-        event = event_for(sum(levels), in_order, size, brings.chance, others_come)
-        return event._replace(outcome=outcome) if outcome == Outcome.PROBE else event
+        if sign == "+" and not sizes:
+            sizes = {_only(self._cues.reinforcers, place.of("+")): 1.0}
+        size, in_order = sizes.get(self._reinforcer, 0), [levels[bit] for bit in sorted(levels)]
+        event = event_for(sum(levels), in_order, size, chance, any(sizes.values()))
+        return event._replace(outcome=Outcome.PROBE) if sign == "?" else event
 
     def _levels(self, text: str, place: Place) -> tuple[dict[int, float], int]:
         """The level of each cue that starts a period, by its bit, and where the cues end."""
-        next_cue = re.compile(rf"(?:{CUE}|\(\s*({NAME})\s*=\s*([^()]*)\))\s*")
+        next_cue = re.compile(_CUE_AT_A_LEVEL)
         at, levels = 0, dict[int, float]()
         while cue := next_cue.match(text, at):
             name = self._cues.spell(cue[1] or cue[2] or cue[3], place)
@@ -277,13 +218,52 @@ class _StageReader:
                 raise _reinforcer_as_cue(name, len(self._cues.reinforcers) > 1, place.after(at))
             if (bit := self._builder.set_of([name], place)) in levels:
                 raise InputError(f"{name} stands twice in one trial", place.after(at), _EXAMPLE)
-            try:
-                levels[bit] = level_of(cue[4].strip()) if cue[3] else 1.0
-            except ValueError as error:
+            levels[bit], at = 1.0, cue.end()
+            if cue[3]:
                 mend = f"Write ({name}=0.5), or leave out a cue that is off."
-                raise InputError(str(error), place.after(cue.start(4)), mend) from None
-            at = cue.end()
+                levels[bit] = read_at(place.after(cue.start(4)), level_of, cue[4].strip(), mend)
         return levels, at
+
+
+def _sizes(
+    text: str, at: int, place: Place, reinforcers: Sequence[str]
+) -> tuple[dict[str, float], int]:
+    """Each reinforcer's size in brackets such as `(food)(shock=2)` or `(2)`, and where they end."""
+    sizes: dict[str, float] = {}
+    while text.startswith("(", at) and (bracket := re.compile(r"\(([^()]*)\)").match(text, at)):
+        words, inside, at = bracket[1].strip(), place.after(bracket.start(1)), bracket.end()
+        if words.endswith("%"):
+            raise InputError("a chance takes no brackets", inside, f"Write A+{words}.")
+        if named := re.fullmatch(rf"({NAME})\s*(?:=\s*(.*))?", words):
+            name = find_reinforcer(reinforcers, named[1], inside)
+            size, mend = "1" if named[2] is None else named[2], f"Write A+({name}=2)."
+        else:
+            name, size, mend = _only(reinforcers, inside), words, "Write A+(2), A+(0.5) or A+(-1)."
+        if name in sizes:
+            raise InputError(f"{name} is given twice in one trial", inside, "Give it one size.")
+        sizes[name] = read_at(inside.of(size), size_of, size, mend)
+    return sizes, at
+
+
+def _only(reinforcers: Sequence[str], place: Place) -> str:
+    """The reinforcer of a + that names none."""
+    first, *others = reinforcers
+    if others:
+        mend = f"Write A+({first}), A+({others[0]}=2), or A+({first})({others[0]}) for both."
+        raise InputError("say which reinforcer comes", place, mend)
+    return first
+
+
+def _chance(text: str, at: int, place: Place) -> tuple[float, int]:
+    """The chance that stands at `at`, as in `80%`, or else 1, and where it ends."""
+    if "%" not in text or not (found := re.compile(r"\s*([^\s()%]*)\s*%").match(text, at)):
+        return 1.0, at
+    place = place.after(found.start(1))
+    mend = "Write 20A+80% for a reinforcer that comes on 80% of the trials."
+    percent = read_at(place, number_of, found[1], mend)
+    if percent is None or not 0 <= percent <= 100:
+        raise InputError(f"a chance lies between 0% and 100%, and is not {found[1]}%", place, mend)
+    return percent / 100, found.end()
 
 
 def _reinforcer_as_cue(name: str, is_one_of_several: bool, place: Place) -> InputError:
