@@ -12,7 +12,7 @@ from condbench.design.errors import Problems
 from condbench.design.settings import NUMBER, General, Names, Switch, Whole
 from condbench.design.table import OBSERVED, SettingKey
 from condbench.design.text import fold
-from condbench.reader.lines import Line
+from condbench.reader.lines import LONGEST_TITLE, Line
 from condbench.reader.names import machine_called, machine_near
 from condbench.reader.rows import Row, read_row
 from condbench.reader.settings import GREEK, Vocabulary, split
@@ -48,7 +48,7 @@ _STIMULI = ("noise", "context")  # names of settings that are as often names of 
 
 _RULE = re.compile(r'[-\s,;|:=_*~+."–—─-╿·•]*')
 _FEW_MARKS = re.compile(r"[01]{1,4}|1[01]?(?:[-–.][01]{1,2}){1,2}|[-–—.…]{0,3}")  # as in a title
-_RULER = re.compile(r"\s*(?:1(?:2(?:3(?:4(?:5(?:6(?:7(?:8(?:90?)?)?)?)?)?)?)?)?)++")
+_RULER = r"(?:1(?:2(?:3(?:4(?:5(?:6(?:7(?:8(?:90?)?)?)?)?)?)?)?)?)++"
 
 
 class Grammar:
@@ -83,7 +83,7 @@ class Grammar:
         if row and not self._could_be_words(row):
             return Kind.ROW
         text = line.statement
-        if line.is_quoted and not has_counted_trial(text.partition("|")[2]):
+        if line.is_quoted and not _lists_trials(text):
             return Kind.TEXT
         if CLAIM.match(text):
             return Kind.CLAIM
@@ -109,7 +109,7 @@ class Grammar:
 
     def setting_in(self, text: str) -> tuple[SettingKey, str] | None:
         """The key and the value of a line that is a setting, or None."""
-        if not (parts := split(text)) or has_counted_trial(text.partition("|")[2]):
+        if not (parts := split(text)) or _lists_trials(text):
             return None
         name, value = parts
         if fold(name) == "model":
@@ -153,7 +153,7 @@ class Grammar:
         return is_whole and bool(key.setting.accepts(value))
 
     def _is_channel(self, name: str) -> bool:
-        return bool(re.fullmatch(rf"{CUE}|\[.+\]", name)) or fold(name) in self._names
+        return fold(name) in self._names or bool(re.fullmatch(rf"{CUE}|\[.+\]", name))
 
     def _could_be_words(self, row: Row) -> bool:
         """Whether a row could be a title or a setting, as `Group 1` and `rate: 0.1` could."""
@@ -164,9 +164,15 @@ class Grammar:
 
 def _amounts_in(line: Line) -> Sequence[str]:
     """The rows that a line such as `amounts: F, tone` names. Any other line names none."""
-    parts = None if line.is_quoted or len(line.place.text) > 10_000 else split(line.statement)
-    is_amounts = parts and fold(parts[0]) == General.amounts.name
-    return re.split(r"[\s,;]+", parts[1]) if parts and is_amounts else ()
+    if General.amounts.name not in line.place.text[:LONGEST_TITLE].lower() or line.is_quoted:
+        return ()
+    name, value = split(line.statement) or ("", "")
+    return re.split(r"[\s,;]+", value) if fold(name) == General.amounts.name else ()
+
+
+def _lists_trials(text: str) -> bool:
+    """Whether a counted trial follows a bar, which outweighs quotes or a setting's name."""
+    return "|" in text and has_counted_trial(text.partition("|")[2])
 
 
 def is_simple_value(value: str) -> bool:
@@ -180,7 +186,7 @@ def _numbers_the_columns(line: Line) -> bool:
     if start := re.match(r'[\s,;|"]*(?:[^\W\d_]{2,}[\s,;|:"]+)?(?=1[\s,;|"]+2\b)', text):
         numbers = re.findall(r'[^\s,;|"]+', text[start.end() :])
         return numbers == [*map(str, range(1, len(numbers) + 1))]
-    return bool(re.match(r"\s+12|123", text) and _RULER.fullmatch(re.sub(r"[\s|]", "", text)))
+    return bool(re.match(r"\s+12|123", text) and re.fullmatch(_RULER, re.sub(r"[\s|]", "", text)))
 
 
 class _RowForm(NamedTuple):

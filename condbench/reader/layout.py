@@ -13,18 +13,15 @@ from condbench.reader.grammar import Classified, Grammar, Kind
 from condbench.reader.lines import LONGEST_TITLE, Line
 from condbench.reader.names import FIELD_WORDS
 from condbench.reader.rows import MARKS, Row, RowGroup
-from condbench.reader.sheets import CORNERS, check_columns, check_names
+from condbench.reader.sheets import read_design
 
 NUMBERED_TITLE = re.compile(r"[A-Z][a-z]+\.?\s+(?:\d{1,3}|\d[a-z]|\d\d?[-–.]\d\d?)|[A-Z][a-z]*\d")
-CONDITIONAL = re.compile(r"\([^()|]*\|[^()]*\)")  # as in P(F|A)
+
 
 _WORD = r"[^\s|(),;]+"
 _COUNT = r"(?:\s*\((\d+)[^()]*\))?"
-_WIDTHS = re.compile(rf"(?:\s*{_WORD} ?\(\d{{1,3}}(?: \w+)?\)){{2,}}+(?:\s+{_WORD})*\s*")
-_HEADS_COLUMNS = (
-    r"\b(?:time|sec(?:ond)?|min(?:ute)?|m?s(?=\))|day|session|block|trial|step|column|phase|stage"
-    r"|cue|stimul(?:us|i)|channel|name)s?\b"
-)
+_WIDTHS = rf"(?:\s*{_WORD} ?\(\d{{1,3}}(?: \w+)?\)){{2,}}+(?:\s+{_WORD})*\s*"
+_HEADS_COLUMNS = r"\b(?:time|second|minute|day|session|block|trial|step|column|phase|stage)s?\b"
 _VALUE = rf"(?i){NUMBER}|[{re.escape(MARKS)}x✓✗]+|yes|no|on|off|true|false|nan|#?n/?a"
 
 
@@ -77,10 +74,8 @@ class Layout:
         return tuple(" ".join(text.split()) for text in texts)
 
     def _add_trial_lists(self, lines: list[Line], above: list[Line]) -> None:
-        if labels := _stage_labels_over_trials(above[-1], lines[0]) if above else ():
+        if labels := read_design(lines, above[-1] if above else None):
             self.headers.add(above[-1])
-        check_names(lines, above[-1] if labels else None)
-        check_columns(lines, labels)
         self.groups += (TrialList(line, labels) for line in lines)
         above.clear()
 
@@ -134,27 +129,6 @@ def is_value(cell: str) -> bool:
     return bool(re.fullmatch(_VALUE, cell))
 
 
-def _stage_labels_over_trials(line: Line, first: Line) -> tuple[str, ...]:
-    """The labels of a design table. Under an unusual corner, none may look like a trial."""
-    is_prose = line.is_quoted or CONDITIONAL.search(line.text)
-    if is_prose or (first.has_bars and not line.has_bars):
-        return ()
-    named = next(at for at, cell in enumerate([*first.cells, "?"]) if cell)
-    corner, *labels = line.cells[named:] or [""]
-    while labels and not labels[-1]:
-        labels.pop()
-    is_alike = line.has_bars or (
-        len(line.cells) == len(first.cells) and line.split_by == first.split_by
-    )
-    like_trials = (re.search(r"^(\d*\s*[A-Z]+|\d+[a-z]?|-)$|[A-Z)][-+]", label) for label in labels)
-    if fold(corner) in ("", *CORNERS) or (
-        is_alike and sum(map(bool, labels)) > 1 and not any(like_trials)
-    ):
-        names = (" ".join(re.split(r"[\s,;|]+", label)).strip() for label in labels)
-        return tuple(name or str(number) for number, name in enumerate(names, 1))
-    return ()
-
-
 def _stage_labels_over_rows(line: Line, row: Row, problems: Problems) -> tuple[str, ...]:
     """A label for each of the row's stages, or none if the line does not label them."""
     if line.is_quoted:
@@ -168,7 +142,7 @@ def _stage_labels_over_rows(line: Line, row: Row, problems: Problems) -> tuple[s
             _counts_match(labels, row) or _stand_over(labels, row)
         ):
             return tuple(each[1] for each in labels)
-    if _WIDTHS.fullmatch(text):
+    if "(" in text and re.fullmatch(_WIDTHS, text):
         widths = listed([f"{width:,}" for width in row.blocks])
         mend = f"The first row's blocks are {widths} wide. Split stages by spaces."
         problems.add("these widths are not those of the rows", line.place, mend)
@@ -180,13 +154,15 @@ def names_columns(line: Line, row: Row) -> bool:
 
     Rising numbers and labels that repeat need a corner such as `time` to show that.
     """
+    if not row.from_cells:
+        return False
     empty_columns = row.place.text.count(line.split_by, 0, row.place.column - 1)
     corner, *cells = line.cells[empty_columns:] or [""]
-    if not row.from_cells or len(cells) < max(len(row.marks), 2):
+    if len(cells) < max(len(row.marks), 2):
         return False
     filled = [cell for cell in cells if cell]
     labels = [cell for cell in filled if not is_value(cell)]
-    are_labels = 2 * len(labels) > len(filled) and len("".join(set(labels))) > 2
+    are_labels = 2 * len(labels) > len(filled)
     if corner and not re.search(_HEADS_COLUMNS, corner.lower()):
         is_cue = len(corner) == 1 or re.fullmatch(FIELD_WORDS, corner.lower())
         return are_labels and len(set(filled)) == len(filled) and not is_cue

@@ -21,7 +21,7 @@ LONGEST_TITLE = 80
 _LARGEST = 1_000_000  # size or level
 _ODD_SPACE = "[\v\f\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]"
 _INVISIBLE = "[\xad\u200b\u200e\u200f\u2060\ufeff]"
-_HEADING = re.compile(rf"^\s*#+\s+(\S.{{0,{LONGEST_TITLE - 1}}}?)[\s#,;]*$")
+_HEADING = rf"^\s*#+\s+(\S.{{0,{LONGEST_TITLE - 1}}}?)[\s#,;]*$"
 _NO_CONTENT = re.compile(r'\s*(?:```|~~~)|(?i:"?sep=)[,;\t|][,;\s"]*$')  # a fence, or Excel's
 _NUMBERED_GROUP = (  # as in #1,10A+ or Group # 1 | 10A+
     r"\s*+(?:#|(?:[^\W\d]++ ++)++# +)\d++(?: *\||[,;\t](?! ))[-\s|,;]*+[\w/ (]*[A-Z)][-+?−–—]"
@@ -72,6 +72,12 @@ class Line:
         limits.COLUMNS.check(text.count("|") - 2, self.place)
         inner = text[1:-1] if text[0] == text[-1] == "|" else text
         return [*map(str.strip, inner.split("|"))]
+
+    @cached_property
+    def name_and_stages(self) -> list[str]:
+        """Its cells, without the empty columns that a sheet may start with."""
+        named = next((at for at, cell in enumerate(self.cells) if cell), 0)
+        return self.cells if self.has_bars else self.cells[named:]
 
     @property
     def is_quoted(self) -> bool:
@@ -168,7 +174,7 @@ def lines_of(text: str, file: str) -> Iterator[Line]:
             mend = "For a group, take the # out of its name. For a comment, start the line with ##."
             raise InputError("this # could start a number or a comment", place.of("#"), mend)
         if place.text.lstrip().startswith("#"):
-            headings += _HEADING.findall(place.text[: 3 * LONGEST_TITLE])
+            headings += re.findall(_HEADING, place.text[: 3 * LONGEST_TITLE])
         elif not place.text.strip(' \t,;"'):
             after_blank = True
         elif not _NO_CONTENT.match(place.text):

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from condbench.design import limits
 from condbench.design.channels import spelled
-from condbench.design.errors import InputError, Place, Problems
+from condbench.design.errors import InputError, Place, Problem, Problems
 from condbench.design.settings import General
 from condbench.design.table import Group, ResolvedSetting, Source, Table
 from condbench.design.text import fold, quoted
@@ -36,8 +36,8 @@ def parse(text: str, file: str, given: Sequence[WrittenSetting], vocabulary: Voc
     """The table in some text. Of the caller's settings, `reinforcer` and `amounts` bear on it."""
     grammar = Grammar(lines_of(text, file), vocabulary, last_value(given, General.amounts))
     every, problems = grammar.classified(), Problems()
-    named = last_value([*_settings(every, grammar), *given], General.reinforcer) or "F"
-    reinforcers = tuple(map(spelled, General.reinforcer.names(named)))
+    named = last_value([*_settings(every, grammar), *given], General.reinforcer)
+    reinforcers = tuple(map(spelled, General.reinforcer.names(named))) if named else ("F",)
     folded = set(map(fold, reinforcers))
     lines = with_sheets(
         [*settle_ambiguous_rows(_without_rules(every), vocabulary, folded, problems)]
@@ -47,11 +47,8 @@ def parse(text: str, file: str, given: Sequence[WrittenSetting], vocabulary: Voc
 
     if table.groups:
         table = _with_statements(table, lines, grammar, problems)
-    like_prose = {each.line.place.line for each in lines if _is_like_prose(each)}
-    problems.found = [
-        or_text(each) if each.place and each.place.line in like_prose else each
-        for each in problems.found
-    ]
+    if problems.found:
+        problems.found = _with_hints(problems.found, lines)
     rules = (each for each in every if each.kind == Kind.RULE)
     in_order = sorted([*lines, *rules], key=lambda each: each.line.place.line)
     if refused := list(refusals(in_order, layout, grammar, table)):
@@ -63,10 +60,17 @@ def parse(text: str, file: str, given: Sequence[WrittenSetting], vocabulary: Voc
     return table
 
 
-def _is_like_prose(each: Classified) -> bool:
-    """Whether a statement starts with a capital, as `Attention: hand in by Friday.` does."""
-    is_statement = each.kind in (Kind.SETTING, Kind.NOTE, Kind.CLAIM, Kind.OBSERVED)
-    return is_statement and each.line.statement[0].isupper()
+def _with_hints(found: list[Problem], lines: list[Classified]) -> list[Problem]:
+    """The same problems. One in a statement with a capital, like prose, says how to quote it."""
+    statements = (Kind.SETTING, Kind.NOTE, Kind.CLAIM, Kind.OBSERVED)
+    like_prose = {
+        line.place.line
+        for line, kind, _ in lines
+        if kind in statements and line.statement[0].isupper()
+    }
+    return [
+        or_text(each) if each.place and each.place.line in like_prose else each for each in found
+    ]
 
 
 def _without_rules(lines: list[Classified]) -> list[Classified]:

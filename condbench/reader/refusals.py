@@ -6,18 +6,18 @@ from contextlib import suppress
 from itertools import takewhile
 
 from condbench.design import limits
-from condbench.design.channels import LETTER
-from condbench.design.errors import InputError, Problem, Problems
+from condbench.design.channels import LETTER, NAME
+from condbench.design.errors import InputError, Place, Problem, Problems
 from condbench.design.settings import NUMBER, General
 from condbench.design.table import OBSERVED, Source, Table
-from condbench.design.text import fold, is_one_slip, nearest
-from condbench.reader.broken_rows import broken_row, is_shaped_like_a_row
+from condbench.design.text import fold, is_one_slip, nearest, quoted
 from condbench.reader.grammar import Classified, Grammar, Kind, is_simple_value
-from condbench.reader.layout import CONDITIONAL, Layout
-from condbench.reader.lines import Line
+from condbench.reader.layout import NUMBERED_TITLE, Layout, is_value, names_columns
+from condbench.reader.lines import Line, truth_of
 from condbench.reader.names import FIELD_WORDS, CueNames
+from condbench.reader.rows import MARK, MARKS, ROW_NAME, Row, as_numbers, mark_in
 from condbench.reader.settings import WrittenSetting, resolve, split, usually_called
-from condbench.reader.sheets import is_design_line, is_saved_design_line
+from condbench.reader.sheets import CONDITIONAL, is_design_line, is_saved_design_line
 from condbench.reader.statements import (
     CLAIM,
     FIGURES,
@@ -39,6 +39,8 @@ _NAME_AND_TRIALS = (
     rf"(?:[\s,;/]+{_PART})*+"
     rf"|.*[,;\t](?:\d+[A-Z(]|\d[^\s,;]*{TRIAL_END}(?:[,;\t]|$)).*"  # a sheet's cell with one
 )
+_WORD = re.compile(r'[^\s|,;:"]+')
+_MANY_MARKS = 8  # more than a title's numbers and dashes come to
 _LONGEST = 200  # characters of a line in which a shape is looked for
 
 
@@ -89,7 +91,7 @@ class _Checker:
         if is_under_figures and all(map(starts_with_a_figure, line.text.split())):
             yield Problem("the figures go on one line", line.place, "Join the two lines.")
         if kind == Kind.RULE and re.match(rf"\W*(?:{FIELD_WORDS})\b", line.text.lower()):
-            yield broken_row(line.place)  # a cue's levels, which count up as a ruler does
+            yield _broken_row(line.place)  # a cue's levels, which count up as a ruler does
         if kind == Kind.TEXT or (kind == Kind.RULE and re.search("[.·•]", line.text)):
             yield from self._faults_in_text(at)
 
@@ -110,8 +112,8 @@ class _Checker:
             yield _unread_figures(line, table, self._is_next_to(at, at - 1, Kind.OBSERVED))
         near = self.body[max(at - 1, 0) : at + 2]
         beside = [each.row for each in near if each.row and each.kind == Kind.ROW]
-        if not row and is_shaped_like_a_row(line, beside, bool(grammar.amounts)):
-            yield broken_row(line.place)
+        if not row and _is_shaped_like_a_row(line, beside, bool(grammar.amounts)):
+            yield _broken_row(line.place)
         if is_prose or (is_title and self.body[at + 1].line.after_blank):
             under_list = self._is_next_to(at, at - 1, Kind.TRIALS)
             yield _broken_trial_list(line, under_list)
@@ -127,6 +129,9 @@ class _Checker:
             yield Problem("this row is not as wide as the others", line.place)
 
 
+# Text that is shaped like a trial list
+
+
 def _quotes_a_design(line: Line) -> bool:
     """Whether a line is like `Blocking: A+, AB+`, whose first trial stands before any comma."""
     return is_design_line(line) and bool(re.search(f"{TRIAL_END}$", line.cells[0]))
@@ -138,7 +143,7 @@ def _has_a_count(line: Line) -> bool:
 
 def _broken_trial_list(line: Line, under_list: bool) -> Problem | None:
     """The fault in a line with a bar, other than that of P(F|A), or a name and only trials."""
-    if is_design_line(line) and (under_list or _has_a_count(line) or _quotes_a_design(line)):
+    if is_design_line(line) and (under_list or _has_a_count(line)):
         cause = "outside a sheet, only bars split a group's stages"
         return Problem(cause, line.place.of(line.split_by), _ONE_LINE)
     if CONDITIONAL.sub("", line.text).partition("|")[2].strip():
@@ -146,11 +151,10 @@ def _broken_trial_list(line: Line, under_list: bool) -> Problem | None:
         read_trials(line, 0, CueNames(["F"]), "F", limits.COLUMNS.most, problems)
         return next(iter(problems.found), Problem("this is no trial list", line.place))
     text = re.sub('["|]', "", line.text).strip()
-    if under_list:  # a bar may have become a sign
-        text = re.sub(r" [-+] ", " ", text)
-    elif text.endswith("?") and re.search(r" .*(?:[a-z]{2}|[-+])\?$", text[:_LONGEST]):
-        return None  # a question, and no probe
-    if len(text) > _LONGEST or not re.fullmatch(_NAME_AND_TRIALS, text):
+    is_question = not under_list and re.search(r" .*(?:[a-z]{2}|[-+])\?$", text[:_LONGEST])
+    if len(text) > _LONGEST or is_question or not re.search(rf"{SIGN}|[,;\t]\d", text):
+        return None
+    if not re.fullmatch(_NAME_AND_TRIALS, text):
         return None
     where = line.place.of(next(iter(re.findall(rf"(?<!\S)\S*{SIGN}", line.text)), ""))
     return Problem("the group's name and a | belong before this trial", where, _ONE_LINE)
@@ -159,10 +163,14 @@ def _broken_trial_list(line: Line, under_list: bool) -> Problem | None:
 def _trial_in_text(line: Line, is_sentence: bool) -> Problem | None:
     """The fault in text that may be one more group. A sentence is one only as `Name: 5A+ …`."""
     before = r"^[^:]*:\s*" if is_sentence else r"(?<!\w)"
-    if not (trial := re.search(rf"{before}((?:\d+ ?)?[A-Z]+{SIGN})(?!\w)", line.text[:_LONGEST])):
+    pattern = rf"{before}((?:\d+ ?)?(?:[A-Z]|\(\w+\))+{SIGN})(?!\w)"
+    if not (trial := re.search(pattern, line.text[:_LONGEST])):
         return None
     mend = f"{_ONE_LINE}\nPut a blank line between the groups and a description."
     return Problem("this holds a trial, and is no trial list", line.place.of(trial[1]), mend)
+
+
+# Text that is shaped like a setting, a claim or observed figures
 
 
 def _broken_setting(line: Line, grammar: Grammar) -> Problem | None:
@@ -274,3 +282,84 @@ def _mended(text: str, keywords: list[str]) -> Iterator[str]:
         for at in range(len(keyword), len(text)) if text.lower().startswith(keyword) else ():
             for put in ("", ":", " ", "i", "n", "o", "f"):
                 yield from (text[:at] + put + text[at + cut :] for cut in (0, 1))
+
+
+# Text that is shaped like a row
+
+
+def _is_shaped_like_a_row(line: Line, beside: Sequence[Row], has_amounts: bool) -> bool:
+    """Whether a line is a name and then marks or cells, by itself or by the rows beside it."""
+    if has_amounts and _has_a_number_each(line, beside):
+        return True
+    if NUMBERED_TITLE.fullmatch(line.text) or re.search(r"\b(19|20)\d\d\b", line.text):  # a date
+        return False
+    if any(names_columns(line, row) for row in beside):
+        return False
+    words = _WORD.findall(re.sub(r"^[\s|]*[^\W\d_]*", "", line.place.text))
+    body = "".join(words)
+    marks = sum(map(body.count, MARKS))
+    if 2 * marks > len(body) and (marks >= _MANY_MARKS or "·" in body):
+        return True
+    starts_with_marks = sum(truth_of(cell) is not None for cell in line.sheet_cells[1:5]) == 4
+    if starts_with_marks or any(_is_as_wide(line, words, row) for row in beside):
+        return True
+    mostly_marks = 2 * sum(bool(mark_in(word)) for word in words) > len(words) > 2
+    return mostly_marks and all(map(is_value, words)) and line.text[0].isalpha()
+
+
+def _has_a_number_each(line: Line, beside: Sequence[Row]) -> bool:
+    """Whether a line ends as a row of numbers beside it would, whatever befell its name."""
+    words = line.text.replace("|", " ").split()
+    count = len([*takewhile(is_value, reversed(words))])
+    return any(1 < len(row.marks) - 1 <= count <= len(row.marks) for row in beside)
+
+
+def _is_as_wide(line: Line, words: list[str], row: Row) -> bool:
+    """Whether the words after a line's name could be a row of this one's width."""
+    width, body = len(row.marks), "".join(words)
+    cells = re.split("[;\t|]|,(?! [a-z]{2})", line.place.text.replace('"', ""))  # no comma of prose
+    marks, slips = sum(map(body.count, MARKS)), 1 + width // _MANY_MARKS
+    fills_cells = row.from_cells and len(cells) >= width and any(map(str.strip, cells[1:]))
+    has_a_value_each = len(words) == width > 1 and all(map(is_value, words))
+    has_few_slips = max(len(body) - marks, abs(len(body) - width)) <= slips
+    has_other_marks = len(body) == width > 3 and (len(set(body)) <= 2 or 4 * marks > width)
+    has_a_remark = _marks_first(words) == width > 2
+    has_a_long_name = _marks_first(words[::-1]) == width and (
+        width > 2 or " " not in line.text[:-3]
+    )
+    return (
+        (fills_cells and bool(words))
+        or has_a_value_each
+        or (has_few_slips and marks >= min(width - 1, 2) > 0)
+        or has_other_marks
+        or has_a_remark
+        or has_a_long_name
+    )
+
+
+def _marks_first(words: list[str]) -> int:
+    """How many marks stand before the first word that is not all marks."""
+    return sum(map(len, takewhile(lambda word: not word.strip(MARKS), words)))
+
+
+def _broken_row(place: Place) -> Problem:
+    """What keeps a line from being a row."""
+    text, mend = place.text, "Write 1 for active, and · or a full stop for inactive."
+    if not (row_name := ROW_NAME.match(text)):
+        if name := re.match(rf"\s*[^\W\d_]+(?={MARK}{{2}})", text):
+            return Problem("a space belongs between the name and its marks", place.at(name.end()))
+        return Problem("this row needs a name of letters and digits", place)
+    word = re.compile(rf"\s+({NAME}):?[\s,;]+(?={MARK})").match(text, row_name.end())
+    if word and not re.search(MARK, word[1]) and len(set(word[1])) > 1:
+        mend = f"Write {row_name[1]}_{word[1]}."
+        return Problem("a channel's name is one word", place.at(word.start(1)), mend)
+    for cell in _WORD.finditer(text, row_name.end()):
+        if (stray := cell[0].lstrip(MARKS)) and not mark_in(cell[0]):
+            what = f"the letter {stray[0]}" if stray[0].isalpha() else quoted(stray[0])
+            if stray[0] == "#" or (stray == cell[0] and len(set(stray)) > 2):
+                what = quoted(cell[0])
+                mend = f"{mend}\nA remark after a row starts with #, with a space on each side."
+            if re.fullmatch(NUMBER, cell[0]):
+                what, mend = quoted(cell[0]), f"{mend}\n{as_numbers(row_name[1])}"
+            return Problem(f"{what} is no mark", place.at(cell.end() - len(stray)), mend)
+    return Problem("this is not split as the other rows are", place)

@@ -14,14 +14,16 @@ from condbench.design.errors import InputError, Problems
 from condbench.design.text import fold, quoted
 from condbench.reader.grammar import Classified, Kind
 from condbench.reader.lines import LONGEST_TITLE, Line
-from condbench.reader.trials import ARROW, NOTATION, SIGN, TRIAL_END, name_and_stages, stage_in_name
+from condbench.reader.trials import ARROW, NOTATION, SIGN, TRIAL_END, stage_in_name
 
-CORNERS = ("group", "groups", "condition")  # what stands over the groups' names
+_CORNERS = ("group", "groups", "condition")  # what stands over the groups' names
+CONDITIONAL = re.compile(r"\([^()|]*\|[^()]*\)")  # as in P(F|A)
 
 _TRIAL = rf"(?:\d\s*{LETTER}+|[A-Z)']|\^\d+){TRIAL_END}\s*(?:/|$)"
 _UNSIGNED_TRIAL = (
     rf"\d*\s*[A-Z]{{1,4}}|\d+\s*(?:[A-Z(].*|rest|{SIGN})|(?i:none|nothing)|.*(?:{ARROW}).*"
 )
+_UNCOUNTED_STAGE = rf"(?:(?:[A-Z'>]|\(\w+\))*+{SIGN}[\s/,]*+)++"
 _STAGE_LABEL = r"phase|stage|train|test|acqui|extinc|^(?:\d+|i+|one|first)$"
 _RESULTS = r"(?i)\b(?:results?|outcomes?|responses?|predictions?|findings?)\b"
 
@@ -33,7 +35,7 @@ def with_sheets(lines: Sequence[Classified]) -> list[Classified]:
     """
     signs_of_a_sheet: list[Callable[[Line], bool]] = [is_saved_design_line]
     if not any(each.kind in (Kind.ROW, Kind.TRIALS) for each in lines):
-        signs_of_a_sheet += [is_design_line, _has_a_broken_trial]
+        signs_of_a_sheet += [is_design_line, lambda line: _has_cells(line) and _has_a_trial(line)]
         if any(_is_header(each.line) for each in lines):
             signs_of_a_sheet.append(_has_cells)
     for starts_sheet in signs_of_a_sheet:
@@ -67,10 +69,6 @@ def _has_cells(line: Line) -> bool:
     return is_split and any(_stages(line))
 
 
-def _has_a_broken_trial(line: Line) -> bool:
-    return _has_cells(line) and _has_a_trial(line)
-
-
 def _has_a_trial(line: Line) -> bool:
     """Whether some stage is a trial, be it in another notation or without its sign."""
     return any(
@@ -80,7 +78,7 @@ def _has_a_trial(line: Line) -> bool:
 
 
 def _stages(line: Line) -> list[str]:
-    return [] if line.is_quoted else name_and_stages(line)[1:]
+    return [] if line.is_quoted else line.name_and_stages[1:]
 
 
 def _has_words(cell: str) -> bool:
@@ -136,7 +134,7 @@ def _first_group(sheet: list[Line], sure: int) -> int:
     top = sure
     for at in reversed(range(sure)):
         line = sheet[at]
-        if fold(name_and_stages(line)[0]) in CORNERS and _is_header(line):
+        if fold(line.name_and_stages[0]) in _CORNERS and _is_header(line):
             between = (each.place.text for each in sheet[at + 1 : top])
             is_more_header = any(text.startswith(line.split_by) for text in between)
             return top if is_more_header else at + 1
@@ -172,15 +170,47 @@ def _is_split_alike(line: Line, first: Line) -> bool:
 
 def _is_header(line: Line) -> bool:
     """Whether a line is Group, and then labels that are not trials."""
-    corner, *labels = name_and_stages(line)
+    corner, *labels = line.name_and_stages
     has_trials = any(re.match(r"\d+\s*[A-Z(]", each) or re.search(_TRIAL, each) for each in labels)
-    return fold(corner) in CORNERS and any(labels) and not has_trials
+    return fold(corner) in _CORNERS and any(labels) and not has_trials
 
 
-def check_names(lines: Sequence[Line], header: Line | None) -> None:
+# A design's header and its columns, whether bars or a sheet's separators split them
+
+
+def read_design(lines: Sequence[Line], above: Line | None) -> tuple[str, ...]:
+    """The stages' labels, if the line above is a header. A design of the wrong shape is refused."""
+    labels = _stage_labels(above, lines[0]) if above else ()
+    _check_names(lines, above if labels else None)
+    _check_columns(lines, labels)
+    return labels
+
+
+def _stage_labels(line: Line, first: Line) -> tuple[str, ...]:
+    """The labels of a design table. Under an unusual corner, none may look like a trial."""
+    is_prose = line.is_quoted or CONDITIONAL.search(line.text)
+    if is_prose or (first.has_bars and not line.has_bars):
+        return ()
+    named = next(at for at, cell in enumerate([*first.cells, "?"]) if cell)
+    corner, *labels = line.cells[named:] or [""]
+    while labels and not labels[-1]:
+        labels.pop()
+    is_alike = line.has_bars or (
+        len(line.cells) == len(first.cells) and line.split_by == first.split_by
+    )
+    like_trials = (re.search(r"^(\d*\s*[A-Z]+|\d+[a-z]?|-)$|[A-Z)][-+]", label) for label in labels)
+    if fold(corner) in ("", *_CORNERS) or (
+        is_alike and sum(map(bool, labels)) > 1 and not any(like_trials)
+    ):
+        names = (" ".join(re.split(r"[\s,;|]+", label)).strip() for label in labels)
+        return tuple(name or str(number) for number, name in enumerate(names, 1))
+    return ()
+
+
+def _check_names(lines: Sequence[Line], header: Line | None) -> None:
     """Refuse a design whose first column holds a stage, or the stages' names, and no groups."""
-    corner, *labels = map(fold, name_and_stages(header)) if header else [""]
-    names, place = [name_and_stages(line)[0] for line in lines], lines[0].place
+    corner, *labels = map(fold, header.name_and_stages) if header else [""]
+    names, place = [line.name_and_stages[0] for line in lines], lines[0].place
     heads_names = "If these are the groups' names, put Group above them in a header."
     are_stages = corner in ("phase", "stage") or (
         len(names) > 1 and all(re.fullmatch(r"(?:phase|stage) ?\w", fold(name)) for name in names)
@@ -189,10 +219,8 @@ def check_names(lines: Sequence[Line], header: Line | None) -> None:
         mend = "Give each group a line, and each stage a column."
         mend += f"\n{heads_names}" if corner in ("phase", "stage") else ""
         raise InputError("these lines seem to be stages, and not groups", place, mend)
-    if corner in CORNERS or not all(name.endswith(tuple("-+?−–—")) for name in names):
-        return
-    if all(re.fullmatch(rf"(?:(?:[A-Z'>]|\(\w+\))*{SIGN}[\s/,]*)+", name) for name in names):
-        trials = " ".join(cell for line in lines for cell in name_and_stages(line)[1:])
+    if corner not in _CORNERS and all(re.fullmatch(_UNCOUNTED_STAGE, name) for name in names):
+        trials = " ".join(cell for line in lines for cell in line.name_and_stages[1:])
         cues = set(re.findall(r"\(\w+\)|[A-Z]", " ".join(names)))
         are_alike = not re.search(r"\d", trials) and any(cue in trials for cue in cues)
         if are_alike or re.search(_STAGE_LABEL, corner):
@@ -200,9 +228,9 @@ def check_names(lines: Sequence[Line], header: Line | None) -> None:
             raise InputError(f"{names[0]} could be a group's name or its first stage", place, mend)
 
 
-def check_columns(lines: Sequence[Line], labels: Sequence[str]) -> None:
+def _check_columns(lines: Sequence[Line], labels: Sequence[str]) -> None:
     """Refuse a design's columns that hold no trials: results, or trials in another notation."""
-    problems, rows = Problems(), [name_and_stages(line)[1:] for line in lines]
+    problems, rows = Problems(), [line.name_and_stages[1:] for line in lines]
     _check_short_lines(lines, max(len(labels), *map(len, rows)), problems)
     after_trials = False
     for at, column in enumerate(zip_longest(*rows, fillvalue="")):
@@ -230,7 +258,7 @@ def check_columns(lines: Sequence[Line], labels: Sequence[str]) -> None:
 def _check_short_lines(lines: Sequence[Line], stage_count: int, problems: Problems) -> None:
     """Refuse a sheet's line that lacks a cell, and has a trial in its group's name."""
     for line in lines if any(each.sheet_separator for each in lines) else ():
-        name, *stages = name_and_stages(line)
+        name, *stages = line.name_and_stages
         trial = re.search(
             rf"(?<=.)\d*(?:[A-Z]+|\([\w=.]+\)){TRIAL_END}(?!\w)", name[:LONGEST_TITLE]
         )

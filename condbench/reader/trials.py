@@ -64,7 +64,7 @@ _ANY_SLIP = "|".join(_SLIPS)  # each has one group
 
 def names_in_brackets(text: str) -> list[str]:
     """The names in `(tone)` and `(tone=2)`."""
-    return re.findall(rf"\(({NAME})(?:\)|\s*=)", text)
+    return re.findall(rf"\(({LETTER}[^()=\s]*+)(?:\)|\s*=)", text)
 
 
 def has_counted_trial(text: str) -> bool:
@@ -91,7 +91,7 @@ def read_trials(
     It may fill `room` columns. The empty cells that end a sheet's line are padding, but for
     those of the `least` stages.
     """
-    title, *stages = name_and_stages(line)
+    title, *stages = line.name_and_stages
     while not line.has_bars and len(stages) > least and not stages[-1]:
         stages.pop()
     limits.COLUMNS.check(line.text.count("/"), line.place)
@@ -107,12 +107,6 @@ def read_trials(
     if not builder.has_cues and len(problems.found) == errors:
         problems.add("this group has no trial with a cue", line.place, _EXAMPLE)
     return builder.group(words_of(title), line.place)
-
-
-def name_and_stages(line: Line) -> list[str]:
-    """A line's cells, without the empty columns that a sheet may start with."""
-    named = next((at for at, cell in enumerate(line.cells) if cell), 0)
-    return line.cells if line.has_bars else line.cells[named:]
 
 
 def stage_in_name(title: str) -> str:
