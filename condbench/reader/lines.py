@@ -19,9 +19,11 @@ T = TypeVar("T")
 LONGEST_TITLE = 80
 
 _LARGEST = 1_000_000  # size or level
+_LONGEST_TRUTH = 40  # characters, as in 1.000000000000000000e+00
 _ODD_SPACE = "[\v\f\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]"
 _INVISIBLE = "[\xad\u200b\u200e\u200f\u2060\ufeff]"
 _HEADING = rf"^\s*#+\s+(\S.{{0,{LONGEST_TITLE - 1}}}?)[\s#,;]*$"
+_MARKDOWN = r"^(?:[-*•]\s+)?(?:`([^`]*)`)?"
 _NO_CONTENT = re.compile(r'\s*(?:```|~~~)|(?i:"?sep=)[,;\t|][,;\s"]*$')  # a fence, or Excel's
 _NUMBERED_GROUP = (  # as in #1,10A+ or Group # 1 | 10A+
     r"\s*+(?:#|(?:[^\W\d]++ ++)++# +)\d++(?: *\||[,;\t](?! ))[-\s|,;]*+[\w/ (]*[A-Z)][-+?−–—]"
@@ -46,7 +48,8 @@ class Line:
     @cached_property
     def statement(self) -> str:
         """The text without a Markdown list's bullet or backticks."""
-        return re.sub(r"^(?:[-*•]\s+)?(?:`([^`]*)`)?", r"\1", self.text)
+        is_marked_up = self.text.startswith(("-", "*", "•", "`"))
+        return re.sub(_MARKDOWN, r"\1", self.text) if is_marked_up else self.text
 
     @property
     def has_bars(self) -> bool:
@@ -101,6 +104,8 @@ def split_cells(text: str, split_by: str) -> list[str]:
 
 def truth_of(cell: str) -> bool | None:
     """What a cell such as 1, 0.0, TRUE or no says, or None if it is no such cell."""
+    if len(cell) > _LONGEST_TRUTH:  # it may be a whole row
+        return None
     return _TRUTHS.get(re.sub(r"(?<=^[01])([.,]0+)?(e[-+]?0+)?$", "", cell.casefold()))
 
 
@@ -134,6 +139,8 @@ def read_at(place: Place, read: Callable[[str], T], text: str, mend: str = "") -
 
 def words_of(text: str) -> str:
     """Text without a sheet's empty cells and quotes, or Markdown's emphasis."""
+    if '"' not in text and "*" not in text:
+        return text.strip(" \t,;").strip()
     text = re.sub(r'(^|[,;\t]) *""(?= *(?:[,;\t]|$))', r"\1", text).strip(" \t,;")
     if _QUOTED.fullmatch(text):
         text = text[1:-1].replace('""', '"')

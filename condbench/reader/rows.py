@@ -120,8 +120,8 @@ def _mark_of_number(cell: str) -> str | None:
 
 def mark_in(cell: str) -> str | None:
     """The one mark that a sheet's cell stands for, or None. A cell of | ends a stage."""
-    is_prose = cell.lower() in ("yes", "no")  # as in Shock: yes
-    if not is_prose and (truth := truth_of(cell)) is not None:
+    truth = truth_of(cell)
+    if truth is not None and cell.lower() not in ("yes", "no"):  # Shock: yes is prose
         return "1" if truth else "."
     return _plain(cell or " ") if len(cell) <= 1 and cell in f"?.| {INACTIVE}" else None
 
