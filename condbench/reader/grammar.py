@@ -4,12 +4,12 @@ import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from enum import Enum, auto
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from condbench.design import limits
 from condbench.design.channels import CUE, LETTER, NAME
 from condbench.design.errors import Problems
-from condbench.design.settings import NUMBER, General, Names, Switch, Whole
+from condbench.design.settings import NUMBER, General, Names, Setting, Switch, Whole
 from condbench.design.table import OBSERVED, SettingKey
 from condbench.design.text import fold
 from condbench.reader.lines import LONGEST_TITLE, Line
@@ -129,9 +129,7 @@ class Grammar:
     def _is_setting(self, key: SettingKey, value: str, initial: str) -> bool:
         """Whether `key: value` is meant as a setting. Prose starts with a capital `initial`."""
         setting, lower, numeric = key.setting, initial.islower(), re.match(NUMBER, value)
-        is_simple = is_simple_value(value) or (
-            isinstance(setting, Switch | Whole) and setting.accepts(value)  # yes, or all
-        )
+        is_simple = is_simple_value(value, setting)
         if key.channel and setting.scope != "channel":
             return lower and is_simple
         if setting.name in FIRST_SETTINGS and (initial not in GREEK or numeric):
@@ -175,8 +173,10 @@ def _lists_trials(text: str) -> bool:
     return "|" in text and has_counted_trial(text.partition("|")[2])
 
 
-def is_simple_value(value: str) -> bool:
-    """Whether a value is a number, on, off or a machine."""
+def is_simple_value(value: str, setting: Setting[Any] | None = None) -> bool:
+    """Whether a value is a number, on, off or a machine, or a word of its setting's, as yes is."""
+    if isinstance(setting, Switch | Whole) and setting.accepts(value.partition(" (")[0]):
+        return True
     return bool(re.fullmatch(rf"(?i){NUMBER}|on|off", value) or machine_called(value))
 
 

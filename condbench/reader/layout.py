@@ -164,8 +164,9 @@ def names_columns(line: Line, row: Row) -> bool:
     labels = [cell for cell in filled if not is_value(cell)]
     are_labels = 2 * len(labels) > len(filled)
     if corner and not re.search(_HEADS_COLUMNS, corner.lower()):
-        is_cue = len(corner) == 1 or re.fullmatch(FIELD_WORDS, corner.lower())
-        return are_labels and len(set(filled)) == len(filled) and not is_cue
+        is_cue = re.fullmatch(rf".\W?|{FIELD_WORDS}", corner.lower())
+        may_repeat = fold(corner) in ("cue", "stimulus", "channel")
+        return are_labels and not is_cue and (may_repeat or len(set(filled)) == len(filled))
     numbers = [int(cell) for cell in filled if cell.isdecimal() and len(cell) < 10]
     count_up = len(numbers) == len(filled) > 2 and all(a < b for a, b in pairwise(numbers))
     return are_labels or count_up

@@ -32,6 +32,9 @@ from condbench.reader.trials import SIGN, TRIAL_END, read_trials
 _ONE_LINE = "A trial list is one line: NAME | 10A+ | 10AB+/10C-."
 
 _QUANTITY = rf"[^:]*:\s*{NUMBER}(?:\s+{LETTER}+|m?s|h)"  # as in Duration: 10 s
+_VALUE_IN_PROSE = (  # a number after =, a fraction with no unit, or the first number of a list
+    rf"(?:=\s*|(?<=\w):?[ ,;\t](?=0?\.\d++(?! ?\w)|\d++, [a-z-]++ \d))({NUMBER})"
+)
 _PART = rf"(?:[\w()'^>/+=.-]*{TRIAL_END}|\d*rest|\d*[A-Z]+|[x×]?\d+)"
 _NAME_AND_TRIALS = (
     rf"(?:\S+\s+){{0,6}}\S*\d(?:{LETTER}|\()\S*{TRIAL_END}"  # a few words, and last a counted trial
@@ -109,7 +112,7 @@ class _Checker:
             return
         if line not in self._layout.headers:
             yield _near_statement(line, grammar, table)
-            yield _unread_figures(line, table, self._is_next_to(at, at - 1, Kind.OBSERVED))
+            yield _unread_figures(line, table)
         near = self.body[max(at - 1, 0) : at + 2]
         beside = [each.row for each in near if each.row and each.kind == Kind.ROW]
         if not row and _is_shaped_like_a_row(line, beside, bool(grammar.amounts)):
@@ -162,8 +165,8 @@ def _broken_trial_list(line: Line, under_list: bool) -> Problem | None:
 
 def _trial_in_text(line: Line, is_sentence: bool) -> Problem | None:
     """The fault in text that may be one more group. A sentence is one only as `Name: 5A+ …`."""
-    before = r"^[^:]*:\s*" if is_sentence else r"(?<!\w)"
-    pattern = rf"{before}((?:\d+ ?)?(?:[A-Z]|\(\w+\))+{SIGN})(?!\w)"
+    before = r"^[\w ]*(?::|\(| [-–—])\s*" if is_sentence else r"(?<!\w)"
+    pattern = rf"{before}(?!CS|US)((?:\d+[a-z]+|(?:\d+ ?)?(?:[A-Z]|\(\w+\))+){SIGN})(?!\w)"
     if not (trial := re.search(pattern, line.text[:_LONGEST])):
         return None
     mend = f"{_ONE_LINE}\nPut a blank line between the groups and a description."
@@ -176,19 +179,26 @@ def _trial_in_text(line: Line, is_sentence: bool) -> Problem | None:
 def _broken_setting(line: Line, grammar: Grammar) -> Problem | None:
     """The fault in a name and a simple value. A number from 1 up may be a mere fact."""
     text = line.statement[:_LONGEST]
-    no_sign = rf"([^,;\t]*?)[\s,;]+({NUMBER}|[^\s,;]+)$|$"
-    name, value = split(text) or re.findall(no_sign, text)[0]
+    if not (parts := split(text)):
+        return _setting_without_colon(text, line, grammar)
+    name, value = parts
     if not (is_simple_value(value) and re.match(LETTER, name)):
         return None
-    if not split(text):
-        cause, mend = "a setting needs a colon before its value", f"Write {name}: {value}"
-        return Problem(cause, line.place, mend) if grammar.vocabulary.key(name) else None
     is_fact = re.fullmatch(NUMBER, value) and not re.match(r"-?0?[.,]\d", value)
     if ":" in text:  # as in Year: 1969
         is_fact = is_fact and name[0].isupper() and not _could_mean_a_setting(name, value, grammar)
     else:
         is_fact = is_fact and not usually_called(name)
     return None if is_fact else grammar.vocabulary.unknown(name, line.place).problems[0]
+
+
+def _setting_without_colon(text: str, line: Line, grammar: Grammar) -> Problem | None:
+    parts = re.fullmatch(r"([^,;\t]*?)[\s,;]+(\d+,\d+|[^\s,;]+)", text)
+    key = parts and grammar.vocabulary.key(parts[1])
+    if not (parts and key and is_simple_value(parts[2], key.setting)):
+        return None
+    mend = f"Write {parts[1]}: {parts[2]}"
+    return Problem("a setting needs a colon before its value", line.place, mend)
 
 
 def _could_mean_a_setting(name: str, value: str, grammar: Grammar) -> bool:
@@ -210,33 +220,38 @@ def _could_mean_a_setting(name: str, value: str, grammar: Grammar) -> bool:
 
 
 def _setting_in_prose(line: Line, grammar: Grammar, table: Table) -> Problem | None:
-    """The fault in a description that holds a setting's name, and = and a number or a fraction."""
-    for sign in re.finditer(rf"(?:=\s*|(?<=\w)[ ,;\t](?=0?\.\d++(?! ?\w)))({NUMBER})", line.text):
+    """The fault in a description that holds a setting's name, and then a value."""
+    for sign in re.finditer(_VALUE_IN_PROSE, line.text):
         before = line.text[max(sign.start() - 40, 0) : sign.start()]
         words = re.findall(r"[α-ω]|[^\W_α-ω]+", before)
         is_narrowed = len(words) > 1 and fold(words[-1]) in table.channels
         for names in (words[-2:], words[-1:], words[-2:-1] if is_narrowed else []):
             if setting := grammar.vocabulary.called(" ".join(names)):
                 cause = f"this is in the description, so it would not set {setting.name}"
-                mend = f"Give each setting a line of its own, as in {setting.name}: {sign[1]}"
+                mend = f"Give each setting a line of its own, as in {setting.name}: {sign[1].rstrip(',')}"
                 return Problem(cause, line.place.of(before[before.rfind(names[0]) :]), mend)
     return None
 
 
 def _unmarked_claim(line: Line, table: Table) -> Problem | None:
     text = line.statement[:_LONGEST]
-    for body in (text, text.partition(":")[2].strip(), re.sub(r"^\S*?\w[-–—=>\s,;]+", "", text)):
+    for body in (text, text.partition(":")[2].strip(), re.sub(r"^\S+?\b\W+(?:that )?", "", text)):
         if compares_readings(table, body):
             return Problem("a claim starts with expect:", line.place, f"Write expect: {body}")
     return None
 
 
-def _unread_figures(line: Line, table: Table, under_figures: bool) -> Problem | None:
-    """The fault in text that says what was observed in this table, and then holds a number."""
-    text = re.sub(rf"(?i)^{OBSERVED}\s+", "", line.statement)
-    if text == line.statement and not under_figures:
+def _unread_figures(line: Line, table: Table) -> Problem | None:
+    """The fault in text that names cues of this table as observed figures do, and has numbers."""
+    statement = line.statement[:_LONGEST]
+    if statement.lower().startswith(OBSERVED):
+        text = re.sub(r"^\w+\W*", "", statement)
+        scope_end = rf"[:,;=|\t](?=.*\d|$)| (?={NUMBER},? {NUMBER})"
+    elif table.observed:  # it may go on from another line of figures
+        text, scope_end = statement, rf":(?=\s*{NUMBER},?\s+{NUMBER})"
+    else:
         return None
-    for end in re.finditer(r"[:,;=|\t](?=.*\d)", text[:_LONGEST]):
+    for end in re.finditer(scope_end, text):
         with suppress(InputError):
             scope = find_observed(table, " ".join(text[: end.start()].split()), line.place).scope
             mend = f"Start it with observed {scope}:\n{FIGURES}"

@@ -14,7 +14,7 @@ from condbench.design.errors import InputError, Problems
 from condbench.design.text import fold, quoted
 from condbench.reader.grammar import Classified, Kind
 from condbench.reader.lines import LONGEST_TITLE, Line
-from condbench.reader.trials import ARROW, NOTATION, SIGN, TRIAL_END, stage_in_name
+from condbench.reader.trials import ARROW, NOTATION, SIGN, STAGE, TRIAL_END, stage_in_name
 
 _CORNERS = ("group", "groups", "condition")  # what stands over the groups' names
 CONDITIONAL = re.compile(r"\([^()|]*\|[^()]*\)")  # as in P(F|A)
@@ -23,8 +23,7 @@ _TRIAL = rf"(?:\d\s*{LETTER}+|[A-Z)']|\^\d+){TRIAL_END}\s*(?:/|$)"
 _UNSIGNED_TRIAL = (
     rf"\d*\s*[A-Z]{{1,4}}|\d+\s*(?:[A-Z(].*|rest|{SIGN})|(?i:none|nothing)|.*(?:{ARROW}).*"
 )
-_UNCOUNTED_STAGE = rf"(?:(?:[A-Z'>]|\(\w+\))*+{SIGN}[\s/,]*+)++"
-_STAGE_LABEL = r"phase|stage|train|test|acqui|extinc|^(?:\d+|i+|one|first)$"
+_STAGE_LABEL = r"phase|stage|train(?!ed)|test|acqui|extinc|^(?:\d+|i+|one|first)$"
 _RESULTS = r"(?i)\b(?:results?|outcomes?|responses?|predictions?|findings?)\b"
 
 
@@ -181,7 +180,9 @@ def _is_header(line: Line) -> bool:
 def read_design(lines: Sequence[Line], above: Line | None) -> tuple[str, ...]:
     """The stages' labels, if the line above is a header. A design of the wrong shape is refused."""
     labels = _stage_labels(above, lines[0]) if above else ()
-    _check_names(lines, above if labels else None)
+    corner = fold(above.name_and_stages[0]) if above and labels else ""
+    _check_direction(lines, corner, [*map(fold, labels)])
+    _check_names(lines, corner)
     _check_columns(lines, labels)
     return labels
 
@@ -207,25 +208,32 @@ def _stage_labels(line: Line, first: Line) -> tuple[str, ...]:
     return ()
 
 
-def _check_names(lines: Sequence[Line], header: Line | None) -> None:
-    """Refuse a design whose first column holds a stage, or the stages' names, and no groups."""
-    corner, *labels = map(fold, header.name_and_stages) if header else [""]
-    names, place = [line.name_and_stages[0] for line in lines], lines[0].place
-    heads_names = "If these are the groups' names, put Group above them in a header."
-    are_stages = corner in ("phase", "stage") or (
-        len(names) > 1 and all(re.fullmatch(r"(?:phase|stage) ?\w", fold(name)) for name in names)
+def _check_direction(lines: Sequence[Line], corner: str, labels: Sequence[str]) -> None:
+    """Refuse a design that has a stage to a line, and a group to a column."""
+    names = (fold(line.name_and_stages[0]) for line in lines)
+    is_turned = (
+        corner in ("phase", "stage")
+        or any(label.startswith(("control", "group")) for label in labels)
+        or (len(lines) > 1 and all(re.fullmatch(r"(?:phase|stage) ?\w", name) for name in names))
     )
-    if are_stages and not any(re.search(_STAGE_LABEL, label) for label in labels):
-        mend = "Give each group a line, and each stage a column."
-        mend += f"\n{heads_names}" if corner in ("phase", "stage") else ""
-        raise InputError("these lines seem to be stages, and not groups", place, mend)
-    if corner not in _CORNERS and all(re.fullmatch(_UNCOUNTED_STAGE, name) for name in names):
-        trials = " ".join(cell for line in lines for cell in line.name_and_stages[1:])
-        cues = set(re.findall(r"\(\w+\)|[A-Z]", " ".join(names)))
-        are_alike = not re.search(r"\d", trials) and any(cue in trials for cue in cues)
-        if are_alike or re.search(_STAGE_LABEL, corner):
-            mend = f"Start each line with a name: Blocking | A+ | AB+.\n{heads_names}"
-            raise InputError(f"{names[0]} could be a group's name or its first stage", place, mend)
+    if is_turned and not any(re.search(_STAGE_LABEL, label) for label in labels):
+        mend = "Give each group a line, under a header such as Group | Phase 1 | Phase 2."
+        raise InputError("these lines seem to be stages, and not groups", lines[0].place, mend)
+
+
+def _check_names(lines: Sequence[Line], corner: str) -> None:
+    """Refuse a first column of trials that are headed as a stage, or written as the rest are."""
+    names = [line.name_and_stages[0] for line in lines]
+    stages = [name for name in names if name == "-" or re.fullmatch(STAGE, name[:LONGEST_TITLE])]
+    if not stages or corner in _CORNERS:
+        return
+    first, later = " ".join(stages), " ".join(" ".join(line.name_and_stages[1:]) for line in lines)
+    shares_a_cue = any(cue in later for cue in set(re.findall(rf"\(\w+\)|{LETTER}", first)))
+    counts_alike = any(map(str.isdigit, first)) or not any(map(str.isdigit, later))
+    if re.search(_STAGE_LABEL, corner) or (stages == names and shares_a_cue and counts_alike):
+        mend = "Start each line with a name: Blocking | A+ | AB+. Or head the names with Group."
+        place = lines[names.index(stages[0])].place
+        raise InputError(f"{stages[0]} could be a group's name or its first stage", place, mend)
 
 
 def _check_columns(lines: Sequence[Line], labels: Sequence[str]) -> None:

@@ -39,10 +39,8 @@ _BOTH_SIGNS = (
 )
 _CUES = r"(?:[A-Z'^>\d]|\([^()]+\)|(?<=\d)[a-z]+)++"
 _TRIAL = rf"(?:\d*\s*(?:rest|[a-z]{{1,3}}\+)|[\d,]*\s*{_CUES}{TRIAL_END})"
-_STAGE_IN_NAME = (
-    rf"(?::|\s[-–—]+\s)\s*((?:(?:mix|rand|blocks)/)*(?:{_TRIAL}[\s,;/>]*)++)$"
-    rf"|\S\s+(\d+\s+[A-Z]+{TRIAL_END})$"
-)
+STAGE = rf"(?:(?:mix|rand|blocks)/)*(?:{_TRIAL}[\s,;/>]*)++"
+_STAGE_IN_NAME = rf"(?::|\s[-–—]+\s)\s*({STAGE})$|\S\s+(\d+\s+[A-Z]+{TRIAL_END})$"
 _EXAMPLE = "A trial is a count, its cues and a sign, as in 20XA+ or 5(tone)-."
 
 # What people write by mistake, which could otherwise be read as a cue for each letter.
