@@ -30,6 +30,7 @@ from condbench.reader.statements import (
 from condbench.reader.trials import SIGN, TRIAL_END, read_trials
 
 _ONE_LINE = "A trial list is one line: NAME | 10A+ | 10AB+/10C-."
+_NEARLY_FIGURES = "this is nearly a line of observed figures"
 
 _QUANTITY = rf"[^:]*:\s*{NUMBER}(?:\s+{LETTER}+|m?s|h)"  # as in Duration: 10 s
 _VALUE_IN_PROSE = (  # a number after =, a fraction with no unit, or the first number of a list
@@ -228,7 +229,8 @@ def _setting_in_prose(line: Line, grammar: Grammar, table: Table) -> Problem | N
         for names in (words[-2:], words[-1:], words[-2:-1] if is_narrowed else []):
             if setting := grammar.vocabulary.called(" ".join(names)):
                 cause = f"this is in the description, so it would not set {setting.name}"
-                mend = f"Give each setting a line of its own, as in {setting.name}: {sign[1].rstrip(',')}"
+                example = f"{setting.name}: {sign[1].rstrip(',')}"
+                mend = f"Give each setting a line of its own, as in {example}"
                 return Problem(cause, line.place.of(before[before.rfind(names[0]) :]), mend)
     return None
 
@@ -255,7 +257,7 @@ def _unread_figures(line: Line, table: Table) -> Problem | None:
         with suppress(InputError):
             scope = find_observed(table, " ".join(text[: end.start()].split()), line.place).scope
             mend = f"Start it with observed {scope}:\n{FIGURES}"
-            return Problem("this is nearly a line of observed figures", line.place, mend)
+            return Problem(_NEARLY_FIGURES, line.place, mend)
     return None
 
 
@@ -281,9 +283,7 @@ def _near_statement(line: Line, grammar: Grammar, table: Table) -> Problem | Non
             if CLAIM.match(mended) and read_claim(table, mended, line.place):
                 return Problem("a claim starts with expect:", line.place, f"Write {mended}")
             if grammar.is_observed(mended) and read_observed(table, mended, line.place):
-                return Problem(
-                    "this is nearly a line of observed figures", line.place, f"Write {mended}"
-                )
+                return Problem(_NEARLY_FIGURES, line.place, f"Write {mended}")
     return None
 
 
