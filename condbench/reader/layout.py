@@ -167,7 +167,7 @@ def names_columns(line: Line, row: Row) -> bool:
         is_cue = re.fullmatch(rf".\W?|{FIELD_WORDS}", corner.lower())
         may_repeat = fold(corner) in ("cue", "stimulus", "channel")
         return are_labels and not is_cue and (may_repeat or len(set(filled)) == len(filled))
-    numbers = [int(cell) for cell in filled if cell.isdecimal() and len(cell) < 10]
+    numbers = [float(cell) for cell in filled if re.fullmatch(r"\d+(?:\.\d+)?", cell)]
     count_up = len(numbers) == len(filled) > 2 and all(a < b for a, b in pairwise(numbers))
     return are_labels or count_up
 

@@ -64,6 +64,7 @@ SAME = {
     "a ruler": "  1234 5678\n" + ROWS,
     "a ruler that starts again": "  1234 1234\n" + ROWS,
     "times over the columns": "time,0,10,20,30,40,50,60,70\n" + cells(","),
+    "times with fractions": "Time (s),0,0.5,1.0,1.5,2.0,2.5,3.0,3.5\n" + cells(","),
     "times over a padded sheet": each_line("", ",,", "time,0,10,20,30,40,50,60,70\n" + cells(",")),
     "stages over the columns": ",train,,,,test,,,\n" + cells(","),
     "another reinforcer": "reinforcer: us\n" + ROWS.replace("F", "US"),
