@@ -290,12 +290,13 @@ def _near_statement(line: Line, grammar: Grammar, table: Table) -> Problem | Non
 def _mended(text: str, keywords: list[str]) -> Iterator[str]:
     """What a line could have been: with a keyword put right, or else a character after one."""
     start = set(text[:2].lower())
+    characters = ("", ":", " ", "i", "n", "o", "f") if split(text) else (":",)  # it needs a sign
     for keyword in (each for each in keywords if start & set(each[:2])):
         for cut in range(len(keyword) - 1, len(keyword) + 2):
             if is_one_slip(text[:cut].lower(), keyword):
                 yield keyword + text[cut:]
         for at in range(len(keyword), len(text)) if text.lower().startswith(keyword) else ():
-            for put in ("", ":", " ", "i", "n", "o", "f"):
+            for put in characters:
                 yield from (text[:at] + put + text[at + cut :] for cut in (0, 1))
 
 

@@ -128,8 +128,12 @@ def mark_in(cell: str) -> str | None:
 
 def _one_to_a_cell(cells: list[str]) -> str | None:
     """The cells' marks, or None unless each cell is one mark."""
-    marks = {cell: mark_in(cell) or "" for cell in set(cells)}
-    return "".join(map(marks.__getitem__, cells)) if all(marks.values()) else None
+    marks = {}
+    for cell in set(cells):
+        if not (mark := mark_in(cell)):
+            return None
+        marks[cell] = mark
+    return "".join(map(marks.__getitem__, cells))
 
 
 def _blocks(marks: str) -> list[str]:
