@@ -13,7 +13,7 @@ from condbench.reader.grammar import Classified, Grammar, Kind
 from condbench.reader.lines import LONGEST_TITLE, Line
 from condbench.reader.names import FIELD_WORDS
 from condbench.reader.rows import MARKS, Row, RowGroup
-from condbench.reader.sheets import read_design
+from condbench.reader.sheets import check_design, stage_labels_in
 
 NUMBERED_TITLE = re.compile(r"[A-Z][a-z]+\.?\s+(?:\d{1,3}|\d[a-z]|\d\d?[-–.]\d\d?)|[A-Z][a-z]*\d")
 
@@ -42,6 +42,7 @@ class Layout:
     ) -> None:
         self.groups: list[RowGroup | TrialList] = []
         self.titles, self.headers = set[Line](), set[Line]()
+        self.refused = set[Line]()  # trial lists whose design has the wrong shape
         self._grammar, self._problems, text = grammar, problems, list[Line]()
         body = (each for each in lines if each.kind in (Kind.TEXT, Kind.ROW, Kind.TRIALS))
         for kind, run in groupby(body, lambda each: each.kind):
@@ -74,8 +75,10 @@ class Layout:
         return tuple(" ".join(text.split()) for text in texts)
 
     def _add_trial_lists(self, lines: list[Line], above: list[Line]) -> None:
-        if labels := read_design(lines, above[-1] if above else None):
-            self.headers.add(above[-1])
+        labels = stage_labels_in(above[-1], lines[0]) if above else ()
+        if header := above[-1] if labels else None:
+            self.headers.add(header)
+        self.refused |= check_design(lines, header, labels, self._problems)
         self.groups += (TrialList(line, labels) for line in lines)
         above.clear()
 

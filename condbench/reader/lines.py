@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from condbench.design import limits
-from condbench.design.errors import InputError, Place
+from condbench.design.errors import InputError, Place, Problems
 from condbench.design.settings import NUMBER, as_number
 from condbench.design.text import harmless, quoted
 
@@ -173,14 +173,16 @@ def places_of(text: str, file: str) -> Iterator[Place]:
         yield Place(file, number, len(raw) - len(raw.lstrip()) + 1, raw)
 
 
-def lines_of(text: str, file: str) -> Iterator[Line]:
+def lines_of(text: str, file: str, problems: Problems) -> Iterator[Line]:
     """The lines that are neither blank nor comments."""
     after_blank, headings = False, deque[str](maxlen=9)
     for place in places_of(text, file):
         if "#" in place.text and re.match(_NUMBERED_GROUP, place.text):
-            mend = "For a group, take the # out of its name. For a comment, start the line with ##."
-            raise InputError("this # could start a number or a comment", place.of("#"), mend)
-        if place.text.lstrip().startswith("#"):
+            mend = (
+                "For a group, take the # out of its name.\nFor a comment, start the line with ##."
+            )
+            problems.add("this # could start a number or a comment", place.of("#"), mend)
+        elif place.text.lstrip().startswith("#"):
             headings += re.findall(_HEADING, place.text[: 3 * LONGEST_TITLE])
         elif not place.text.strip(' \t,;"'):
             after_blank = True

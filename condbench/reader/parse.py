@@ -34,8 +34,9 @@ or a list of trials:
 
 def parse(text: str, file: str, given: Sequence[WrittenSetting], vocabulary: Vocabulary) -> Table:
     """The table in some text. Of the caller's settings, `reinforcer` and `amounts` bear on it."""
-    grammar = Grammar(lines_of(text, file), vocabulary, last_value(given, General.amounts))
-    every, problems = grammar.classified(), Problems()
+    problems, amounts = Problems(), last_value(given, General.amounts)
+    grammar = Grammar(lines_of(text, file, problems), vocabulary, amounts)
+    every = grammar.classified()
     named = last_value([*_settings(every, grammar), *given], General.reinforcer)
     reinforcers = tuple(map(spelled, General.reinforcer.names(named))) if named else ("F",)
     folded = set(map(fold, reinforcers))
@@ -51,10 +52,10 @@ def parse(text: str, file: str, given: Sequence[WrittenSetting], vocabulary: Voc
         problems.found = _with_hints(problems.found, lines)
     rules = (each for each in every if each.kind == Kind.RULE)
     in_order = sorted([*lines, *rules], key=lambda each: each.line.place.line)
-    if refused := list(refusals(in_order, layout, grammar, table)):
+    if (refused := list(refusals(in_order, layout, grammar, table))) or layout.refused:
         problems.forget(NotInTableError)  # what is missing may be in those lines
         problems.found += refused
-    elif not table.groups:
+    elif not (table.groups or problems.found):
         raise InputError("there is no table here", Place(file), _EXAMPLE)
     problems.raise_any()
     return table
@@ -122,12 +123,14 @@ def _read_groups(
         for reinforcer in reinforcers:
             if isinstance(written, TrialList):
                 least = len(written.stage_labels)
-                group = read_trials(written.line, least, cues, reinforcer, room, problems)
+                own = Problems() if written.line in layout.refused else problems
+                group = read_trials(written.line, least, cues, reinforcer, room, own)
             else:
                 group = read_rows(written, reinforcers, reinforcer, room, problems)
             room -= len(group.sequence)
             read[-1].append(group)
-    cues.check_words(problems)
+    if not layout.refused:  # such a design's words were read as cues
+        cues.check_words(problems)
     return read
 
 

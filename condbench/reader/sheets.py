@@ -177,17 +177,19 @@ def _is_header(line: Line) -> bool:
 # A design's header and its columns, whether bars or a sheet's separators split them
 
 
-def read_design(lines: Sequence[Line], above: Line | None) -> tuple[str, ...]:
-    """The stages' labels, if the line above is a header. A design of the wrong shape is refused."""
-    labels = _stage_labels(above, lines[0]) if above else ()
-    corner = fold(above.name_and_stages[0]) if above and labels else ""
-    _check_direction(lines, corner, [*map(fold, labels)])
-    _check_names(lines, corner)
-    _check_columns(lines, labels)
-    return labels
+def check_design(
+    lines: Sequence[Line], header: Line | None, labels: Sequence[str], problems: Problems
+) -> set[Line]:
+    """Refuse a design of the wrong shape. Returns the lines whose cells that already explains."""
+    corner, count = fold(header.name_and_stages[0]) if header else "", len(problems.found)
+    with problems.caught():
+        _check_direction(lines, corner, [*map(fold, labels)])
+        _check_names(lines, corner)
+        _check_short_lines(lines, len(labels))
+    return set(lines) if len(problems.found) > count else _check_columns(lines, labels, problems)
 
 
-def _stage_labels(line: Line, first: Line) -> tuple[str, ...]:
+def stage_labels_in(line: Line, first: Line) -> tuple[str, ...]:
     """The labels of a design table. Under an unusual corner, none may look like a trial."""
     is_prose = line.is_quoted or CONDITIONAL.search(line.text)
     if is_prose or (first.has_bars and not line.has_bars):
@@ -236,10 +238,9 @@ def _check_names(lines: Sequence[Line], corner: str) -> None:
         raise InputError(f"{stages[0]} could be a group's name or its first stage", place, mend)
 
 
-def _check_columns(lines: Sequence[Line], labels: Sequence[str]) -> None:
-    """Refuse a design's columns that hold no trials: results, or trials in another notation."""
-    problems, rows = Problems(), [line.name_and_stages[1:] for line in lines]
-    _check_short_lines(lines, max(len(labels), *map(len, rows)), problems)
+def _check_columns(lines: Sequence[Line], labels: Sequence[str], problems: Problems) -> set[Line]:
+    """Refuse columns of results, or of another notation. Returns the lines with such a cell."""
+    rows, refused = [line.name_and_stages[1:] for line in lines], set[Line]()
     after_trials = False
     for at, column in enumerate(zip_longest(*rows, fillvalue="")):
         label = labels[at] if at < len(labels) else ""
@@ -257,14 +258,16 @@ def _check_columns(lines: Sequence[Line], labels: Sequence[str]) -> None:
                 cause = f"{name} holds {quoted(cell)}, and no trials"
                 mend = "Delete the column. A result can be written as a claim, after expect:."
                 problems.add(cause, line.place.at(max(line.place.text.rfind(cell), 0)), mend)
-            elif not problems.found:
+            elif not refused:
                 cause = f"these cells are in another notation, such as {quoted(cell)}"
                 problems.add(cause, line.place.of(cell), NOTATION)
-    problems.raise_any()
+            refused.update(line for _, line in cells)
+    return refused
 
 
-def _check_short_lines(lines: Sequence[Line], stage_count: int, problems: Problems) -> None:
+def _check_short_lines(lines: Sequence[Line], label_count: int) -> None:
     """Refuse a sheet's line that lacks a cell, and has a trial in its group's name."""
+    stage_count = max(label_count, *(len(line.name_and_stages) - 1 for line in lines))
     for line in lines if any(each.sheet_separator for each in lines) else ():
         name, *stages = line.name_and_stages
         trial = re.search(
@@ -272,7 +275,7 @@ def _check_short_lines(lines: Sequence[Line], stage_count: int, problems: Proble
         )
         if trial and len(stages) < stage_count and not stage_in_name(name):
             cause = "this line is a cell short, and has a trial in its group's name"
-            problems.add(cause, line.place.of(trial[0]), "Give the trial a cell of its own.")
+            raise InputError(cause, line.place.of(trial[0]), "Give the trial a cell of its own.")
 
 
 def _is_no_notation(cell: str) -> bool:

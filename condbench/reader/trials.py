@@ -26,8 +26,9 @@ SIGN = "[-+?−–—]"
 TRIAL_END = r"(?:\+(?:\([^()|]*\))*+(?:\s*[\d.,]+\s*%)?|[-?−–—])"  # a sign, and any amounts
 ARROW = r"[→⟶⇒➔➝➞]|[-–—=]>\s*(?:[a-z]{3}|no\b|US\b)"
 NOTATION = (
-    "Write a count, a letter for each cue, and + if the reinforcer comes or - if not:\n"
-    "16N+ is 16 trials of N and then shock. A cue that is a word goes in brackets: 16(noise)+."
+    "Write a count, a letter for each cue, and + if the reinforcer comes\n"
+    "or - if not: 16N+ is 16 trials of N and then shock.\n"
+    "A cue that is a word goes in brackets: 16(noise)+."
 )
 
 _ORDERING = r"(?i)(?:(blocks\s*/\s*rand|blocks|rand|mix)\s*/)?"

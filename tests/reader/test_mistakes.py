@@ -301,6 +301,14 @@ def test_every_mistake_is_reported_in_order():
     assert [problem.place.line for problem in refusal(text).problems] == [1, 3, 5, 5, 6, 6, 7, 8]
 
 
+@pytest.mark.parametrize(
+    "design", ["Control | 10 AB + | test B", "A+ | AB+ | B?", "Group # 1 | 10A+ | 10AB+"]
+)
+def test_a_design_of_the_wrong_shape_hides_no_other_mistake(design):
+    text = f"alpah: 0.3\nG\nA 1111\nB 111\nC 1l11\nF 1111\n\n{design}\nrate: 7"
+    assert [problem.place.line for problem in refusal(text).problems] == [1, 4, 5, 8, 9]
+
+
 def test_errors_are_capped_with_a_count_of_the_rest():
     error = refusal("G | A+/" + "/".join(f"{n}A" for n in range(500)))
     assert (len(error.problems), str(error).count("t.txt")) == (500, 20)
