@@ -186,19 +186,18 @@ class BenchScreen(BaseScreen):
 
     @work(exclusive=True, group="fit")
     async def action_fit(self) -> None:
-        """Lay the fitted values over the table, in place of those of any earlier fit."""
+        """Lay the fitted values over the table, whenever their machine is in view."""
         from condbench.fitting.report import in_a_line
         from condbench.fitting.request import fit_in_view
 
         document, selection = self.dashboard.document, self.dashboard.selection
-        earlier = document.fitted_keys(selection.group)
         with self.reporting_errors():
-            table = document.table_without(earlier)
+            table = document.table_without()
             job = partial(fit_in_view, table, selection.machine, selection.group)
             fitted = await self.run_in_thread(job)
             values = {k: float(f"{v:.4g}") for k, v in fitted.machines[0].settings().items()}
-            if document is self.dashboard.document:
-                self.dashboard.change_settings(dict.fromkeys(earlier, "") | values, by_a_fit=True)
+            document.keep_fit(selection.machine.name, selection.group, values)
+            self.dashboard.mutate_reactive(Dashboard.document)
             self.say(in_a_line(fitted), "")
 
     # The file

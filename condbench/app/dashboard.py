@@ -3,7 +3,7 @@
 import asyncio
 import threading
 import time
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -26,7 +26,7 @@ from condbench.panels.bench import ROWS, arranged, capacity_of, scroll_limit
 from condbench.panels.text import Line, Size
 from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.scene import Selection
-from condbench.scenes.view import Capacity, View
+from condbench.scenes.view import Capacity, Page, View
 
 T = TypeVar("T")
 
@@ -100,8 +100,13 @@ class Dashboard(Vertical):
     def update_view(self, **changes: Any) -> None:
         self.view = replace(self.view, **changes)
 
-    def change_settings(self, values: Mapping[SettingKey, object], by_a_fit: bool = False) -> None:
-        self.document.change(values, by_a_fit)
+    def _use_own_fit(self) -> None:
+        """A fit holds for its own machine, and machines are compared without any."""
+        is_compared = self.view.page == Page.MACHINES
+        self.document.use_fit_of(None if is_compared else self.selection.machine.name)
+
+    def change_setting(self, key: SettingKey, value: object) -> None:
+        self.document.change(key, value)
         self.mutate_reactive(Dashboard.document)
 
     def open(self, path: Path) -> None:
@@ -145,6 +150,7 @@ class Dashboard(Vertical):
         self.watch(self, "view", self.repaint)
 
     def repaint(self) -> None:
+        self._use_own_fit()
         if self._under_way and self._under_way.runs != self.request.runs:
             self.workers.cancel_node(self)
         self.call_later(self._paint)

@@ -1,7 +1,8 @@
 """The open table: its file, the settings laid over it, and its latest save."""
 
 import stat
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -16,10 +17,11 @@ from condbench.reader.settings import WrittenSetting, scope_of, vocabulary_of, w
 from condbench.scenes.builder import SceneBuilder
 
 Stamp = tuple[int, int, int, int] | None
+Changes = dict[Hashable, WrittenSetting]  # by what each is for
 
 # Editors save in steps, leaving the file gone, empty or half written for a moment.
 _POLLS_IF_WRITTEN, _POLLS_IF_EMPTY = 2, 12
-_NOWHERE, _FROM_A_FIT = Place(""), Place("the fit")
+_NOWHERE = Place("")
 
 
 class Document:
@@ -27,7 +29,9 @@ class Document:
 
     def __init__(self, source: Path | Table, options: Options) -> None:
         self.source, self.options = source, options
-        self.changes: dict[Hashable, WrittenSetting] = {}  # made in the bench, by what each is for
+        self.changes: Changes = {}  # that the user has made in the bench
+        self.fits: dict[str, Changes] = {}  # by machine
+        self._machine: str | None = None  # whose fit lies over the table
         self.error: InputError | None = None
         self._read = self._seen = self._stamps()
         self._polls = 0
@@ -55,39 +59,41 @@ class Document:
         try:
             if self.path and not self._read[0]:
                 raise InputError("the file is gone", Place(str(self.path)), "Save it again.")
-            table = self._saved = self._load()
+            self._saved = self._load()
         except InputError as error:
             self.error = error
             return []
-        known = vocabulary_of(machine_of(table)).settings
-        changes, self.changes, dropped = self.changes, {}, []
-        for key, value, place in changes.values():
-            try:
-                change = WrittenSetting(key._replace(setting=known[key.setting.name]), value, place)
-                table = self._changed(table, change)
-                self.changes[self._target(change.key)] = change
-            except (InputError, KeyError):
-                dropped.append(str(key))
-        self.builder, self.error = SceneBuilder(table), None
-        return dropped
+        before = self._in_force
+        self.changes = self._still_fitting(self.changes)
+        self.fits = {machine: self._still_fitting(fit) for machine, fit in self.fits.items()}
+        self.builder, self.error = SceneBuilder(self._table(self._in_force)), None
+        kept = {str(each.key) for each in self._in_force.values()}
+        return [str(each.key) for each in before.values() if str(each.key) not in kept]
 
-    def change(self, values: Mapping[SettingKey, object], by_a_fit: bool = False) -> None:
-        """Lay settings over the table or, with a value of "", take them off again."""
-        changes, place = self._changes_but(values), _FROM_A_FIT if by_a_fit else _NOWHERE
-        for key, value in values.items():
-            if value != "":
-                changes[self._target(key)] = WrittenSetting(key, value, place)
-        self.builder = SceneBuilder(self._changed(self._saved, *changes.values()))
+    def change(self, key: SettingKey, value: object) -> None:
+        """Lay a setting over the table and any fit or, with a value of "", take it off again."""
+        changes = self._without(self.changes, key) | self._written({key: value})
+        check_design(self._table(changes))
         self.changes = changes
+        self.fits = {machine: self._without(fit, key) for machine, fit in self.fits.items()}
+        self.builder = SceneBuilder(self._table(self._in_force))
 
-    def table_without(self, keys: Iterable[SettingKey]) -> Table:
-        """Return the table as it would be with some changes taken off."""
-        return with_settings(self._saved, [*self._changes_but(keys).values()], Source.BENCH)
+    def keep_fit(self, machine: str, group: str, values: Mapping[SettingKey, object]) -> None:
+        """Take a machine's fitted values for a group, in place of any earlier ones."""
+        earlier = self.fits.get(machine, {}).items()
+        others = {target: each for target, each in earlier if each.key.group not in (None, group)}
+        self.fits[machine] = others | self._written(values)
+        self.builder = SceneBuilder(self._table(self._in_force))
 
-    def fitted_keys(self, group: str) -> list[SettingKey]:
-        """Return the changes to a group that a fit made, and the user has left alone."""
-        fitted = (each.key for each in self.changes.values() if each.place is _FROM_A_FIT)
-        return [key for key in fitted if key.group in (None, group)]
+    def use_fit_of(self, machine: str | None) -> None:
+        """Lay a machine's fitted values over the table, if it has any, and no other's."""
+        before, self._machine = self._in_force, machine
+        if self._in_force != before:
+            self.builder = SceneBuilder(self._table(self._in_force))
+
+    def table_without(self, *keys: SettingKey) -> Table:
+        """Return the table with none of the fitted values, and the user's changes but some."""
+        return self._table(self._without(self.changes, *keys))
 
     def make_own(self) -> Path:
         """Return the file to edit. A bundled table is first copied to the current folder."""
@@ -100,18 +106,35 @@ class Document:
             self.reload()
         return self.path
 
-    def _changes_but(self, keys: Iterable[SettingKey]) -> dict[Hashable, WrittenSetting]:
+    @property
+    def _in_force(self) -> Changes:
+        return self.changes | self.fits.get(self._machine or "", {})
+
+    def _still_fitting(self, changes: Changes) -> Changes:
+        """Return those of some changes that the latest save can take."""
+        known, kept = vocabulary_of(machine_of(self._saved)).settings, Changes()
+        for key, value, _ in changes.values():
+            with suppress(InputError, KeyError):
+                change = self._written({key._replace(setting=known[key.setting.name]): value})
+                check_design(self._table(kept | change))
+                kept |= change
+        return kept
+
+    def _written(self, values: Mapping[SettingKey, object]) -> Changes:
+        given = (WrittenSetting(key, value, _NOWHERE) for key, value in values.items())
+        return {self._target(each.key): each for each in given if each.value != ""}
+
+    def _without(self, changes: Changes, *keys: SettingKey) -> Changes:
         unwanted = set(map(self._target, keys))
-        return {target: each for target, each in self.changes.items() if target not in unwanted}
+        return {target: each for target, each in changes.items() if target not in unwanted}
 
     def _target(self, key: SettingKey) -> Hashable:
         """Return what a change is for, which is the same however its key is written."""
         scope = scope_of(self._saved, key, Source.BENCH, _NOWHERE)
         return scope.name, scope.channel, scope.group, repr(scope.stages)
 
-    def _changed(self, table: Table, *changes: WrittenSetting) -> Table:
-        check_design(table := with_settings(table, changes, Source.BENCH))
-        return table
+    def _table(self, changes: Changes) -> Table:
+        return with_settings(self._saved, [*changes.values()], Source.BENCH)
 
     def _load(self) -> Table:
         check_runnable(table := open_table(self.source, self.options))

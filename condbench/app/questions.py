@@ -94,7 +94,7 @@ def ask_setting(dashboard: Dashboard) -> Question:
         if key.setting is General.machine:
             dashboard.update_view(machine=find_machine(str(value)))
         else:
-            dashboard.change_settings({key: value})
+            dashboard.change_setting(key, value)
         return replace(question, current=str(key))
 
     title = "settings: name=value sets one, and name= unsets it"
@@ -109,9 +109,9 @@ def nudge_setting(dashboard: Dashboard, name: str, direction: int = 1) -> None:
         return
     key, value = now.key, _nudged(now.key.setting, now.value, direction)
     if value is not None:
-        unchanged = replace(selection, table=dashboard.document.table_without([key]))
+        unchanged = replace(selection, table=dashboard.document.table_without(key))
         original = _settings_in_force(unchanged).get(name)
-        dashboard.change_settings({key: "" if original and original.value == value else value})
+        dashboard.change_setting(key, "" if original and original.value == value else value)
 
 
 def ask_anything(dashboard: Dashboard) -> Question:

@@ -72,6 +72,7 @@ class ScoreScreen(PanelScreen):
     def __init__(self, dashboard: Dashboard) -> None:
         super().__init__()
         self._dashboard, self._selection = dashboard, dashboard.selection
+        self._open_table = dashboard.document.table_without()
         self._machines = list(dashboard.document.builder.machines.values())
         self._sections = paths.bundled_sections()
         self._open_path = dashboard.document.path or Path(self._selection.table.file)
@@ -147,8 +148,8 @@ class ScoreScreen(PanelScreen):
             return dict.fromkeys(listed, Score())
 
     def _table(self, path: Path) -> Table:
-        """The open table is scored as it stands on the bench, with any changes."""
-        return self._selection.table if path == self._open_path else bundled_table(path)
+        """The open table is scored with the user's changes, but with no machine's fit."""
+        return self._open_table if path == self._open_path else bundled_table(path)
 
     async def _printed(self) -> list[Line]:
         """Return the scores so far, as the command `score` prints them."""

@@ -8,6 +8,7 @@ import pytest
 from textual import events
 
 import condbench
+from condbench.design.table import Source
 from tests.app.driving import Bench, piloted
 from tests.app.test_keys import TWO
 
@@ -78,7 +79,16 @@ async def test_a_fit_owes_nothing_to_an_earlier_one_and_keeps_the_users_own_chan
             for machine in machines:
                 await bench.type(f"<ctrl+n>{machine}<enter>f")
                 await bench.until(f"{machine} fits at")
-            return {str(each.key): each.value for each in bench.dashboard.document.changes.values()}
+            fitted = in_force(bench)
+            await bench.type("m")
+            assert in_force(bench) == {"lambda": 2}
+            await bench.type("M")
+            assert in_force(bench) == fitted
+            return fitted
+
+    def in_force(bench):
+        entries = bench.dashboard.selection.table.entries
+        return {each.name: each.value for each in entries if each.source == Source.BENCH}
 
     alone = await changes_after("associability")
     assert set(alone) == {"lambda", "beta", "gamma"}
