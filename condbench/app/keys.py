@@ -21,11 +21,7 @@ KEYS = [
     key("left,h", "move('step', -1)", "a column back"),
     key("right_square_bracket", "move('stage', 1)", "to the end of this stage, or of the next"),
     key("left_square_bracket", "move('stage', -1)", "to the end of the previous stage"),
-    key(
-        "pagedown",
-        "move('page', 1)",
-        "a page on, or to the next cue's onset",
-    ),
+    key("pagedown", "move('page', 1)", "a page on, or to the next cue's onset"),
     key("pageup", "move('page', -1)", "a page back, or to the previous cue's onset"),
     key("end", "move('end', 1)", "to the last column"),
     key("home", "move('end', -1)", "to the first column"),
@@ -36,8 +32,8 @@ KEYS = [
     key("down,j", "down(1)", "the next unit, or scroll"),
     key("up,k", "down(-1)", "the previous unit, or scroll"),
     key("u", "move('every_unit')", "show every unit, those with F too"),
-    key("i", "move('explain', 1)", "say what a figure means, and then the next"),
-    key("I", "move('explain', -1)", "say what the previous figure means"),
+    key("i", "move('explain', 1)", "explain a part of the screen, and then the next"),
+    key("I", "move('explain', -1)", "explain the previous part"),
     key("g", "move('group', 1)", "the next group"),
     key("G", "move('group', -1)", "the previous group"),
     key("ctrl+g", "ask('group')", "choose a group"),
@@ -83,7 +79,7 @@ def bench_hints(selection: Selection, is_playing: bool) -> list[str]:
     elif is_playing:
         hints = ["space pause", "+- speed", "g group", "m machine"]
     elif selection.view.explained:
-        hints = ["i next figure", "esc close", "←→ step", "↑↓ unit"]
+        hints = ["i next", "esc close", "←→ step", "↑↓ unit"]
     elif table.observed or table.groups[selection.group].responses is not None:
         hints.insert(1, "f fit")
     every = dict.fromkeys([*hints, *_LAST_HINTS.split(", ")])

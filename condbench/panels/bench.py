@@ -51,7 +51,7 @@ _ACCOUNT = Size(44, 5)  # the least that reads well, inside its box
 _WHOLE_ACCOUNT, _SCROLLING_TABLE = 50, 23  # cells, where the table cannot all be shown
 _FEW_UNIT_ROWS = 7
 _PLOT_WIDTH, _OBSERVED_WIDTH = 38, 60
-_LEAST_PLOT, _FAIR_PLOT, _GOOD_PLOT = 4, 7, 10  # rows inside its box
+_LEAST_PLOT, _FAIR_PLOT, _GOOD_PLOT, _OBSERVED_PLOT = 4, 7, 10, 16  # rows inside its box
 
 
 class Slot(NamedTuple):
@@ -159,11 +159,12 @@ def _shared_out(scene: Scene, box: Box) -> _Rows:
         beside_working = box.height - top - working - box.edge_rows
         listed = min(listed, max(beside_working, units.rows_without_units(box) + 1))
     plots = box.height - top - listed - box.edge_rows
+    kept = _OBSERVED_PLOT if scene.agreement and scene.view.page == Page.PLOTS else working
 
     def spare(rows: int, least_plots: int) -> int:
         """Takes some rows from the plots or the page, if they can be spared."""
         nonlocal plots
-        taken = rows if 0 < rows <= plots - max(least_plots, working) else 0
+        taken = rows if 0 < rows <= plots - max(least_plots, kept) else 0
         plots -= taken
         return taken
 

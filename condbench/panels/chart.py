@@ -262,14 +262,20 @@ def _title(plot: Plot, width: int) -> Line:
 def chart(plot: Plot, cursor: int, size: Size, style: Styler) -> Chart:
     """The canvas and its axes. A line ends in its name and its value, if they fit just there."""
     axis_rows = 2 if size.height >= 7 or (plot.labels and size.height >= 5) else 1
+    if plot.observed and axis_rows == 1:  # the points need the row more
+        axis_rows = 0
     if size.height - axis_rows < 1:
         return Chart([], [])
     y_scale = y_scale_for(plot.limits, size.height - axis_rows)
     ticks = {row: f"{value:z.4g}".replace("-", "−") for row, value in y_scale.ticks().items()}
     gutter = max([len(plot.marks_name), *map(len, ticks.values())]) + 1
     names, margin = _names_and_margin(plot, y_scale, size.width)
-    if (x_scale := XScale(plot.length, size.width - gutter - margin)).cells < 2:
+    if (cells := size.width - gutter - margin) < 2:
         return Chart([], [])
+    # A few gaps would part F's marks into groups.
+    if plot.marks is not None and plot.length < cells < 1.5 * plot.length:
+        cells, margin = plot.length, size.width - gutter - plot.length
+    x_scale = XScale(plot.length, cells)
 
     def go(x: int) -> str:
         return f"go({plot.offset + x_scale.column(x)})"

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from itertools import islice
 
+import numpy as np
+
 from condbench.design.channels import bits
 from condbench.design.columns import Columns
 from condbench.design.table import Event, Outcome
@@ -72,7 +74,10 @@ def _how_to_step(scene: Scene, width: int) -> Line:
     name = unit_name(scene.columns.channels, scene.unit), style_of(scene, scene.unit_names)
     step = "Press → to step"
     watch = line(f"{step}, and watch the credit of ", name, ".") if scene.unit else line(step)
-    longest = line(watch, " i explains each figure.")
+    lights = np.array([not scene.unit & ~event.cues for event in scene.columns.events])
+    if first := int(lights[scene.columns.order].argmax()):
+        watch = line(f"{step}, and watch ", name, f" from column {first + 1:,}.")
+    longest = line(watch, " i explains the screen.")
     return first_that_fits([longest, watch, f"{step}. i explains."], width)
 
 

@@ -57,13 +57,11 @@ def _subject(scene: Scene, width: int) -> Line:
     """What is compared, in as many words as fit."""
     channels = scene.columns.channels
     name = unit_name(channels, scene.unit), style_of(scene, scene.unit_names)
-    cues = "+".join(scene.labels.get(each, each) for each in scene.cue_names)
     mean = f", mean of {scene.columns.order_count:,}" if scene.columns.order_count > 1 else ""
     credit = line(("credit of ", BOLD), name, mean)
     each = " in each group" if scene.table.group_names[1:] else ""
-    return first_that_fits(
-        [line(credit, f": how far {cues} is learned{each}"), line(credit, each), credit], width
-    )
+    meaning = line(credit, f": {scene.how_far_learned}")
+    return first_that_fits([line(meaning, each), meaning, line(credit, each), credit], width)
 
 
 def _which(scene: Scene, key: str) -> Line:

@@ -12,7 +12,7 @@ BRAILLE = 0x2800  # the blank cell, to which each dot adds a bit
 ascii_only = ContextVar("ascii_only", default=False)
 
 _STAND_INS = str.maketrans(
-    dict(zip("·●○■□▲◆▼◇▽›‹×−–—✓✗‘’“”•█▌░", ".*o#.^*#o%><x---+x''\"\"*#|.", strict=True))
+    dict(zip("·●○■□▲◆▼◇▽›‹×−–—✓✗‘’“”•█▌░", ".*o#.^*vo%><x---+x''\"\"*#|.", strict=True))
     | dict(zip("─━═│┃┊┤┴└┘┌┐├┬┼↑↓\u0302ᵀ′∩Δ", "--=||:|++++++++^v^T'&d", strict=True))
     | dict(zip("╱╲╳┿▸◂▁▂▃▄▅▆▇≈", "/\\X+><..::!!#~", strict=True))
     | {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "θ": "theta"}

@@ -29,7 +29,11 @@ _MEANINGS = {
         "◊ marks a unit, which stands for things that come together: {unit} is {parts}. "
         "It is lit ■ when all are present.",
     ),
-    "count": ("count", "How many columns have lit the unit so far."),
+    "count": (
+        "count",
+        "How many columns have lit the unit so far. "
+        "One that was never lit may still expect {f}, through its parts.",
+    ),
     "rarity": (
         "rarity",
         "How seldom the unit is lit: ln(all columns ÷ its count). "
@@ -84,7 +88,7 @@ _MEANINGS = {
         "it grows with each trial and fades in rest.",
     ),
 }
-_AMOUNTS = " + is more than 1, ~ is less, and − is below 0."
+_AMOUNTS = " ◆ is more than 1, ◇ is less, and ▼ is below 0."
 _SURE, _SIZED = "0 is not at all, and 1 is surely", "its mean size, at a level of 1"
 
 

@@ -38,12 +38,13 @@ def brief(value: float) -> str:
 
 
 def with_rounding_shown(text: str) -> str:
-    """The text with ≈ for = wherever a sum's figures, as they are rounded, do not add up."""
+    """The text with ≈ for = wherever a sum's figures, as rounded, are minute or do not add up."""
 
     def mended(found: re.Match[str]) -> str:
         terms = re.findall(rf"(?:− )?\(?{_FIGURE}", found["terms"])
-        is_exact = adds_up(terms, found["total"])
-        return found[0] if is_exact else f"{found['terms']} ≈ {found['total']}"
+        if "≈" not in found["terms"] and adds_up(terms, found["total"]):
+            return found[0]
+        return f"{found['terms'].replace('≈0', '0.00')} ≈ {found['total'].removeprefix('≈')}"
 
     return _SUM.sub(mended, text).replace("= ≈0", "≈ 0")
 

@@ -49,8 +49,9 @@ def text_of(scene: Scene, page: Page, size: Size) -> list[Line]:
 
 
 def other_pages(scene: Scene) -> Line:
-    """The pages that tab turns to."""
-    pages = (each.value for each in scene.tabs if each != scene.view.page)
+    """The pages that tab turns to, the next one first."""
+    at = scene.tabs.index(scene.view.page) if scene.view.page in scene.tabs else len(scene.tabs)
+    pages = (each.value for each in (*scene.tabs[at + 1 :], *scene.tabs[:at]))
     return joined([("tab:", DIM), *(clickable((n, DIM), f"turn_to('{n}')") for n in pages)], " ")
 
 

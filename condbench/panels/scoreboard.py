@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
-from condbench.design.text import counted
 from condbench.panels.notation import tick
 from condbench.panels.text import BAD, BOLD, DIM, GOOD, Line, fit, line, plain, width_of
 from condbench.results.score import Score, mean_r
@@ -35,11 +34,7 @@ def total(scores: Iterable[Score]) -> tuple[str, str]:
 
 
 def total_label(count: int, scores: Iterable[Score]) -> str:
-    return f"mean r, of {count:,}" if _is_observed(list(scores)) else _held_label(count)
-
-
-def _held_label(count: int) -> str:
-    return f"held, of {counted(count, 'table')}"
+    return f"{'mean r' if _is_observed(list(scores)) else 'held'}, of {count:,}"
 
 
 def _is_observed(scores: Sequence[Score]) -> bool:
@@ -62,7 +57,7 @@ def _shortened(mark: str) -> str:
 def scoreboard(sections: Sequence[Section], machines: Sequence[str], width: int) -> Iterator[Line]:
     """The lines of the board. Machines' names that do not fit stand in a staircase."""
     tables = [name for section in sections for theme in section.values() for name in theme]
-    names = max(width_of(line(name)) + 1 for name in (*tables, _held_label(len(tables))))
+    names = max(width_of(line(name)) + 1 for name in (*tables, f"mean r, of {len(tables):,}"))
     is_flat = names + sum(len(machine) + 2 for machine in machines) <= width
     narrow = 4 if names // 2 + 4 * len(machines) <= width else 3
     cells = [max(len(machine) + 2, 5) if is_flat else narrow for machine in machines]

@@ -125,8 +125,7 @@ def _caption(scene: Scene, width: int) -> list[Line]:
     labels = {name: "the context" for name in context if len(context) == 1} | dict(scene.labels)
     name = unit_name(channels, scene.unit), style_of(scene, scene.unit_names)
     parts = listed([labels.get(each, each) for each in scene.unit_names], most=4)
-    cues = [labels.get(each, each) for each in scene.cue_names]
-    credit = f"credit is how far {listed(cues, most=4)} {'are' if cues[1:] else 'is'} learned:"
+    credit = f"credit is {scene.how_far_learned}:"
     wordings = [f" is {parts}. Its {credit}"] if parts != channels.name(scene.unit) else []
     choices = [line(name, each) for each in (*wordings, f"'s {credit}", "'s credit:")]
     sums = credit_line(scene, width), update_line(scene, width)

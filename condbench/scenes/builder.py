@@ -202,8 +202,12 @@ class SceneBuilder:
 
     def _warnings_on(self, machine: str) -> list[str]:
         changed = (f"{self.table.key_of(e)} = {_briefly(e.value)}" for e in self._changed_settings)
-        unused = lacking(self.table, self.machines[machine])
-        return [*changed, *(f"{machine} has no {entry.name}" for entry in unused)]
+        unused = (
+            f"{machine} has no {entry.name}"
+            + ", which the table sets" * (entry.source <= Source.FILE)
+            for entry in lacking(self.table, self.machines[machine])
+        )
+        return [*changed, *unused]
 
     @cached_property
     def _changed_settings(self) -> list[ResolvedSetting]:

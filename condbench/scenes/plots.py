@@ -141,10 +141,10 @@ def trial_in_words(traces: Traces, event: Event) -> str:
 
 
 def mark_of(amount: float) -> str:
-    """A channel's mark in the table: · for 0, 1, and + ~ − for more, less and below 0."""
+    """A channel's mark in the table: · for 0, 1, and ◆ ◇ ▼ for more, less and below 0."""
     if amount in (0, 1):
         return "1" if amount else "·"
-    return "+" if amount > 1 else "~" if amount > 0 else "−"
+    return "◆" if amount > 1 else "◇" if amount > 0 else "▼"
 
 
 def outcome_mark(event: Event) -> str:
@@ -154,13 +154,17 @@ def outcome_mark(event: Event) -> str:
 def run_plot(traces: Traces, name: str, title: str, series: Sequence[Series], least: float) -> Plot:
     """A plot with the run's stages, on an axis that holds 0, `least` and every point."""
     columns = traces.columns
-    ends = columns.ends.tolist() if 1 < len(columns.ends) <= _MOST_STAGES else []
-    stages = [(end, columns.stage_label(at)) for at, end in enumerate(ends)]
+    stages = _stages(columns)
     limits = spanning([(0, least), *(each.limits for each in series)])
     when = {"v": "beforehand", "delta": ""}.get(name, "afterwards")
     return Plot(
         name, title, series, len(columns), limits, stages, when=when, orders=columns.order_count
     )
+
+
+def _stages(columns: Columns) -> list[tuple[int, str]]:
+    ends = columns.ends.tolist() if 1 < len(columns.ends) <= _MOST_STAGES else []
+    return [(end, columns.stage_label(at)) for at, end in enumerate(ends)]
 
 
 def spanning(limits: Iterable[tuple[float, float]]) -> tuple[float, float]:
@@ -267,7 +271,7 @@ def _by_unit(traces: Traces, name: str, wanted: Sequence[Names], spread: bool) -
 def credit_by_group(runs: Sequence[Traces], unit: Names, chosen: str | None) -> Plot:
     """One unit's credit in each run. The chosen group's line has the unit's colour.
 
-    With none chosen, as in a figure, all lines are alike and have their spread over the orders.
+    With none chosen, as in a figure, all lines are alike, with their spread and no threshold.
     """
     series = list[Series]()
     for run in progress.track(runs):
@@ -286,8 +290,20 @@ def credit_by_group(runs: Sequence[Traces], unit: Names, chosen: str | None) -> 
     members = own.columns.channels.set_of(unit)
     words = trial_in_words(own, Event(members, Outcome.NOTHING))
     title = f"credit of ◊[{own.columns.channels.name(members)}]" + (words and f", {words}")
-    plot = with_threshold(run_plot(own, "credit", title, series, 0), own)
-    return replace(plot, length=max(len(run.columns) for run in runs))
+    plot = run_plot(own, "credit", title, series, 0)
+    plot = replace(plot, length=max(len(run.columns) for run in runs), stages=_common_stages(runs))
+    return with_threshold(plot, own) if chosen else plot
+
+
+def _common_stages(runs: Sequence[Traces]) -> list[tuple[int, str]]:
+    """The stages of the longest run, or none if another's line would lie under a wrong one."""
+    longest = max((run.columns for run in runs), key=len)
+    stages = _stages(longest)
+    for columns in (run.columns for run in runs):
+        own = [(end, columns.stage_label(at)) for at, end in enumerate(columns.ends.tolist())]
+        if any(stage not in stages for stage in own if stage[0]):
+            return []
+    return stages
 
 
 def _is_background(columns: Columns, members: int) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from condbench.design.columns import Columns
 from condbench.design.errors import InputError
 from condbench.design.table import Note, Table
+from condbench.design.text import listed
 from condbench.engine.frame import Frame
 from condbench.engine.lattice import Lattice
 from condbench.machines.machine import Machine
@@ -110,6 +111,13 @@ class Scene(Selection):
         return self.columns.channels.members(self.unit)
 
     @property
-    def cue_names(self) -> Names:
-        """The selected unit's channels without the context, unless it has no others."""
-        return self.columns.channels.members(self.unit & ~self.columns.context or self.unit)
+    def how_far_learned(self) -> str:
+        """What the selected unit's credit means, as in "how far the tone is learned"."""
+        cues = self.columns.channels.members(self.unit & ~self.columns.context or self.unit)
+        words = listed([self._with_article(name) for name in cues], most=4)
+        return f"how far {words} {'are' if cues[1:] else 'is'} learned"
+
+    def _with_article(self, channel: str) -> str:
+        if label := self.labels.get(channel):
+            return label if label.lower().startswith(("the ", "a ", "an ")) else f"the {label}"
+        return "the context" if (channel,) == self.context_names else channel

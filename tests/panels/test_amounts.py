@@ -20,12 +20,12 @@ def render(text, panel="bench", **how):
 def test_a_cell_that_is_neither_0_nor_1_has_a_mark_of_its_own():
     _, a, b, f, _ = render(GRADED, "table").splitlines()
     assert [row.split()[-3:] for row in (a, b, f)] == [
-        ["1", "~", "+·"],
+        ["1", "◇", "◆·"],
         ["·", "1", "·1"],
-        ["+", "−", "?~"],
+        ["◆", "▼", "?◇"],
     ]
     axis = render(GRADED, "v", column="end").splitlines()[-2]
-    assert axis.split("└")[1].split() == ["+", "−", "?", "~"]
+    assert axis.split("└")[1].split() == ["◆", "▼", "?", "◇"]
 
 
 def test_the_account_gives_the_numbers_and_counts_a_cue_at_its_level():
@@ -73,9 +73,9 @@ def test_the_table_shows_a_chance_as_it_was_drawn_in_the_first_order():
 
 def test_each_group_shows_its_own_reinforcer():
     text = render(TWO, group="G for shock", column=3)
-    assert all(each in text for each in ("shock ··+ ?", "B, then shock of size 2", "p(shock/·)"))
+    assert all(each in text for each in ("shock ··◆ ?", "B, then shock of size 2", "p(shock/·)"))
     assert "food" not in text
-    assert re.search(r"food 11· \? +shock ··\+ \?", render(TWO, view="groups"))
+    assert re.search(r"food 11· \? +shock ··◆ \?", render(TWO, view="groups"))
 
 
 def test_a_machine_that_ignores_sizes_says_so():

@@ -8,6 +8,7 @@ import pytest
 import condbench
 from condbench.machines import MACHINES
 from condbench.panels.bench import bench, capacity_of
+from condbench.panels.notation import with_rounding_shown
 from condbench.panels.text import Size, action_at, as_text
 from condbench.scenes import moves
 from condbench.scenes.builder import SceneBuilder
@@ -147,3 +148,29 @@ def test_the_units_make_room_for_the_whole_working(machine):
     text = condbench.render("kamin", view="working", machine=machine, column=9, size=(80, 23))
     assert "›■ ◊[XB]" in text
     assert "R(XB) = ln(9/1)" in text
+
+
+@pytest.mark.parametrize(
+    ("control", "is_named"), [("4C+ | 4AB+", True), (" | 4AB+", False), ("2C+ | 6AB+", False)]
+)
+def test_groups_share_the_names_of_stages_only_if_they_share_the_stages(control, is_named):
+    table = condbench.parse(f"stages: early, late\nBlocking | 4A+ | 4AB+\nControl | {control}")
+    plot = condbench.render(table, view="groups", column="end").split("credit of")[1]
+    assert ("early" in plot, "┊" in plot) == (is_named, is_named)
+
+
+def test_a_minute_figure_in_a_sum_is_rounded_and_the_sum_says_so():
+    assert with_rounding_shown("1.00 − ≈0 = 1.00") == "1.00 − 0.00 ≈ 1.00"
+    assert with_rounding_shown("0 − ≈0 = ≈0, shared") == "0 − 0.00 ≈ 0, shared"
+
+
+def test_probes_have_colours_of_their_own():
+    builder = SceneBuilder(condbench.parse("G | 2XABC+/X- | XAB?/XABC?"))
+    spans = [span for row in screen(builder, View(page=Page.TESTS)) for span in row]
+    assert len({span.style for span in spans if span.text in ("XAB?", "XABC?")}) == 2
+
+
+@pytest.mark.parametrize("width", range(36, 44))
+def test_a_run_of_reinforcers_is_not_parted_into_groups(width):
+    axis = condbench.render(condbench.parse("G | 24A+"), "v", column="end", size=(width, 9))
+    assert "└" + "1" * 24 in axis
