@@ -71,9 +71,7 @@ def test_there_is_no_circle_of_imports():
 
 def test_panels_never_start_a_simulation():
     drawing = [
-        path
-        for path in modules("panels")
-        if path.stem not in ("named", "figure", "summary", "steps")
+        path for path in modules("panels") if path.stem not in ("named", "figure", "summary")
     ]
     assert not [
         p.name

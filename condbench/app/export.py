@@ -20,8 +20,10 @@ from condbench.panels.styled import as_svg
 from condbench.panels.text import DIM, Line, Size, as_text
 from condbench.results.csv_export import runs_as_csv
 from condbench.results.json_export import runs_as_json
+from condbench.scenes.builder import PEERS
+from condbench.scenes.handouts import worksheets
 from condbench.scenes.scene import Scene, Selection
-from condbench.scenes.view import COMPARISONS, Page, window
+from condbench.scenes.view import COMPARISONS, Page, page_holding
 
 ScreenLines = Callable[[], Awaitable[list[Line]]]
 
@@ -35,7 +37,6 @@ _FORMATS = {
     "csv": ("every trace of every group, in long form", ".csv"),
     "json": ("the traces, the units and every setting", ".json"),
 }
-_MOST_GROUPS = 8  # in a figure
 
 
 def ask_export(dashboard: Dashboard, screen: BaseScreen, screen_lines: ScreenLines) -> Question:
@@ -55,10 +56,9 @@ def ask_export(dashboard: Dashboard, screen: BaseScreen, screen_lines: ScreenLin
     async def save(format_name: str, path: Path, request: Request) -> None:
         with screen.reporting_errors():
             match format_name:
-                case "slide":
-                    pieces = await dashboard.with_scene(request, partial(_slide, path.suffix))
-                case "figure":
-                    pieces = await dashboard.with_scene(request, partial(_figure, path.suffix))
+                case "slide" | "figure":
+                    draw = partial(_figure, format_name == "slide", path.suffix)
+                    pieces = await dashboard.with_scene(request, draw)
                 case "svg":
                     pieces = [as_svg(await screen_lines(), request.size.width).encode()]
                 case "text":
@@ -74,30 +74,22 @@ def ask_export(dashboard: Dashboard, screen: BaseScreen, screen_lines: ScreenLin
     return Question("export", lambda: choices)
 
 
-def _slide(suffix: str, scene: Selection, _: Size) -> Iterable[bytes]:
+def _figure(is_slide: bool, suffix: str, scene: Selection, _: Size) -> Iterable[bytes]:
+    """Return a slide of what is in view, or else the usual figure of the whole run."""
     view = replace(scene.view, group=scene.group, column=scene.column)
-    if view.page in (*COMPARISONS, Page.TESTS):
-        return list(figure_file(scene.table, view, _page_of_groups(scene), (), suffix))
-    plots = [plot.name for plot in scene.plots] if isinstance(scene, Scene) else []
-    return list(figure_file(scene.table, view, [scene.group], plots, suffix))
-
-
-def _figure(suffix: str, scene: Selection, _: Size) -> Iterable[bytes]:
-    view = replace(scene.view, group=scene.group, column=sys.maxsize, page=Page.PLOTS, plot=None)
-    return list(figure_file(scene.table, view, _page_of_groups(scene), (), suffix))
-
-
-def _page_of_groups(selection: Selection) -> list[str]:
-    """Return the group in view, and as many beside it as a figure holds."""
-    names = selection.table.group_names
-    return [names[at] for at in window(len(names), _MOST_GROUPS, names.index(selection.group))]
+    groups, plots = page_holding(scene.table.group_names, scene.group, PEERS), []
+    if not is_slide:
+        view = replace(view, column=sys.maxsize, page=Page.PLOTS, plot=None)
+    elif view.page not in (*COMPARISONS, Page.TESTS) and isinstance(scene, Scene):
+        groups, plots = [scene.group], [plot.name for plot in scene.plots]
+    return list(figure_file(scene.table, view, groups, plots, suffix))
 
 
 def _results(format_name: str, selection: Selection) -> Iterable[bytes]:
     """Yield the file, from runs of its own. Nothing is run until the first piece is asked for."""
     runs = run_groups(selection.table, selection.machine)
     if format_name == "worksheet":
-        yield from (as_text([row]).encode() for row in worksheet(runs.values()))
+        yield from (as_text([row]).encode() for row in worksheet(worksheets(runs.values())))
     else:
         write = runs_as_csv if format_name == "csv" else runs_as_json
         yield from map(str.encode, write(runs))

@@ -1,32 +1,25 @@
 """What the bench's prompts ask: for a column, a group, a machine, a table, a setting or any."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from condbench.app.dashboard import Dashboard
 from condbench.app.document import bundled_table
 from condbench.app.keys import KEYS, shown
 from condbench.app.prompt import Choice, Question
-from condbench.design.columns import context_of
 from condbench.design.errors import InputError, Place
-from condbench.design.settings import General, Number, Setting, Switch, Whole, plainly
-from condbench.design.table import ResolvedSetting, SettingKey, Source
+from condbench.design.settings import General, plainly
+from condbench.design.table import SettingKey
 from condbench.design.text import column_number, counted, quoted
-from condbench.engine.lattice import lattice_of
 from condbench.formats import paths
-from condbench.machines import settings_of
 from condbench.machines.machine import Machine
 from condbench.panels.text import DIM, fit, line
 from condbench.reader.names import find_machine
 from condbench.reader.settings import vocabulary_of
 from condbench.scenes import moves
-from condbench.scenes.scene import Selection
-
-_NUDGE_STOPS = (0, 0.01, 0.02, *(n / 20 for n in range(1, 21)), 1.5, 2, 3, 5, 10, 20, 50, 100)
+from condbench.scenes.settings import nudged, settings_in_force
 
 
 def ask_column(dashboard: Dashboard) -> Question:
@@ -82,7 +75,8 @@ def ask_setting(dashboard: Dashboard) -> Question:
     """List each value and where it comes from. A change shows at once, and the prompt stays."""
 
     def choices() -> list[Choice]:
-        return [choice(*each) for each in _settings_in_force(dashboard.selection).values()]
+        now = dashboard.selection
+        return [choice(*e) for e in settings_in_force(now.table, now.group, now.machine).values()]
 
     def choice(key: SettingKey, value: object, source: str) -> Choice:
         detail = line(fit(plainly(value), 8), " ", fit(source, 13), (key.setting.about, DIM))
@@ -105,13 +99,11 @@ def ask_setting(dashboard: Dashboard) -> Question:
 def nudge_setting(dashboard: Dashboard, name: str, direction: int = 1) -> None:
     """Go to a setting's next value. Coming back to the table's own takes the change off."""
     selection = dashboard.selection
-    if not (now := _settings_in_force(selection).get(name)):  # a save may have taken it away
-        return
-    key, value = now.key, _nudged(now.key.setting, now.value, direction)
-    if value is not None:
-        unchanged = replace(selection, table=dashboard.document.table_without(key))
-        original = _settings_in_force(unchanged).get(name)
-        dashboard.change_setting(key, "" if original and original.value == value else value)
+    now = settings_in_force(selection.table, selection.group, selection.machine).get(name)
+    if now and (value := nudged(now.key.setting, now.value, direction)) is not None:
+        unchanged = dashboard.document.table_without(now.key)
+        original = settings_in_force(unchanged, selection.group, selection.machine).get(name)
+        dashboard.change_setting(now.key, "" if original and original.value == value else value)
 
 
 def ask_anything(dashboard: Dashboard) -> Question:
@@ -135,55 +127,3 @@ QUESTIONS: dict[str, Callable[[Dashboard], Question]] = {
     "settings": ask_setting,
     "anything": ask_anything,
 }
-
-
-class _SettingInForce(NamedTuple):
-    key: SettingKey
-    value: Any
-    source: str
-
-
-def _settings_in_force(selection: Selection) -> dict[str, _SettingInForce]:
-    """Return the settings of the group and machine in view, by their keys as they are written."""
-    table, group, found = selection.table, selection.group, {}
-    settings = table.settings[group]
-    for name, setting in settings_of(selection.machine).items():
-        if setting.is_for_whole_table and not (setting is General.falling and table.observed):
-            continue
-        scopes = settings.scopes(name)
-        for scope in scopes if setting is General.label else [None, *scopes]:
-            key, value = table.key(setting, scope, group), settings.value(setting, scope)
-            resolved = settings.entry(name, scope)
-            if resolved and resolved.source == Source.BENCH:
-                key = key._replace(group=resolved.group)
-            if setting is General.context:
-                value = context_of(table, table.groups[group])
-            elif setting is General.stages:
-                value = value or ()
-            elif not resolved and name in selection.machine.settings:
-                with suppress(InputError):  # a default that depends on the group may pass a limit
-                    value = lattice_of(table, group).value(selection.machine, setting)
-            found[str(key)] = _SettingInForce(key, value, _source(resolved))
-    return found
-
-
-def _source(resolved: ResolvedSetting | None) -> str:
-    if not resolved:
-        return "default"
-    names = {Source.CALLER: "--set", Source.BENCH: "bench"}
-    name = names.get(resolved.source, f"line {resolved.place.line}")
-    return f"{name}, group" if resolved.group else name
-
-
-def _nudged(setting: Setting[Any], value: Any, direction: int) -> object:
-    """Return the next value up or down, or None if there is none."""
-    if isinstance(setting, Switch):
-        return not value
-    if isinstance(setting, Whole):
-        steps = [(value or 0) + direction]
-    elif isinstance(setting, Number):
-        stops = _NUDGE_STOPS[::direction]
-        steps = [float(stop) for stop in stops if (stop - value) * direction > 1e-12]
-    else:
-        return None
-    return next((step for step in steps if setting.within[0] <= step <= setting.within[1]), None)

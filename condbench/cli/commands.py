@@ -126,8 +126,9 @@ def run(args: Namespace) -> None:
         streams.show([*design_report(table, streams.width()), [], *units])
     elif args.format == "steps":
         from condbench.panels.steps import worksheet
+        from condbench.scenes.handouts import worksheets
 
-        streams.show(worksheet(runs.values(), args.column))
+        streams.show(worksheet(worksheets(runs.values(), args.column)))
     elif args.format == "csv":
         from condbench.results.csv_export import runs_as_csv
 

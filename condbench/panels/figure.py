@@ -1,12 +1,11 @@
 """The plots as a figure for a slide or a paper: real lines on white, by matplotlib."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from io import BytesIO
-from itertools import cycle, groupby, pairwise
+from itertools import cycle, pairwise
+from textwrap import fill
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -14,15 +13,13 @@ import numpy as np
 from condbench.design.errors import InputError
 from condbench.design.settings import Array
 from condbench.design.table import Table
-from condbench.design.text import listed, quoted
-from condbench.engine import progress
-from condbench.engine.traces import Traces
+from condbench.design.text import listed
+from condbench.machines.machine import ROUNDING
 from condbench.panels.notation import format_number
 from condbench.scenes import plots
-from condbench.scenes.builder import SceneBuilder
-from condbench.scenes.plots import Names, Plot, Series
-from condbench.scenes.scene import ProbeResult, Selection
-from condbench.scenes.view import Capacity, Page, View, window
+from condbench.scenes.handouts import Slide, common_title, slide_of
+from condbench.scenes.plots import Plot, Series
+from condbench.scenes.view import View
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -34,7 +31,7 @@ FORMATS = (".svg", ".pdf", ".png")
 _INSTALL = "In a clone of condbench: pip install '.[figures]'. Or else: pip install matplotlib"
 _MOST_GROUPS, _ACROSS = 24, 4
 _PANEL_INCHES, _LEAST_INCHES, _LEGEND_INCHES = (3.3, 2.4), (6, 3.6), 1.6
-_LONGEST_HEADING = 130
+_BARS_A_PANEL = 3
 _MOST_DOTS = 24  # on a line
 _MOST_MARKS = 400  # columns along which each reinforcer can be marked
 # Okabe and Ito's colours, which most colour-blind readers can tell apart.
@@ -98,88 +95,13 @@ class _Pen(NamedTuple):
     layer: int  # a higher one is drawn over a lower
 
 
-class _Shared(NamedTuple):
-    """What all the panels of a figure share."""
-
-    heading: str
-    caption: str
-    titles: Sequence[str]  # over the panels
-    column: int  # at which the lines stop
-    selected: Names
-    context: Names
-
-
 def slide(table: Table, view: View, groups: Sequence[str], names: Sequence[str]) -> "Figure":
     """The figure of a view: its plots in some groups, their tests, or a comparison."""
-    builder = SceneBuilder(table)
-    selection = builder.select(replace(view, group=view.group or groups[0]))
-    runs = [builder.run(group, selection.machine.name) for group in groups]
-    unit = builder.selectable_units(selection, Capacity(0, 0, 0))[0]
-    columns = builder.run(selection.group, selection.machine.name).columns
-    selected = columns.channels.members(unit)
-    contexts = (run.columns.channels.members(run.columns.context) for run in runs)
-
-    question, caption = selection.question, f"{table.name} under {selection.machine.name}"
-    is_cut = view.page != Page.TESTS and view.column < max(len(run.columns) for run in runs)
-    until = f", to column {view.column:,}" if is_cut else ""
-    heading = question if len(question) <= _LONGEST_HEADING else ""
-    shared = _Shared(heading, caption + until, groups, view.column, selected, sum(contexts, ()))
-    if view.page == Page.TESTS:
-        label = _common(plots.title_of(run, "v") for run in runs)
-        return _bars(builder.tests(tuple(groups), selection.machine.name), label, shared)
-    if view.page == Page.GROUPS:
-        plot = plots.credit_by_group(runs, selected, None)
-        return _charts([[plot]], shared._replace(titles=[""]))
-    if view.page == Page.MACHINES:
-        found = _by_machine(builder, selection, groups, selected)
-        shared = shared._replace(titles=[*found], caption=table.name + until)
-        return _charts([[*found.values()]], shared)
-    rows = [
-        [_plot(builder, run, name, selected, view.column) for run in progress.track(runs)]
-        for name in progress.track(_plot_names(runs, names, view))
-    ]
-    return _charts(rows, shared)
+    content = slide_of(table, view, groups, names)
+    return _bars(content) if content.tests else _charts(content)
 
 
-def _by_machine(
-    builder: SceneBuilder, selection: Selection, groups: Sequence[str], unit: Names
-) -> dict[str, Plot]:
-    """The groups' credit, or the observed v, under each of a row of machines that can run."""
-    names, found = [*builder.machines], {}
-    page = window(len(names), _ACROSS, names.index(selection.machine.name))
-    for name in progress.track(names[page.start : page.stop]):
-        with suppress(InputError):
-            if builder.table.observed:
-                found[name] = builder.plot(builder.run(selection.group, name), "v", ())
-            else:
-                runs = [builder.run(group, name) for group in groups]
-                found[name] = plots.credit_by_group(runs, unit, None)
-    return found
-
-
-def _plot_names(runs: Sequence[Traces], names: Sequence[str], view: View) -> Sequence[str]:
-    """Those asked for, once they are known to exist, or else the two that the bench shows."""
-    first, *others = (plots.plot_names(run.machine, run.columns) for run in runs)
-    known = [name for name in first if all(name in each for each in others)]
-    for name in set(names) - set(known):
-        raise InputError(f"no plot {quoted(name)}; this run has {listed(known)}")
-    return names or [known[0], view.plot if view.plot in known[1:] else known[1]]
-
-
-def _plot(builder: SceneBuilder, run: Traces, name: str, selected: Names, column: int) -> Plot:
-    if name in plots.IN_A_TRIAL:
-        return plots.in_a_trial(run, name, run.columns.trial(min(column, len(run.columns))))
-    followed = plots.followed_units(run, name, run.columns.channels.set_of(selected))
-    return builder.plot(run, name, followed, spread=True)
-
-
-def _common(titles: Iterable[str]) -> str:
-    """The title that some panels share or, where their reinforcers differ, its symbol."""
-    first, *others = dict.fromkeys(titles)
-    return first.partition(", ")[0] if others else first
-
-
-def _blank(shared: _Shared, across: int, down: int) -> "Figure":
+def _blank(content: Slide, across: float, down: int) -> "Figure":
     """A figure with room for some panels, under the table's question."""
     from matplotlib.figure import Figure
 
@@ -187,31 +109,33 @@ def _blank(shared: _Shared, across: int, down: int) -> "Figure":
     figure = Figure(
         (width, max(_PANEL_INCHES[1] * down, _LEAST_INCHES[1]) + 1), layout="constrained"
     )
-    figure.suptitle(shared.heading, fontweight="bold", wrap=True)
-    figure.supxlabel(shared.caption, x=0.99, ha="right", color="dimgrey", fontsize="small")
+    figure.suptitle(content.heading, fontweight="bold", wrap=True)
+    figure.supxlabel(content.caption, x=0.99, ha="right", color="dimgrey", fontsize="small")
     return figure
 
 
-def _charts(rows: list[list[Plot]], shared: _Shared) -> "Figure":
+def _charts(content: Slide) -> "Figure":
     """A row for each plot and a panel for each group, with a row's legend at its right."""
-    across = min(len(shared.titles), _ACROSS)
-    down = -(-len(shared.titles) // across) * len(rows)
-    figure = _blank(shared, across, down)
-    pens = _pens([series for row in rows for plot in row for series in plot.series], shared)
+    rows, across = content.rows, min(len(content.titles), _ACROSS)
+    down = -(-len(content.titles) // across) * len(rows)
+    figure = _blank(content, across, down)
+    pens = _pens([series for row in rows for plot in row for series in plot.series], content)
     for level, row in enumerate(rows):
         panels, key = list["Axes"](), dict[str, "Artist"]()
-        for at, (plot, group) in enumerate(zip(row, shared.titles, strict=True)):
+        for at, (plot, group) in enumerate(zip(row, content.titles, strict=True)):
             place = (at // across * len(rows) + level) * across + at % across + 1
             first = next(iter(panels), None)
             axes = figure.add_subplot(down, across, place, sharex=first, sharey=first)
             panels.append(axes)
-            key |= _lines(axes, plot, pens, shared.column)
+            key |= _lines(axes, plot, pens, content.column)
             _axes(axes, plot, with_stages=level == 0, is_last=at % across == across - 1)
             axes.set_title(group if level == 0 else "", pad=18)
             mean = f"\nmean of {plot.orders:,} orders" if plot.orders > 1 else ""
-            axes.set_ylabel(_common(each.title for each in row) + mean if at % across == 0 else "")
+            axes.set_ylabel(
+                common_title(each.title for each in row) + mean if at % across == 0 else ""
+            )
             is_timed = plot.name in plots.IN_A_TRIAL
-            axes.set_xlabel("column" if row is rows[-1] and not is_timed else "")
+            axes.set_xlabel(plot.x_label if row is rows[-1] and not is_timed else "")
         beside_scale = 5 if row[across - 1].observed else 0.5
         panels[across - 1].legend(
             key.values(), key, loc="upper left", bbox_to_anchor=(1, 1), borderaxespad=beside_scale
@@ -219,51 +143,51 @@ def _charts(rows: list[list[Plot]], shared: _Shared) -> "Figure":
     return figure
 
 
-def _bars(tests: Sequence[ProbeResult], label: str, shared: _Shared) -> "Figure":
-    """A panel for each group that has probes, with a bar for each kind."""
-    if not tests:
-        raise InputError("there are no tests to draw", mend="Add a probe to the table, as in XA?")
-    groups = {name: [*own] for name, own in groupby(tests, lambda test: test.group)}
-    across = min(len(groups), _ACROSS)
-    down = -(-len(groups) // across)
-    figure, first = _blank(shared, across, down), None
+def _bars(content: Slide) -> "Figure":
+    """A bar for each kind of probe in each group, all on one axis, with a gap between groups."""
+    tests = content.tests
+    groups = [*dict.fromkeys(test.group for test in tests)]
+    x = np.array([at + groups.index(test.group) / 2 for at, test in enumerate(tests)])
+    figure = _blank(content, min(len(tests) / _BARS_A_PANEL, 2 * _ACROSS), 1)
+    axes = figure.add_subplot()
     colours = dict(zip(dict.fromkeys(test.name for test in tests), cycle(COLOURS), strict=False))
-    most = max(3, *map(len, groups.values()))  # bars that each panel has room for
-    for at, (group, own) in enumerate(groups.items()):
-        axes = figure.add_subplot(down, across, at + 1, sharey=first, title=group)
-        first, has_stages = first or axes, len({test.stage for test in own}) > 1
-        names = [f"{t.label or t.name}\n{t.stage if has_stages else ''}".strip() for t in own]
-        bars = axes.bar(
-            range(len(own)),
-            [test.v for test in own],
-            0.6,
-            yerr=[test.spread for test in own] if any(test.spread for test in own) else None,
-            color=[colours[test.name] for test in own],
-            tick_label=names,
-        )
-        axes.bar_label(bars, [format_number(test.v) for test in own], padding=2)
-        axes.axhline(0, color="black", linewidth=0.8)
-        axes.set_xlim((len(own) - 1 - most) / 2, (len(own) - 1 + most) / 2)
-        axes.set_ylabel(label if at % across == 0 else "")
-        axes.update_datalim([(0, 1)])
-        axes.margins(y=0.1)
-        axes.autoscale_view(scalex=False)
+    has_stages = len({test.stage for test in tests}) > 1
+    has_spread = any(test.spread > ROUNDING for test in tests)
+    names = [f"{fill(t.label or t.name, 12)}\n{t.stage if has_stages else ''}" for t in tests]
+    bars = axes.bar(
+        x,
+        [test.v for test in tests],
+        0.7,
+        yerr=[test.spread for test in tests] if has_spread else None,
+        color=[colours[test.name] for test in tests],
+        tick_label=[name.strip() for name in names],
+    )
+    axes.bar_label(bars, [format_number(test.v) for test in tests], padding=2)
+    axes.axhline(0, color="black", linewidth=0.8)
+    axes.set_ylabel(content.titles[0] + "\nmean of the orders ± sd" * has_spread)
+    axes.set_xlim(x[0] - 1, x[-1] + 1)
+    axes.margins(y=0.1)
+    above = axes.secondary_xaxis("top")
+    middles = [x[[test.group == group for test in tests]].mean() for group in groups]
+    above.set_xticks(middles, [fill(group, 14) for group in groups], fontweight="bold")
+    above.tick_params(length=0)
+    above.spines["top"].set_visible(False)
     return figure
 
 
-def _pens(every: list[Series], shared: _Shared) -> dict[Series, _Pen]:
+def _pens(every: list[Series], content: Slide) -> dict[Series, _Pen]:
     """A colour for each set of cues in all plots, and dashes for each context that it comes in.
 
     The selected cues stand out, and the context alone is faint.
     """
 
     def colour_key(series: Series) -> object:
-        return frozenset(series.unit) - set(shared.context) if series.unit else series.name
+        return frozenset(series.unit) - set(content.context) if series.unit else series.name
 
-    selected = frozenset(shared.selected) - set(shared.context)
+    selected = frozenset(content.selected) - set(content.context)
     strong = sorted((s for s in every if not s.is_faint), key=lambda s: colour_key(s) != selected)
     colours = dict(zip(dict.fromkeys(map(colour_key, strong)), cycle(COLOURS), strict=False))
-    contexts, pens = [*dict.fromkeys(shared.context)], {}
+    contexts, pens = [*dict.fromkeys(content.context)], {}
     for series in every:
         key = colour_key(series)
         place = next((at for at, name in enumerate(contexts) if name in series.unit), 0)

@@ -6,7 +6,6 @@ from functools import partial
 
 from condbench.design.columns import Columns
 from condbench.design.text import cell_width, counted
-from condbench.engine.traces import Traces
 from condbench.machines.column import learner_name
 from condbench.machines.machine import ROUNDING, Machine
 from condbench.panels.glyphs import as_shown
@@ -22,12 +21,15 @@ from condbench.panels.text import (
     restyled,
     titled,
     width_of,
+    wrap,
 )
-from condbench.results.steps import Step, steps
+from condbench.results.steps import Step
+from condbench.scenes.handouts import Worksheet
 from condbench.scenes.scene import Scene
 
 _MOST_IN_A_GRID = 12  # learners that have a column each; more are listed along the line
 _LONGEST_TRIAL = 24
+_PRINTED_WIDTH, _LABEL = 79, 10
 
 
 class _Sheet:
@@ -86,6 +88,7 @@ class _Sheet:
         """Blank if undefined. A figure too small for the decimals is never written as 0."""
         if math.isnan(value):
             return ""
+        value *= 1 + 1e-12  # so that a half is rounded up, as it is by hand
         size, form = abs(value), f".{self._decimals}f"
         if ROUNDING <= size < 0.5 * 10**-self._decimals:
             form = ".0e"
@@ -95,16 +98,23 @@ class _Sheet:
         return "−" + text[1:] if text[0] == "-" else text
 
 
-def worksheet(runs: Iterable[Traces], column: int | None = None) -> Iterator[Line]:
-    """Every group's steps, up to a column or to the end, as `condbench run` prints them."""
-    for at, run in enumerate(runs):
-        learners = run.learners if len(run.learners) <= _MOST_IN_A_GRID else []
-        sheet, orders = _Sheet(run.columns, run.machine, learners, 3), run.columns.order_count
+def worksheet(sheets: Iterable[Worksheet]) -> Iterator[Line]:
+    """The groups' worksheets under the table's question, as `condbench run` prints them."""
+    for at, each in enumerate(sheets):
+        if at:
+            yield []
+        elif each.question:
+            yield from [*wrap((each.question, BOLD), _PRINTED_WIDTH), []]
+        orders = each.columns.order_count
         order = f" · the first of {orders:,} orders" if orders > 1 else ""
-        yield from [[]] if at else []
-        yield line((run.name, BOLD), f" · {run.machine.name}{order}")
+        yield line((each.group, BOLD), f" · {each.machine.name}{order}")
+        for heading, text in each.givens.items():
+            yield from wrap(text, _PRINTED_WIDTH, fit((heading, DIM), _LABEL))
+        learners = each.learners if len(each.learners) <= _MOST_IN_A_GRID else []
+        sheet = _Sheet(each.columns, each.machine, learners, 3)
         yield from sheet.headings([BOLD] * len(learners))
-        yield from map(sheet.row, steps(run, 1, column))
+        yield from map(sheet.row, each.steps)
+        yield from (sheet.row(step, is_filled=False) for step in each.blanks)
 
 
 def steps_page(scene: Scene, size: Size) -> list[Line]:

@@ -43,7 +43,7 @@ from condbench.panels.text import (
 from condbench.panels.working import credit_line, update_line
 from condbench.scenes.plots import in_words
 from condbench.scenes.scene import Scene
-from condbench.scenes.view import window
+from condbench.scenes.view import page_holding
 
 CAPTION_ROWS = 3  # at most; the last may be left out
 
@@ -93,9 +93,9 @@ def units_panel(scene: Scene, box: Box, caption_rows: int = CAPTION_ROWS) -> lis
     """A row for each unit in view; on request, a row for its set with the reinforcer too."""
     foot = _caption(scene, box.inside.width)[:caption_rows] if caption_rows and scene.unit else []
     rows = box.height - rows_without_units(box) - len(foot) - (bool(foot) and box.is_framed)
-    at = scene.listed.index(scene.unit) if scene.unit else 0
-    page = window(len(scene.listed), (rows - 1) // 2 if scene.view.every_unit else rows, at)
-    units = scene.listed[page.start : page.stop]
+    units = page_holding(
+        scene.listed, scene.unit, (rows - 1) // 2 if scene.view.every_unit else rows
+    )
     widths = _widths(scene, units, box.inside.width)
 
     words, symbols = _headings(scene, widths, len(scene.listed) - len(units))

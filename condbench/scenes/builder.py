@@ -1,9 +1,8 @@
 """A table with all that has been worked out from it. Only this starts simulations for a screen."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache
-from itertools import islice
+from functools import cache, cached_property, lru_cache, partial
 
 from condbench.design.columns import length
 from condbench.design.errors import InputError
@@ -22,9 +21,9 @@ from condbench.results.steps import steps
 from condbench.scenes import plots
 from condbench.scenes.plots import Names, Plot
 from condbench.scenes.scene import Card, ProbeResult, Scene, Selection
-from condbench.scenes.view import COMPARISONS, TABS, Capacity, Page, View, window
+from condbench.scenes.view import COMPARISONS, TABS, Capacity, Page, View, page_holding
 
-_PEERS = 8  # groups that share their axes, or are drawn over one another
+PEERS = 8  # groups that share their axes, or are drawn over one another
 _LEARNERS_IN_VIEW = 3  # on the smallest screen
 _MOST_TESTED = 24  # groups whose probes are listed together
 _KEPT_PLOTS = 128
@@ -104,9 +103,7 @@ class SceneBuilder:
                     scene, steps=self._steps(traces, _around(frame.column, capacity.steps))
                 )
             case Page.TESTS:
-                tested = self._tested_groups
-                at = tested.index(scene.group) if scene.group in tested else 0
-                groups = tuple(tested[each] for each in window(len(tested), _MOST_TESTED, at))
+                groups = tuple(page_holding(self._tested_groups, scene.group, _MOST_TESTED))
                 return replace(scene, tests=self.tests(groups, selection.machine.name))
             case Page.GROUPS:
                 return self._groups_compared(scene, capacity.cards)
@@ -235,9 +232,8 @@ class SceneBuilder:
 
     def _peers(self, group: str, machine: str) -> list[Traces]:
         """The usable runs of the page of groups that holds this one."""
-        names = self.table.group_names
-        page = window(len(names), _PEERS, names.index(group))
-        found = (self._traces(names[at], machine) for at in progress.track(page))
+        page = page_holding(self.table.group_names, group, PEERS)
+        found = (self._traces(name, machine) for name in progress.track(page))
         return [each for each in found if isinstance(each, Traces)]
 
     def _plots(self, traces: Traces, view: View, unit: int, count: int) -> list[Plot]:
@@ -258,43 +254,47 @@ class SceneBuilder:
         return plots.credit_by_group(self._peers(group, machine), unit, group)
 
     def _groups_compared(self, scene: Scene, capacity: int) -> Scene:
-        names, cards = self.table.group_names, []
-        for at in window(len(names), capacity, names.index(scene.group)):
-            card = Card(names[at], at, names[at] == scene.group)
-            traces = self._traces(names[at], scene.machine.name)
-            if isinstance(traces, InputError):
-                cards.append(replace(card, refusal=traces))
-                continue
-            card = replace(
-                card,
-                plot=self._shared(traces, "v", ()),
-                columns=traces.columns,
-                credit=_credit(traces, scene.unit_names, min(scene.column, len(traces.columns))),
-                threshold=float(traces.settings.value(traces.machine.threshold)),
-            )
-            cards.append(card)
+        names = self.table.group_names
+        cards = _cards(names, scene.group, capacity, partial(self._group_card, scene))
         overlay = self._overlay(scene.group, scene.machine.name, scene.unit_names)
         return replace(scene, cards=cards, card_count=len(names), plots=[overlay])
 
+    def _group_card(self, scene: Scene, card: Card) -> Card:
+        run = self.run(card.name, scene.machine.name)
+        return replace(
+            card,
+            plot=self._shared(run, "v", ()),
+            columns=run.columns,
+            credit=_credit(run, scene.unit_names, min(scene.column, len(run.columns))),
+            threshold=float(run.settings.value(run.machine.threshold)),
+        )
+
     def _machines_compared(self, scene: Scene, capacity: int) -> Scene:
-        page = window(len(self.machines), capacity, [*self.machines].index(scene.machine.name))
-        cards = []
-        for at, machine in progress.track(
-            [*islice(enumerate(self.machines), page.start, page.stop)]
-        ):
-            card = Card(machine, at, machine == scene.machine.name)
-            traces = self._traces(scene.group, machine)
-            if isinstance(traces, InputError):
-                cards.append(replace(card, refusal=traces))
-            elif found := self._agreement(machine):
-                plot = self._plot(traces, "v", ())
-                cards.append(
-                    replace(card, plot=plot, verdicts=self._verdicts(machine), agreement=found)
-                )
-            else:
-                plot = self._overlay(scene.group, machine, scene.unit_names)
-                cards.append(replace(card, plot=plot, verdicts=self._verdicts(machine)))
-        return replace(scene, cards=cards, card_count=len(self.machines))
+        names = [*self.machines]
+        cards = _cards(names, scene.machine.name, capacity, partial(self._machine_card, scene))
+        return replace(scene, cards=cards, card_count=len(names))
+
+    def _machine_card(self, scene: Scene, card: Card) -> Card:
+        run = self.run(scene.group, card.name)
+        if found := self._agreement(card.name):
+            plot = self._plot(run, "v", ())
+        else:
+            plot = self._overlay(scene.group, card.name, scene.unit_names)
+        return replace(card, plot=plot, verdicts=self._verdicts(card.name), agreement=found)
+
+
+def _cards(
+    names: Sequence[str], chosen: str, capacity: int, fill: Callable[[Card], Card]
+) -> list[Card]:
+    """The page of cards that holds the chosen one, each filled in or with its run's refusal."""
+    cards = []
+    for name in progress.track(page_holding(names, chosen, capacity)):
+        card = Card(name, names.index(name), name == chosen)
+        try:
+            cards.append(fill(card))
+        except InputError as refusal:
+            cards.append(replace(card, refusal=refusal))
+    return cards
 
 
 def _around(column: int, reach: int) -> range:

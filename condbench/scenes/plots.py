@@ -92,6 +92,7 @@ class Plot:
     observed_label: str = ""
     orders: int = 1  # of which it is the mean
     aside: str = ""  # what the title leaves unsaid
+    x_label: str = "column"  # or "trial", where each column is one
 
     @property
     def came(self) -> Array:
@@ -154,12 +155,26 @@ def outcome_mark(event: Event) -> str:
 def run_plot(traces: Traces, name: str, title: str, series: Sequence[Series], least: float) -> Plot:
     """A plot with the run's stages, on an axis that holds 0, `least` and every point."""
     columns = traces.columns
-    stages = _stages(columns)
     limits = spanning([(0, least), *(each.limits for each in series)])
     when = {"v": "beforehand", "delta": ""}.get(name, "afterwards")
     return Plot(
-        name, title, series, len(columns), limits, stages, when=when, orders=columns.order_count
+        name,
+        title,
+        series,
+        len(columns),
+        limits,
+        _stages(columns),
+        when=when,
+        orders=columns.order_count,
+        x_label=_x_label(columns),
     )
+
+
+def _x_label(*runs: Columns) -> str:
+    """What x counts in some runs: trials, if each column is a whole one and has a cue."""
+    has_moments = any(columns.trial_ends is not None for columns in runs)
+    has_pauses = any(not cues or _is_background(c, cues) for c in runs for cues in c.cue_sets)
+    return "column" if has_moments or has_pauses else "trial"
 
 
 def _stages(columns: Columns) -> list[tuple[int, str]]:
@@ -290,16 +305,21 @@ def credit_by_group(runs: Sequence[Traces], unit: Names, chosen: str | None) -> 
     members = own.columns.channels.set_of(unit)
     words = trial_in_words(own, Event(members, Outcome.NOTHING))
     title = f"credit of ◊[{own.columns.channels.name(members)}]" + (words and f", {words}")
-    plot = run_plot(own, "credit", title, series, 0)
-    plot = replace(plot, length=max(len(run.columns) for run in runs), stages=_common_stages(runs))
+    title += "" if chosen else "\n(how far it is learned)"
+    every = [run.columns for run in runs]
+    plot = replace(
+        run_plot(own, "credit", title, series, 0),
+        length=max(map(len, every)),
+        stages=_common_stages(every),
+        x_label=_x_label(*every),
+    )
     return with_threshold(plot, own) if chosen else plot
 
 
-def _common_stages(runs: Sequence[Traces]) -> list[tuple[int, str]]:
+def _common_stages(runs: Sequence[Columns]) -> list[tuple[int, str]]:
     """The stages of the longest run, or none if another's line would lie under a wrong one."""
-    longest = max((run.columns for run in runs), key=len)
-    stages = _stages(longest)
-    for columns in (run.columns for run in runs):
+    stages = _stages(max(runs, key=len))
+    for columns in runs:
         own = [(end, columns.stage_label(at)) for at, end in enumerate(columns.ends.tolist())]
         if any(stage not in stages for stage in own if stage[0]):
             return []

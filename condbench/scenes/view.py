@@ -1,8 +1,11 @@
 """The user's choices. Those that a table cannot honour are kept for one that can."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 
 class Page(Enum):
@@ -53,3 +56,9 @@ def window(count: int, capacity: int, at: int) -> range:
     capacity = max(capacity, 1)
     start = max(0, min(at // capacity * capacity, count - capacity))
     return range(start, min(start + capacity, count))
+
+
+def page_holding(items: Sequence[T], item: T, capacity: int) -> list[T]:
+    """The items on the same page as one of them, or on the first if it is not among them."""
+    at = items.index(item) if item in items else 0
+    return [items[each] for each in window(len(items), capacity, at)]

@@ -61,6 +61,13 @@ def test_the_groups_are_drawn_over_one_another(cli):
     assert words_in("f.svg") >= {"Blocking", "Control", "Reversed", "credit of ◊[XA], noise"}
 
 
+def test_the_tests_of_all_groups_share_one_axis():
+    table = condbench.parse("machine: rescorla-wagner\nalpha: 0.25\nG | A+ | A?\nH | A+(2) | A?")
+    (axes,) = slide(table, View(page=Page.TESTS), table.group_names, ()).axes
+    assert [bar.get_height() for bar in axes.patches] == [0.25, 0.5]
+    assert axes.get_ylim()[1] < 0.6
+
+
 def test_a_comparison_of_machines_has_a_panel_for_each():
     table = condbench.load("kamin")
     figure = slide(table, View(page=Page.MACHINES), table.group_names, ())

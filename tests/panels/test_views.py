@@ -105,7 +105,7 @@ def test_a_page_on_lands_on_the_cue_with_the_burst_over_its_name():
 def test_the_worksheet_is_that_of_rescorla_and_wagner_by_hand(cli, write):
     table = write("machine: rescorla-wagner\nalpha: 0.5\nlambda: 2\nG | A+ | AB+ | B- | A?")
     rows = [row.split() for row in cli("run", table, "--format", "steps").out.splitlines()]
-    assert rows[1:] == [
+    assert rows[-6:] == [
         ["A", "─" * 11, "B", "─" * 11],
         ["trial", "v", "came", "δ", "gain", "w", "gain", "w"],
         ["1", "A+", "0.000", "2", "2.000", "+1.000", "1.000"],
@@ -113,6 +113,17 @@ def test_the_worksheet_is_that_of_rescorla_and_wagner_by_hand(cli, write):
         ["3", "B-", "0.500", "0", "−0.500", "−0.250", "0.250"],
         ["4", "A?", "1.500"],
     ]
+
+
+def test_a_worksheet_gives_what_it_takes_to_fill_it_in(cli, write):
+    """δ at the third trial is 0.75², and A gains a fifth of that: 0.5625 and 0.1125."""
+    settings = "machine: rescorla-wagner\nalpha A: 0.4\nalpha B: 0.1\nbeta: 0.5\nlabel A: noise\n"
+    table = write(f"Is B overshadowed?\n\n{settings}G | 4AB+\nH | B+ | A+")
+    text = cli("run", table, "--format", "steps", "--column", 3).out
+    givens = "overshadowed?", "α·β·δ", "alpha A=0.4", "beta=0.5", "lambda=1", "A = noise"
+    assert all(each in " ".join(text.split()) for each in givens)
+    assert re.search(r"0\.563 +\+0\.113 +0\.463 .*\n 4 AB\+\n", text)
+    assert re.findall("([AB]) ─", text) == ["A", "B", "A", "B"]
 
 
 def test_the_steps_hold_the_cursor_s_line_and_leave_later_ones_blank():
