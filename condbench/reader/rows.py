@@ -316,9 +316,10 @@ def _check_shape(row: Row, usual: Row, labels: Sequence[str]) -> None:
         cause += f" ({labels[stage]})" if len(labels) == len(wanted) > stage else ""
     column = sum(blocks[:stage]) + (needs if has > needs else max(has - 1, 0))
     mend = f"It has {counted(has, 'mark')} there, and {usual.name} has {needs:,}."
-    words = row.written.replace("|", " ").split()
-    if not row.numbers and len(words) == len(usual.marks) and all(map(_mark_of_number, words)):
-        mend += f"\n{as_numbers(row.name)}"
+    for one, other in ((row, usual), (usual, row)):
+        words = one.written.replace("|", " ").split()
+        if not one.numbers and len(words) == len(other.marks) and all(map(_mark_of_number, words)):
+            mend += f"\n{as_numbers(one.name)}"
     raise InputError(cause, row.place_of(column), mend)
 
 

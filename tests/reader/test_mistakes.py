@@ -360,3 +360,9 @@ def test_span_brings_a_wide_lattice_within_the_limit():
 )
 def test_the_mend_for_what_a_textbook_would_write(line, mend):
     assert mend in str(refusal(f"G | A+\n{line}"))
+
+
+@pytest.mark.parametrize("text", ["A 1111\nF 1 -1 1 -1", "F 1 -1 1 -1\nA 1111"])
+def test_a_row_of_numbers_is_offered_amounts_wherever_it_stands(text):
+    with pytest.raises(condbench.InputError, match="add the line amounts: F"):
+        condbench.parse(text)

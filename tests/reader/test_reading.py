@@ -183,6 +183,7 @@ def test_rand_shuffles_its_own_stage_only():
         ('"Exp: A+" | A+\nWhy: blocking? | A+\nCon: A+ first | A+', ["Exp", "Why", "Con"]),
         ("Bars | A+\n\nSaved,5A+,5B-\nTyped, 5A+, 5B-", ["Bars", "Saved", "Typed"]),
         ("T+ | A+ | A-", ["T+"]),
+        ("T+ | T+ | T?\nT- | T- | T?", ["T+", "T-"]),
         ("T+ | 5T+ | TL+\nA+/AX- | 5A+/5AX-", ["T+", "A+/AX-"]),
         ("Group | one | two\nT+ | T+ | TL+", ["T+"]),
         ("G | A+\nThe CS+ is a tone", ["G"]),
