@@ -18,7 +18,6 @@ from condbench.app.screen import BaseScreen
 from condbench.design.errors import InputError
 from condbench.design.settings import General
 from condbench.design.text import listed
-from condbench.engine.lattice import lattice_of
 from condbench.panels.bench import bench
 from condbench.panels.text import BAD, DIM, clipped
 from condbench.scenes import moves
@@ -80,9 +79,7 @@ class BenchScreen(BaseScreen):
         self.dashboard.view = moves.next_plot(self.dashboard.selection, self.dashboard.capacity)
 
     def action_select(self, unit: int) -> None:
-        selection = self.dashboard.selection
-        channels = lattice_of(selection.table, selection.group).columns.channels
-        self.dashboard.update_view(unit=channels.members(unit))
+        self.dashboard.update_view(unit=self.dashboard.selection.names(unit))
 
     def action_use_group(self, number: int) -> None:
         self.dashboard.update_view(group=self.dashboard.selection.table.group_names[number])

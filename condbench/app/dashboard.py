@@ -22,7 +22,7 @@ from condbench.design.errors import InputError
 from condbench.design.table import SettingKey
 from condbench.formats.opening import Options
 from condbench.machines import MACHINES
-from condbench.panels.bench import ROWS, arranged, capacity_of, scroll_limit
+from condbench.panels.bench import ROWS, arranged, capacity_of
 from condbench.panels.text import Line, Size
 from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.scene import Selection
@@ -50,7 +50,7 @@ class Request(NamedTuple):
 
 class Drawing(NamedTuple):
     panels: dict[str, tuple[Size, list[Line]]]  # those in view, by name
-    scroll_limit: int | None  # if the page is scrolled
+    scroll_limit: int  # of the open page
 
 
 class Dashboard(Vertical):
@@ -179,13 +179,14 @@ class Dashboard(Vertical):
         cells = sum(panel.show(*drawing.panels.get(name, ())) for name, panel in panels)
         self._next_frame_at = time.monotonic() + min(cells * _SECONDS_A_CELL, _LONGEST_WAIT)
         self._shown = request
-        if drawing.scroll_limit is not None and self.view.page == request.view.page:
+        if request.view.scroll and self.view.page == request.view.page:
             self.update_view(scroll=min(self.view.scroll, drawing.scroll_limit))
 
 
 def _draw(scene: Selection, size: Size) -> Drawing:
-    panels = {name: (slot.size, slot.lines()) for name, slot in arranged(scene, size).items()}
-    return Drawing(panels, scroll_limit(scene, size) if scene.view.scroll else None)
+    slots = arranged(scene, size)
+    panels = {name: (slot.size, slot.lines()) for name, slot in slots.items()}
+    return Drawing(panels, max(slot.hidden_lines for slot in slots.values()))
 
 
 class Row(Horizontal):

@@ -5,6 +5,7 @@ plots and, once those read well, to the extras.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -117,12 +118,6 @@ def bench(selection: Selection, size: Size) -> list[Line]:
     return block(lines, size.height)
 
 
-def scroll_limit(selection: Selection, size: Size) -> int:
-    """How many lines the open page can scroll by."""
-    page = arranged(selection, size).get("page")
-    return page.hidden_lines if page else 0
-
-
 # Heights
 
 
@@ -148,47 +143,61 @@ def _most_unit_rows(selection: Selection, box: Box) -> int:
     return left if beside_plots < 4 or selection.view.every_unit else beside_plots
 
 
-def _shared_out(scene: Scene, box: Box) -> _Rows:
-    top, most = _top_rows(scene, box), _most_unit_rows(scene, box)
-    listed = units.rows_without_units(box) + units.rows_needed(scene)
-    if listed > most:  # some units are left out anyway, so the plots need not be their smallest
-        listed = most if scene.view.every_unit else max(most - 3, min(most, _FEW_UNIT_ROWS))
-    working = 0
-    if scene.view.page == Page.WORKING:  # which cannot be scrolled by the keys that select a unit
-        working = max(usual_rows(scene), len(text_of(scene, Page.WORKING, box.inside)))
-        beside_working = box.height - top - working - box.edge_rows
-        listed = min(listed, max(beside_working, units.rows_without_units(box) + 1))
-    plots = box.height - top - listed - box.edge_rows
-    kept = _OBSERVED_PLOT if scene.agreement and scene.view.page == Page.PLOTS else working
+@dataclass
+class _Spare:
+    """The rows of the plots or the page, from which the extras take theirs."""
 
-    def spare(rows: int, least_plots: int) -> int:
-        """Takes some rows from the plots or the page, if they can be spared."""
-        nonlocal plots
-        taken = rows if 0 < rows <= plots - max(least_plots, kept) else 0
-        plots -= taken
+    rows: int
+    kept: int  # whatever the extra
+
+    def take(self, rows: int, leaving: int) -> int:
+        """All the rows asked for or, if that would leave too few, none."""
+        taken = rows if 0 < rows <= self.rows - max(leaving, self.kept) else 0
+        self.rows -= taken
         return taken
 
+
+def _shared_out(scene: Scene, box: Box) -> _Rows:
+    top, kept = _top_rows(scene, box), _rows_kept(scene, box)
+    listed = _unit_rows(scene, box, box.height - top - kept - box.edge_rows)
+    spare = _Spare(box.height - top - listed - box.edge_rows, kept)
+
     question = len(_question(scene, box))
-    question = spare(question if question <= 2 else 0, _GOOD_PLOT)
-    caption = spare(2 + box.is_framed, _GOOD_PLOT if box.is_framed else _FAIR_PLOT)
-    caption += spare(bool(caption), _GOOD_PLOT)
+    question = spare.take(question if question <= 2 else 0, _GOOD_PLOT)
+    caption = spare.take(2 + box.is_framed, _GOOD_PLOT if box.is_framed else _FAIR_PLOT)
+    caption += spare.take(bool(caption), _GOOD_PLOT)
     drawn = lattice.natural_size(scene).height + box.edge_rows
-    listed += caption + spare(drawn - listed - caption, _LEAST_PLOT + 1)
+    listed += caption + spare.take(drawn - listed - caption, _LEAST_PLOT + 1)
     if not box.is_framed:
-        spaces = spare(1, _FAIR_PLOT), spare(1, _FAIR_PLOT + 1)
-        return _Rows(question, top + spare(1, _GOOD_PLOT), listed, caption, 0, spaces)
-    details = spare(usual_rows(scene) + box.edge_rows, _GOOD_PLOT + 1)
+        spaces = spare.take(1, _FAIR_PLOT), spare.take(1, _FAIR_PLOT + 1)
+        return _Rows(question, top + spare.take(1, _GOOD_PLOT), listed, caption, 0, spaces)
 
-    def more_for(page: Page, width: int, rows: int) -> int:
-        """The rows that would show the whole of a page of text, if they can be spared."""
-        if width <= 0 or not rows:
-            return 0
-        text = beside_others(scene, page, box._replace(width=width).inside)
-        return spare(len(text) + box.edge_rows - rows, _GOOD_PLOT + 3)
-
-    details += more_for(Page.CLAIMS, box.width - _working_width(scene, box) - box.gap, details)
-    top += more_for(Page.ABOUT, _about_width(box), top)
+    if details := spare.take(usual_rows(scene) + box.edge_rows, _GOOD_PLOT + 1):
+        claims = box.of_width(box.width - _working_width(scene, box) - box.gap)
+        details += spare.take(_text_rows(scene, Page.CLAIMS, claims) - details, _GOOD_PLOT + 3)
+    about = box.of_width(_about_width(box))
+    top += spare.take(_text_rows(scene, Page.ABOUT, about) - top, _GOOD_PLOT + 3)
     return _Rows(question, top, listed, caption, details, (0, 0))
+
+
+def _rows_kept(scene: Scene, box: Box) -> int:
+    """Those that no extra may take: from the working, which cannot scroll, or observed figures."""
+    if scene.view.page == Page.WORKING:
+        return max(usual_rows(scene), len(text_of(scene, Page.WORKING, box.inside)))
+    return _OBSERVED_PLOT if scene.agreement and scene.view.page == Page.PLOTS else 0
+
+
+def _unit_rows(scene: Scene, box: Box, beside_working: int) -> int:
+    most, headings = _most_unit_rows(scene, box), units.rows_without_units(box)
+    rows = headings + units.rows_needed(scene)
+    if rows > most:  # some units are left out anyway, so the plots need not be their smallest
+        rows = most if scene.view.every_unit else max(most - 3, min(most, _FEW_UNIT_ROWS))
+    return min(rows, max(beside_working, headings + 1)) if scene.view.page == Page.WORKING else rows
+
+
+def _text_rows(scene: Scene, page: Page, box: Box) -> int:
+    """The height that shows the whole of a page beside the others, if it has any width."""
+    return len(beside_others(scene, page, box.inside)) + box.edge_rows if box.width > 0 else 0
 
 
 # Widths
@@ -200,7 +209,7 @@ def _row(box: Box, *panels: tuple[str, int, Callable[[Box], list[Line]]]) -> dic
     return {
         name: Slot(
             Size(width + box.gap * (at + 1 < len(shown)), box.height),
-            partial(draw, box._replace(width=width)),
+            partial(draw, box.of_width(width)),
         )
         for at, (name, width, draw) in enumerate(shown)
     }

@@ -261,9 +261,7 @@ def _title(plot: Plot, width: int) -> Line:
 
 def chart(plot: Plot, cursor: int, size: Size, style: Styler) -> Chart:
     """The canvas and its axes. A line ends in its name and its value, if they fit just there."""
-    axis_rows = 2 if size.height >= 7 or (plot.labels and size.height >= 5) else 1
-    if plot.observed and axis_rows == 1:  # the points need the row more
-        axis_rows = 0
+    axis_rows = _axis_rows(plot, size.height)
     if size.height - axis_rows < 1:
         return Chart([], [])
     y_scale = y_scale_for(plot.limits, size.height - axis_rows)
@@ -296,6 +294,13 @@ def chart(plot: Plot, cursor: int, size: Size, style: Styler) -> Chart:
     ]
     axis = x_axis(plot, cursor, x_scale, gutter, margin)[:axis_rows]
     return Chart(lines + [line(corner, clickable(rest, go)) for corner, rest in axis], unlabelled)
+
+
+def _axis_rows(plot: Plot, height: int) -> int:
+    """The axis and the names under it, or only the axis, or neither if points need its row."""
+    if height >= 7 or (plot.labels and height >= 5):
+        return 2
+    return 0 if plot.observed else 1
 
 
 def _names_and_margin(plot: Plot, y_scale: YScale, width: int) -> tuple[dict[Series, str], int]:

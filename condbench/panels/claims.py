@@ -81,39 +81,30 @@ def _reason(verdict: Verdict) -> str:
 
 
 def sweep(name: str, values: Array, verdicts: Sequence[Verdict], size: Size) -> list[Line]:
-    count, lines = len(values), []
-    labels = _distinct_labels(values)
-    ticks = [(at, labels[at - 1]) for at in (1, (count + 1) // 2, count)]
+    """Each claim's readings along a setting's values, and the values at which it holds."""
+    labels, lines = _distinct_labels(values), []
     for verdict in verdicts:
-        lines += wrap((verdict.claim, BOLD), size.width)
-        series = []
-        for (side, colour), reading in zip(_SIDES.items(), verdict.readings, strict=False):
-            series.append(series_of(side, reading.value))
-            lines.append(line((f"  {side}: {reading.label}", colour)))
-        limits = spanning(each.limits for each in series)
-        plot = Plot(
-            name,
-            "",
-            series,
-            count,
-            limits,
-            (),
-            np.where(verdict.holds, "1", "·"),
-            "holds",
-            labels=ticks,
-        )
-        drawn, unlabelled = chart(plot, count + 1, size, lambda each: _SIDES[each.name])
-        lines += drawn + (
-            [line("  ", as_many_as_fit(unlabelled, size.width - 2))] if unlabelled else []
-        )
+        lines += wrap((verdict.claim, BOLD), size.width) + _readings(verdict, labels, size)
         held = _stretches(labels, verdict.holds)
-        lines += wrap(
-            f"holds at {name} {held}" if held else f"holds at no {name} tried", size.width
-        )
+        where = f"{name} {held}" if held else f"no {name} tried"
+        lines += wrap(f"holds at {where}", size.width)
         if broken := _stretches(labels, verdict.diverged):
             lines += wrap((f"diverges at {name} {broken}", BAD), size.width)
         lines.append([])
     return lines[:-1]
+
+
+def _readings(verdict: Verdict, labels: list[str], size: Size) -> list[Line]:
+    """A chart of a claim's readings, under their names."""
+    sides, count = dict(zip(_SIDES, verdict.readings, strict=False)), len(labels)
+    series = [series_of(side, reading.value) for side, reading in sides.items()]
+    ticks = [(at, labels[at - 1]) for at in (1, (count + 1) // 2, count)]
+    limits, marks = spanning(each.limits for each in series), np.where(verdict.holds, "1", "·")
+    plot = Plot("", "", series, count, limits, marks=marks, marks_name="holds", labels=ticks)
+    drawn, unlabelled = chart(plot, count + 1, size, lambda each: _SIDES[each.name])
+    names = [line((f"  {side}: {reading.label}", _SIDES[side])) for side, reading in sides.items()]
+    key = [line("  ", as_many_as_fit(unlabelled, size.width - 2))] if unlabelled else []
+    return names + drawn + key
 
 
 def _distinct_labels(values: Array) -> list[str]:

@@ -20,6 +20,7 @@ from condbench.panels.notation import (
     brief,
     fraction,
     style_of,
+    styled_unit,
     unit_name,
     with_rounding_shown,
 )
@@ -71,7 +72,7 @@ def column_panel(scene: Scene, box: Box, with_question: bool = True) -> list[Lin
 
 def _how_to_step(scene: Scene, width: int) -> Line:
     """Which key to press, and which figure answers the question."""
-    name = unit_name(scene.columns.channels, scene.unit), style_of(scene, scene.unit_names)
+    name = styled_unit(scene, scene.unit)
     step = "Press → to step"
     watch = line(f"{step}, and watch the credit of ", name, ".") if scene.unit else line(step)
     lights = np.array([not scene.unit & ~event.cues for event in scene.columns.events])
@@ -200,7 +201,7 @@ def _own_changes(scene: Scene, event: Event, width: int) -> Iterator[tuple[str, 
     cues = [1 << place for place in bits(event.cues & ~scene.columns.context or event.cues)][:4]
     for name in filter(frame.machine.is_by_learner, frame.machine.traces) if cues else ():
         was, now = (each.trace(name, cues).tolist() for each in (frame.previous, frame))
-        names = (scene.labels.get(each, each) for each in map(channels.name, cues))
+        names = (scene.label(each) for each in map(channels.name, cues))
         changes = [f"{n} {brief(a)} → {brief(b)}" for n, a, b in zip(names, was, now, strict=True)]
         wordings = [", ".join(changes[:count]) for count in range(len(cues), 0, -1)]
         yield name[: _LABEL - 1], first_that_fits(wordings, width)
@@ -257,7 +258,7 @@ def _parts(scene: Scene, terms: dict[int, float], named: set[int]) -> list[tuple
 def _term_name(scene: Scene, learner: int) -> tuple[str, str]:
     """A learner's name in a sum, with its level if that is not 1."""
     name, level = name_of(scene, learner), learner_level(scene, learner)
-    style = style_of(scene, scene.columns.channels.members(learner))
+    style = style_of(scene, scene.names(learner))
     return name if level == 1 else f"({name}={amount(level)})", style
 
 

@@ -5,7 +5,13 @@ import numpy as np
 from condbench.machines.machine import reaches
 from condbench.panels import table
 from condbench.panels.chart import plot_panel
-from condbench.panels.notation import against, claims_met, correlation, lamp, style_of, unit_name
+from condbench.panels.notation import (
+    against,
+    claims_met,
+    correlation,
+    lamp,
+    styled_unit,
+)
 from condbench.panels.text import (
     BAD,
     BOLD,
@@ -55,10 +61,8 @@ def _grid(page: Page, box: Box) -> tuple[int, int]:
 
 def _subject(scene: Scene, width: int) -> Line:
     """What is compared, in as many words as fit."""
-    channels = scene.columns.channels
-    name = unit_name(channels, scene.unit), style_of(scene, scene.unit_names)
     mean = f", mean of {scene.columns.order_count:,}" if scene.columns.order_count > 1 else ""
-    credit = line(("credit of ", BOLD), name, mean)
+    credit = line(("credit of ", BOLD), styled_unit(scene, scene.unit), mean)
     each = " in each group" if scene.table.group_names[1:] else ""
     meaning = line(credit, f": {scene.how_far_learned}")
     return first_that_fits([line(meaning, each), meaning, line(credit, each), credit], width)

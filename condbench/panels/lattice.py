@@ -74,7 +74,7 @@ def _nodes(scene: Scene, units: Sequence[int], most: int, with_squares: bool = T
     """Each unit with its lamp. Where there is no room for ■ and □, one that is not lit is dim."""
     channels, nodes = scene.columns.channels, []
     for members, unit in zip(units, scene.frame.units_of(units), strict=True):
-        style = style_of(scene, channels.members(members))
+        style = style_of(scene, scene.names(members))
         square = line(lit(is_lit(scene, members))) if with_squares else []
         style = style if square or is_lit(scene, members) or members == scene.unit else DIM
         name = clipped(

@@ -96,7 +96,7 @@ def meaning_panel(scene: Scene, figure: str, box: Box) -> list[Line]:
     """The sentence on one figure. A trace that only a user's rule has gets a general one."""
     columns, reinforcer = scene.columns, scene.reinforcer
     general = "{label}", "A figure that {machine} keeps besides w."
-    parts = [scene.labels.get(name, name) for name in scene.unit_names]
+    parts = [scene.label(name) for name in scene.unit_names]
     is_weighed = columns.context and "{base}" in scene.machine.credit_working
     title, sentence = (
         text.format(
@@ -105,7 +105,7 @@ def meaning_panel(scene: Scene, figure: str, box: Box) -> list[Line]:
             scale=_SIZED if columns.amounts & (Amounts.SIZES | Amounts.NEGATIVE_SIZES) else _SURE,
             amounts=_AMOUNTS if columns.amounts else "",
             F=reinforcer,
-            f=scene.labels.get(reinforcer, reinforcer),
+            f=scene.label(reinforcer),
             weighed="weighed against that of the context alone" if is_weighed else "in effect",
             threshold=float(scene.frame.machine.threshold),
             label=scene.machine.traces.get(figure, figure),

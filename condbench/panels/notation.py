@@ -137,6 +137,11 @@ def unit_name(channels: Channels, members: int, *more: str) -> str:
     return f"◊[{channels.name(members, *more)}]"
 
 
+def styled_unit(scene: Scene, members: int) -> tuple[str, str]:
+    """A unit's name, in its own style."""
+    return unit_name(scene.columns.channels, members), style_of(scene, scene.names(members))
+
+
 def style_of(scene: Scene, unit: Names) -> str:
     """The style of a set of cues, the same in any context and group. The selected is bold."""
     return _style(unit, scene.unit_names, scene.context_names, scene.table.channel_names)

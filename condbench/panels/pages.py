@@ -3,31 +3,45 @@
 from functools import lru_cache
 
 from condbench.design.errors import MOST_SHOWN, InputError
-from condbench.design.text import counted
+from condbench.design.text import cell_width, counted
+from condbench.machines.machine import ROUNDING
 from condbench.panels.claims import claims
-from condbench.panels.notation import style_of, unit_name
-from condbench.panels.probes import tests_page
+from condbench.panels.notation import (
+    bar,
+    bar_scale,
+    format_number,
+    style_of,
+    styled_unit,
+)
 from condbench.panels.steps import steps_page
 from condbench.panels.text import (
     BAD,
     BOLD,
     DIM,
     TITLE,
+    UNIT_COLOURS,
     Box,
     Line,
     Size,
+    beside,
     clickable,
+    fit,
     joined,
     line,
     scrolled,
+    width_of,
     wrap,
 )
 from condbench.panels.working import working
 from condbench.results.design_summary import design_summary
+from condbench.scenes.plots import Names
 from condbench.scenes.scene import Scene
 from condbench.scenes.view import Page
 
-_WHEN = "A claim is read at the end of its group or stage, wherever the cursor is."
+_CLAIMS_WHEN = "A claim is read at the end of its group or stage, wherever the cursor is."
+_NO_TESTS = "This table has no tests. A probe, such as XA?, asks for v and teaches nothing."
+_TESTS_WHEN = "These are read over the whole of each group, wherever the cursor is."
+_LONGEST_NAME, _LEAST_BAR, _MOST_BAR = 24, 8, 60
 _WIDEST = 100  # that prose is read at
 
 _design_of = lru_cache(4)(design_summary)
@@ -41,9 +55,9 @@ def text_of(scene: Scene, page: Page, size: Size) -> list[Line]:
     if page == Page.STEPS:
         return steps_page(scene, size)
     if page == Page.TESTS:
-        return tests_page(scene, width)
+        return _tests(scene, width)
     if page == Page.CLAIMS:
-        when = [[], *wrap((_WHEN, DIM), width)] if scene.verdicts else []
+        when = [[], *wrap((_CLAIMS_WHEN, DIM), width)] if scene.verdicts else []
         return claims(scene.verdicts, width) + when
     return _about(scene, min(width, _WIDEST))
 
@@ -87,8 +101,7 @@ def errors(error: InputError, width: int) -> list[Line]:
 def title_of(scene: Scene, page: Page) -> Line:
     title = line((page.value, TITLE))
     if page == Page.WORKING and scene.unit:
-        name = unit_name(scene.columns.channels, scene.unit)
-        title += line(" for ", (name, style_of(scene, scene.unit_names)))
+        title += line(" for ", styled_unit(scene, scene.unit))
     if page == Page.STEPS and scene.columns.order_count > 1:
         title += line(", first order")
     return title
@@ -117,3 +130,56 @@ def _on_machine(scene: Scene) -> Line:
 
 def _paragraphs(paragraphs: list[Line], width: int) -> list[Line]:
     return [row for text in paragraphs for row in ([], *wrap(text, width))][1:]
+
+
+def _tests(scene: Scene, width: int) -> list[Line]:
+    """Each group's v at each kind of probe, as a figure and, if there is room, a bar."""
+    if not scene.tests:
+        return wrap(_NO_TESTS, width)
+    styles = _styles(scene)
+    heading, *rows = _test_rows(scene, styles, min(_LONGEST_NAME, width // 4))
+    room = min(width - width_of(heading) - 1, _MOST_BAR)
+    values = [test.v for test in scene.tests if test.v == test.v]
+    limits = min([0, *values]), max([1, *values])
+    reinforcer = "its reinforcer" if scene.table.reinforcers[1:] else scene.reinforcer_label
+    expected = f"how far {reinforcer} is expected"
+    lines = [line(heading, " ", (expected if room >= len(expected) else "", DIM))]
+    for row, test in zip(rows, scene.tests, strict=True):
+        drawn = bar(test.v, limits, room, styles[test.unit]) if room >= _LEAST_BAR else []
+        number = scene.table.group_names.index(test.group)
+        lines.append(clickable(line(row, " ", drawn), f"use_group({number})"))
+    if room >= _LEAST_BAR:
+        lines.append(line(fit("", width_of(heading) + 1), bar_scale(limits, room)))
+    has_spread = any(test.spread > ROUNDING for test in scene.tests)
+    means = " With several orders, a figure is their mean ± sd." if has_spread else ""
+    return [*lines, [], *wrap((_TESTS_WHEN + means, DIM), width)]
+
+
+def _test_rows(scene: Scene, styles: dict[Names, str], longest: int) -> list[Line]:
+    """The headings and a row for each test, in columns. An empty column is left out."""
+    has_labels = all(cell_width(test.label) <= longest for test in scene.tests)
+    names = [[line((word, DIM)) for word in ("group", "stage", "probe", "")]]
+    figures = [line(("v", DIM))]
+    for at, test in enumerate(scene.tests):
+        is_first = not at or scene.tests[at - 1].group != test.group
+        group = line((test.group * is_first, BOLD if test.group == scene.group else ""))
+        probe = line((test.name, styles[test.unit]), f" ×{test.count:,}" if test.count > 1 else "")
+        names.append([group, line(test.stage), probe, line(test.label * has_labels)])
+        spread = f" ± {format_number(test.spread)}" if test.spread > ROUNDING else ""
+        figures.append(line(format_number(test.v), spread))
+    columns = [(each, min(max(map(width_of, each)), longest)) for each in zip(*names, strict=True)]
+    widest = max(map(width_of, figures))
+    right = [fit(each, widest, right=True) for each in figures], widest + 1
+    return beside([*(column for column in columns if column[1]), right])
+
+
+def _styles(scene: Scene) -> dict[Names, str]:
+    """Each probe's style. One whose own colour is taken gets a colour that is free, if any."""
+    styles, free = {}, [*UNIT_COLOURS]
+    for unit in dict.fromkeys(test.unit for test in scene.tests):
+        weight, _, colour = style_of(scene, unit).rpartition(" ")
+        if colour in UNIT_COLOURS and colour not in free:
+            colour = next(iter(free), "")
+        styles[unit] = f"{weight} {colour}".strip()
+        free = [each for each in free if each != colour]
+    return styles

@@ -143,7 +143,7 @@ def _fitting_sheet(scene: Scene, width: int) -> tuple[_Sheet, list[Line]]:
     for count, decimals in [(len(learners), 3), *((n, 2) for n in range(len(learners), 0, -1))]:
         shown = [each for each in learners if each in ranked[:count]]
         sheet = _Sheet(scene.columns, scene.machine, shown, decimals)
-        styles = [style_of(scene, scene.columns.channels.members(each)) for each in shown]
+        styles = [style_of(scene, scene.names(each)) for each in shown]
         names, figures = sheet.headings(styles)
         if width_of(figures) <= width:
             break

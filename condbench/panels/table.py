@@ -78,29 +78,42 @@ def strip(scene: Scene, columns: Columns, reinforcer: str, size: Size, title: Li
     def go(x: int) -> str:
         return f"go({next(filter(None, cells[x::-1]))})"
 
-    def row(name: str, marks: str, style: str, mark_style: str = "") -> Line:
-        past, now, future = marks[: max(here, 0)], marks[max(here, 0) : here + 1], marks[here + 1 :]
-        own = clipped((name, style), _LONGEST_NAME)
-        label = fit((scene.labels.get(name, ""), style), max(margin - width_of(own) - 1, 0))
-        shown = line((past, mark_style), (now, f"{CURSOR} {mark_style}"), (future, DIM))
-        return line(fit(label + own, margin - 1), " ", clickable(shown, go))
+    def row(name: str, marks: list[str], style: str, mark_style: str = "") -> Line:
+        shown = _round_the_cursor("".join(marks), here, mark_style)
+        return line(_channel(scene, name, style, margin - 1), " ", clickable(shown, go))
 
-    own = columns.channels.own
+    own, stages = columns.channels.own, _stage_line(columns, blocks, size.width - margin)
     places = _rows_in_view(len(own), events, here, max(size.height - 3, 0))
-    corner = fit(title if width_of(title) < margin else [], margin)
-    stages = _stage_line(columns, blocks, size.width - margin)
-    lines = [fit(corner + stages, size.width)]
+    lines = [fit(fit(title if width_of(title) < margin else [], margin) + stages, size.width)]
     for at in places:
-        marks = "".join([mark_of(level_of(event, at)) if event else " " for event in events])
+        marks = [mark_of(level_of(event, at)) if event else " " for event in events]
         lines.append(row(own[at], marks, style_of(scene, (own[at],))))
-    marks = "".join([outcome_mark(event) if event else " " for event in events])
+    marks = [outcome_mark(event) if event else " " for event in events]
     lines.append(row(reinforcer, marks, REINFORCER, REINFORCER))
     hidden = f"{len(own) - len(places)} more" if len(places) < len(own) else ""
-    stage = columns.stage_name(columns.stage(column)) if columns.stage_names else ""
-    remark = "now (1 = on)" if column == 1 else "" if as_shown(stage) in plain(stages) else stage
-    cursor = _cursor_line(cells, len(columns), here, remark)
+    cursor = _cursor_line(cells, len(columns), here, _remark(columns, column, stages))
     lines.append(line(fit((hidden, DIM), margin), clickable(cursor, go)))
     return lines[-size.height :] if size.height > 0 else []
+
+
+def _channel(scene: Scene, name: str, style: str, width: int) -> Line:
+    """A row's label and name."""
+    own = clipped((name, style), _LONGEST_NAME)
+    label = fit((scene.labels.get(name, ""), style), max(width - width_of(own), 0))
+    return fit(label + own, width)
+
+
+def _round_the_cursor(marks: str, here: int, style: str) -> Line:
+    past, now, future = marks[: max(here, 0)], marks[max(here, 0) : here + 1], marks[here + 1 :]
+    return line((past, style), (now, f"{CURSOR} {style}"), (future, DIM))
+
+
+def _remark(columns: Columns, column: int, stages: Line) -> str:
+    """What stands beside the cursor: at first a key, and then its stage's name if that is cut."""
+    if column == 1:
+        return "now (1 = on)"
+    stage = columns.stage_name(columns.stage(column)) if columns.stage_names else ""
+    return "" if as_shown(stage) in plain(stages) else stage
 
 
 def _rows_in_view(count: int, events: list[Event | None], here: int, room: int) -> list[int]:

@@ -61,6 +61,9 @@ class Box(NamedTuple):
     def title_width(self) -> int:
         return self.width - 6 if self.is_framed else self.width
 
+    def of_width(self, width: int) -> "Box":
+        return self._replace(width=width)
+
     def of_height(self, height: int) -> "Box":
         return self._replace(height=max(height, 0))
 

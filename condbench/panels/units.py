@@ -18,7 +18,7 @@ from condbench.panels.notation import (
     is_lit,
     lamp,
     lit,
-    style_of,
+    styled_unit,
     tally,
     unit_name,
 )
@@ -123,7 +123,7 @@ def _caption(scene: Scene, width: int) -> list[Line]:
     """What the selected unit stands for, how its credit comes about, and what it has learned."""
     channels, context = scene.columns.channels, scene.context_names
     labels = {name: "the context" for name in context if len(context) == 1} | dict(scene.labels)
-    name = unit_name(channels, scene.unit), style_of(scene, scene.unit_names)
+    name = styled_unit(scene, scene.unit)
     parts = listed([labels.get(each, each) for each in scene.unit_names], most=4)
     credit = f"credit is {scene.how_far_learned}:"
     wordings = [f" is {parts}. Its {credit}"] if parts != channels.name(scene.unit) else []
@@ -228,12 +228,11 @@ def _rows(scene: Scene, units: Sequence[int], widths: Mapping[str, int]) -> Iter
 
 
 def _label(scene: Scene, members: int) -> str:
-    return in_words(scene.labels, scene.columns.channels.members(members))
+    return in_words(scene.labels, scene.names(members))
 
 
 def _name_and_lamp(scene: Scene, members: int, unit: Unit) -> dict[str, Part]:
-    channels, is_selected = scene.columns.channels, members == scene.unit
-    name = (unit_name(channels, members), style_of(scene, channels.members(members)))
+    name, is_selected = styled_unit(scene, members), members == scene.unit
     marks = line(("›" if is_selected else " ", BOLD), lit(is_lit(scene, members)), " ")
     label = f"  {_label(scene, members)}"
     return {"unit": line(marks, name), "label": label, "lamp": line(lamp(unit.lamp), " ")}

@@ -1,7 +1,7 @@
 """A table with all that has been worked out from it. Only this starts simulations for a screen."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cache, cached_property, lru_cache, partial
 
 from condbench.design.columns import length
@@ -9,7 +9,7 @@ from condbench.design.errors import InputError
 from condbench.design.settings import General, plainly
 from condbench.design.table import Note, Outcome, ResolvedSetting, Source, Table
 from condbench.engine import progress
-from condbench.engine.lattice import Lattice, lattice_of
+from condbench.engine.lattice import Lattice
 from condbench.engine.traces import Traces, traces_by_group
 from condbench.formats.checks import lacking
 from condbench.machines import MACHINES, machine_of
@@ -85,12 +85,10 @@ class SceneBuilder:
         unit, listed = self.selectable_units(selection, capacity)
         frame = traces.frame(min(view.column, len(traces.columns)))
         scene = Scene(
-            **vars(selection),
-            lattice=traces.lattice,
+            **{each.name: getattr(selection, each.name) for each in fields(Selection)},
             frame=frame,
             unit=unit,
             listed=listed,
-            labels=plots.labels_of(traces),
             note=self._note(traces, frame.column),
             notes=self._notes(selection.machine.name),
             verdicts=self._verdicts(selection.machine.name),
@@ -124,7 +122,7 @@ class SceneBuilder:
 
     def selectable_units(self, selection: Selection, capacity: Capacity) -> tuple[int, list[int]]:
         """The selected unit, and those that the selection moves through."""
-        lattice, wanted = lattice_of(self.table, selection.group), selection.view.unit
+        lattice, wanted = selection.lattice, selection.view.unit
         channels = lattice.columns.channels
         unit = channels.set_of(wanted) if set(wanted) <= set(channels.own) else 0
         unit = unit if unit in lattice else self._first_unit(lattice)

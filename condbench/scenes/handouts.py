@@ -165,7 +165,9 @@ def _givens(run: Traces) -> dict[str, str]:
     givens = {
         "rule": _rule(run.machine),
         "settings": ", ".join(own),
-        "labels": ", ".join(f"{name} = {label}" for name, label in plots.labels_of(run).items()),
+        "labels": ", ".join(
+            f"{name} = {label}" for name, label in plots.labels_of(run.settings).items()
+        ),
     }
     return {heading: text for heading, text in givens.items() if text}
 

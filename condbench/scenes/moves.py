@@ -8,7 +8,6 @@ import numpy as np
 
 from condbench.design.columns import Columns
 from condbench.design.settings import Array
-from condbench.engine.lattice import lattice_of
 from condbench.machines.machine import Machine
 from condbench.scenes import plots
 from condbench.scenes.scene import Selection
@@ -27,7 +26,7 @@ def step(selection: Selection, direction: int) -> View:
 
 def page(selection: Selection, direction: int) -> View:
     """The view a page on or, where trials have several moments, at the next trial's cue."""
-    columns = lattice_of(selection.table, selection.group).columns
+    columns = selection.columns
     if columns.trial_ends is None:
         return go(selection, selection.column + direction * max(selection.length // 20, 10))
     now = columns.trial(selection.column)
@@ -52,7 +51,7 @@ def end(selection: Selection, direction: int) -> View:
 
 def stage(selection: Selection, direction: int) -> View:
     """The view at the next end of a stage, or at the one before."""
-    ends, column = lattice_of(selection.table, selection.group).columns.ends, selection.column
+    ends, column = selection.columns.ends, selection.column
     if direction > 0:
         return go(selection, int(ends[ends > column].min(initial=selection.length)))
     return go(selection, int(ends[ends < column].max(initial=min(column, 1))))
@@ -109,7 +108,7 @@ def every_unit(selection: Selection, direction: int) -> View:
 
 def next_plot(selection: Selection, capacity: Capacity) -> View:
     """The view in which the last plot gives way to the next that is not shown."""
-    columns = lattice_of(selection.table, selection.group).columns
+    columns = selection.columns
     *fixed, last = plots.visible_names(
         selection.machine, columns, selection.view.plot, capacity.plots
     )

@@ -100,13 +100,9 @@ class Plot:
         return np.isin([] if self.marks is None else self.marks, ("·", "?"), invert=True)
 
 
-def labels_of(traces: Traces) -> Mapping[str, str]:
-    """What the table calls its channels and its reinforcer."""
-    return _labels(traces.settings)
-
-
 @lru_cache(32)
-def _labels(settings: Settings) -> Mapping[str, str]:
+def labels_of(settings: Settings) -> Mapping[str, str]:
+    """What the table calls its channels and its reinforcer."""
     return {str(name): settings.value(General.label, name) for name in settings.scopes("label")}
 
 
@@ -118,7 +114,7 @@ def in_words(labels: Mapping[str, str], names: Names) -> str:
 
 def reinforcer_label(traces: Traces) -> str:
     name = traces.table.reinforcer_of(traces.name)
-    return labels_of(traces).get(name, name)
+    return labels_of(traces.settings).get(name, name)
 
 
 def cue_words(labels: Mapping[str, str], columns: Columns, event: Event) -> dict[str, str]:
@@ -135,7 +131,7 @@ def cue_words(labels: Mapping[str, str], columns: Columns, event: Event) -> dict
 
 def trial_in_words(traces: Traces, event: Event) -> str:
     """A column's cues, as in "noise+light" or "box alone", or "" if none of them has a label."""
-    labels = labels_of(traces)
+    labels = labels_of(traces.settings)
     words = cue_words(labels, traces.columns, event)
     alone = " alone" if event.cues == traces.columns.context and len(words) == 1 else ""
     return "+".join(words.values()) + alone if words.keys() & labels.keys() else ""
@@ -266,7 +262,7 @@ def _by_unit(traces: Traces, name: str, wanted: Sequence[Names], spread: bool) -
     sets, series = [each for each in map(channels.set_of, wanted) if each in every], []
     for members, trace in zip(sets, traces.traces(name, sets), strict=True):
         short = channels.name(members) if is_credit else traces.learner_name(members)
-        words = in_words(labels_of(traces), channels.members(members))
+        words = in_words(labels_of(traces.settings), channels.members(members))
         series.append(
             series_of(
                 short,
@@ -371,7 +367,7 @@ def in_a_trial(traces: Traces, name: str, trial: int) -> Plot:
 
 def _happenings(traces: Traces, span: slice) -> Iterator[tuple[int, str]]:
     """The columns of a trial at which a cue comes on or the reinforcer comes, each in words."""
-    columns, labels = traces.columns, labels_of(traces)
+    columns, labels = traces.columns, labels_of(traces.settings)
     changes = np.flatnonzero(np.diff(columns.order[span].astype(int), prepend=-1)) + span.start + 1
     was_on = 0
     for column in changes.tolist():
@@ -402,7 +398,7 @@ def with_observed(plot: Plot, traces: Traces, agreement: Agreement | None) -> Pl
         middles = traces.columns.blocks(line).mean(axis=(0, 2)) + 1
         cues = line.cue_sets[0]
         series.append(replace(points, x=middles[points.x - 1], unit=cues, is_whole=True))
-    label = labels_of(traces).get(OBSERVED, "what animals did")
+    label = labels_of(traces.settings).get(OBSERVED, "what animals did")
     return replace(
         plot,
         title=f"v and observed, r = {agreement.r:z.2f}".replace("-", "−"),

@@ -11,12 +11,12 @@ from condbench.design.errors import InputError
 from condbench.design.table import Note, Table
 from condbench.design.text import listed
 from condbench.engine.frame import Frame
-from condbench.engine.lattice import Lattice
+from condbench.engine.lattice import Lattice, lattice_of
 from condbench.machines.machine import Machine
 from condbench.results.claims import Verdict
 from condbench.results.observed import Agreement
 from condbench.results.steps import Step
-from condbench.scenes.plots import Names, Plot
+from condbench.scenes.plots import Names, Plot, labels_of
 from condbench.scenes.view import Page, View
 
 
@@ -76,14 +76,36 @@ class Selection:
     def column(self) -> int:
         return min(self.view.column, self.length)
 
+    @cached_property
+    def lattice(self) -> Lattice:
+        return lattice_of(self.table, self.group)
+
+    @cached_property
+    def columns(self) -> Columns:
+        return self.lattice.columns
+
+    @cached_property
+    def labels(self) -> Mapping[str, str]:
+        return labels_of(self.table.settings[self.group])
+
+    def label(self, channel: str) -> str:
+        """What the table calls a channel or the reinforcer."""
+        return self.labels.get(channel, channel)
+
+    @property
+    def reinforcer_label(self) -> str:
+        return self.label(self.reinforcer)
+
+    def names(self, members: int) -> Names:
+        """The channels of a set."""
+        return self.columns.channels.members(members)
+
 
 @dataclass(frozen=True, eq=False)
 class Scene(Selection):
-    lattice: Lattice
     frame: Frame
     unit: int  # the selected one
     listed: Sequence[int]  # the units that the selection moves through
-    labels: Mapping[str, str]  # of the channels and the reinforcer
     note: str  # on this stage
     notes: Sequence[Note]  # all that were written for this machine
     verdicts: Sequence[Verdict]
@@ -94,26 +116,18 @@ class Scene(Selection):
     steps: Sequence[Step] = ()  # round the cursor
     tests: Sequence[ProbeResult] = ()
 
-    @property
-    def columns(self) -> Columns:
-        return self.lattice.columns
-
-    @property
-    def reinforcer_label(self) -> str:
-        return self.labels.get(self.reinforcer, self.reinforcer)
-
     @cached_property
     def context_names(self) -> Names:
-        return self.columns.channels.members(self.columns.context)
+        return self.names(self.columns.context)
 
     @cached_property
     def unit_names(self) -> Names:
-        return self.columns.channels.members(self.unit)
+        return self.names(self.unit)
 
     @property
     def how_far_learned(self) -> str:
         """What the selected unit's credit means, as in "how far the tone is learned"."""
-        cues = self.columns.channels.members(self.unit & ~self.columns.context or self.unit)
+        cues = self.names(self.unit & ~self.columns.context or self.unit)
         words = listed([self._with_article(name) for name in cues], most=4)
         return f"how far {words} {'are' if cues[1:] else 'is'} learned"
 
