@@ -38,6 +38,7 @@ from condbench.scenes.scene import Scene
 DOTS = 4  # of braille, down a cell
 _MIDDLE = 1.5  # of a cell, in dots
 _MOST_APART = 6  # rows between ticks
+_ROUND, _TIGHT = (1, 2, 2.5, 5), (1, 1.5, 2, 2.5, 4, 5, 6, 8)  # the second wastes fewer rows
 _OVERHANG = _MIDDLE / DOTS  # how far a value may lie beyond the middle of the last row
 _SHARES = "·▁▂▃▄"  # of the columns in one cell at which the reinforcer comes
 _marks: WeakKeyDictionary[Plot, dict["XScale", str]] = WeakKeyDictionary()
@@ -79,11 +80,11 @@ class YScale(NamedTuple):
 
 
 @lru_cache(64)
-def y_scale_for(limits: tuple[float, float], rows: int) -> YScale:
-    """The finest scale with round ticks that holds the limits, and 0."""
+def y_scale_for(limits: tuple[float, float], rows: int, ticks: tuple[float, ...]) -> YScale:
+    """The finest scale that holds the limits and 0, with ticks at one of some steps × 10ⁿ."""
     low, high = limits if limits[1] - limits[0] > 1e-9 else (0, 0.1)
     power = math.floor(math.log10((high - low) / rows))
-    steps = [each * 10.0**p for p in range(power, power + 3) for each in (1, 2, 2.5, 5)]
+    steps = [each * 10.0**p for p in range(power, power + 3) for each in ticks]
     apart = range(1 if rows < 5 else 2, max(min(rows, _MOST_APART + 1), 2))
     # Of two equally fine, the one with more ticks comes first.
     for per_row, tick_rows in sorted(
@@ -264,7 +265,7 @@ def chart(plot: Plot, cursor: int, size: Size, style: Styler) -> Chart:
     axis_rows = _axis_rows(plot, size.height)
     if size.height - axis_rows < 1:
         return Chart([], [])
-    y_scale = y_scale_for(plot.limits, size.height - axis_rows)
+    y_scale = y_scale_for(plot.limits, size.height - axis_rows, _ROUND if axis_rows else _TIGHT)
     ticks = {row: f"{value:z.4g}".replace("-", "−") for row, value in y_scale.ticks().items()}
     gutter = max([len(plot.marks_name), *map(len, ticks.values())]) + 1
     names, margin = _names_and_margin(plot, y_scale, size.width)

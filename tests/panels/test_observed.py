@@ -54,3 +54,10 @@ def test_the_scoreboard_gives_r_and_each_machine_s_mean(width, marks):
     rows = as_text(scoreboard([{"": tables}], ["m", "n"], width)).splitlines()
     rows = [row.split() for row in rows if re.match(" a | b |mean r", row)]
     assert [mark for row in rows for mark in row[-2:]] == marks
+
+
+def test_the_rats_fill_the_rows_that_the_units_leave():
+    text = condbench.render("bellingham-1985-negative", size=(80, 24))
+    rows = text.split("v and observed")[1].splitlines()[1:]
+    assert len(re.findall(r"[■□] ◊", text)) == 7
+    assert [("o" in row) for row in rows] == [True] * 6
