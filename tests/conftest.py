@@ -1,5 +1,6 @@
 import contextvars
 import gc
+import os
 from typing import NamedTuple
 
 import pytest
@@ -14,6 +15,11 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--every-column", action="store_true", help="leave no column of a table out")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since some tests wait on a terminal."""
+    return min(os.cpu_count() or 1, 8) + 1
 
 
 def pytest_collection_finish():

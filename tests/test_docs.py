@@ -21,6 +21,7 @@ from condbench.design.settings import General, Setting
 from condbench.formats import paths
 from condbench.machines import MACHINES, USUAL_FITS
 from condbench.machines.machine import ChannelMachine
+from condbench.results.score import mean_r, scores
 from tests.app.driving import Bench, piloted
 
 README = Path(__file__).resolve().parents[1] / "README.md"
@@ -49,17 +50,18 @@ def test_the_readmes_scoreboard(cli):
     assert f"{len(MACHINES)} machines" in TEXTS["README"]
 
 
-def test_the_manuals_totals_are_the_scoreboards(cli):
-    board = json.loads(cli("score", "--format", "json").out)
-    sections = [[board[name] for own in each.values() for name in own] for each in paths.sections()]
-    classic, further, observed = sections[2], sections[3], sections[5]
-    totals = re.findall(r"\| `([\w-]+)` \| (\d+) \| (\d+) \|", TEXTS["machines"])
-    means = re.findall(r"\| `([\w-]+)` \| (0\.\d+) \|", TEXTS["machines"])
-    assert totals and means
-    for machine, *figures in totals:
-        assert [str(sum(row[machine] for row in own)) for own in (classic, further)] == figures
-    for machine, r in means:
-        assert f"{sum(row[machine] for row in observed) / len(observed):.2f}" == r
+@pytest.mark.parametrize(
+    ("figure", "sections"), [(r"(\d+) \| (\d+)", (2, 3)), (r"(0\.\d+)", (5,))], ids=["held", "r"]
+)
+def test_the_manuals_totals_are_the_scoreboards(figure, sections):
+    names = [[n for own in paths.sections()[at].values() for n in own] for at in sections]
+    tables = [[*map(condbench.load, own)] for own in names]
+    rows = re.findall(rf"\| `([\w-]+)` \| {figure} \|", TEXTS["machines"])
+    assert rows
+    for machine, *written in rows:
+        found = [scores(own, MACHINES[machine]) for own in tables]
+        totals = [mean_r(own) or sum(score.holds for score in own) for own in found]
+        assert [*map(float, written)] == approx(totals, abs=0.005)
 
 
 def test_every_page_is_in_the_readme_and_in_the_bench():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from condbench.design import limits
@@ -132,6 +133,7 @@ def last_value(written: Iterable[WrittenSetting], setting: Setting[Any]) -> Any:
     return next((setting.read(value) for value in values[::-1] if setting.accepts(value)), None)
 
 
+@lru_cache(1_024)
 def _letters(name: str) -> str:
     return fold(name).translate(_LETTERS)
 

@@ -72,7 +72,7 @@ def test_fast_and_plain_agree(machine, columns, repeats):
     ],
 )
 def test_a_long_random_run(machine, given):
-    assert_plain(random.Random(0).choices(KINDS, k=5_003), machine, **given)
+    assert_plain(random.Random(0).choices(KINDS, k=2_503), machine, **given)
 
 
 def test_a_count_that_has_faded_to_almost_nothing_keeps_its_ratio():

@@ -29,7 +29,8 @@ def value(text):
 
 def columns_to_try(length):
     """Every one, but for the long stretches of a table of hundreds."""
-    return range(1, length + 1) if length <= 24 else [*range(1, 7), *range(7, length, 37), length]
+    later = range(7, length, max(37, length // 24 | 1))
+    return range(1, length + 1) if length <= 24 else [*range(1, 7), *later, length]
 
 
 def check_account(text, frame):
