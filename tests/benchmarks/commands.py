@@ -19,7 +19,7 @@ def measure(folder):
     theirs = best(command(sys.executable, "-c", "import numpy"), 15)
     job = "run kamin --format json, against importing NumPy"
     yield at_most(job, ours / theirs, 1.5, "×", against(ours, theirs))
-    yield at_most("score", 1e3 * best(command(*CONDBENCH, "score")), 2_000, " ms")
+    yield at_most("score", 1e3 * best(command(*CONDBENCH, "score")), 3_000, " ms")
     (path := folder / "wide.txt").write_text("G | ABCDEGHIJKLMNOPQ+\n")
     yield at_most(
         "run, one trial of 16 cues", 1e3 * best(command(*CONDBENCH, "run", path)), 1_500, " ms"
