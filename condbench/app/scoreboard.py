@@ -19,6 +19,7 @@ from condbench.design.errors import InputError
 from condbench.design.table import Table
 from condbench.formats import paths
 from condbench.machines.machine import Machine
+from condbench.panels.notation import format_number
 from condbench.panels.scoreboard import mark, scoreboard, total, total_label
 from condbench.panels.text import (
     BAD,
@@ -245,7 +246,8 @@ def _in_words(score: Score) -> Line:
     if score.failed:
         return line(("fails: ", BAD), "; ".join(score.failed))
     if score.r is not None:
-        return line(f"has r = {score.r:z.2f}: the correlation of its v with the animals' figures")
+        r = format_number(round(score.r, 2))
+        return line(f"has r = {r}: the correlation of its v with the animals' figures")
     return [] if score.tried else line("cannot run this table, or it has no claims")
 
 

@@ -191,7 +191,7 @@ async def test_the_scoreboard_gives_r_for_observed_figures_as_it_is_on_the_bench
         await bench.type("salpha=0.5<enter><escape>b")
         assert "mean r" in await bench.until("rescorla-wagner has r = 1.00")
         await bench.type("bsfalling><escape>b")
-        await bench.until("rescorla-wagner has r = -1.00")
+        await bench.until("rescorla-wagner has r = −1.00")
 
 
 @piloted
