@@ -22,7 +22,7 @@ from condbench.panels.text import (
     wrap,
 )
 from condbench.results.claims import Verdict
-from condbench.scenes.plots import Plot, series_of, spanning
+from condbench.scenes.series import Plot, series_of, spanning
 
 _NONE = (
     "This table makes no claims. Write down what animals do in a line such as "

@@ -42,7 +42,7 @@ from condbench.panels.text import (
     wrap,
 )
 from condbench.panels.working import filled, learner_level, lit_count, name_of
-from condbench.scenes.plots import cue_words
+from condbench.scenes.labels import cue_words
 from condbench.scenes.scene import Scene
 
 _LABEL = 10

@@ -21,7 +21,7 @@ from condbench.panels.text import (
     line,
     width_of,
 )
-from condbench.scenes.plots import in_words
+from condbench.scenes.labels import in_words
 from condbench.scenes.scene import Scene
 
 _MOST_WITH_EDGES = 3  # channels

@@ -11,8 +11,8 @@ from condbench.machines.machine import ROUNDING, reaches
 from condbench.panels.text import BAD, BOLD, DIM, GOOD, UNIT_COLOURS, Line, line
 from condbench.results.claims import Verdict
 from condbench.results.observed import Agreement
-from condbench.scenes.plots import Names
 from condbench.scenes.scene import Scene
+from condbench.scenes.series import Names
 
 _FIGURE = r"[−≈]?\d+(?:\.\d+)?"
 _SUM = re.compile(

@@ -34,8 +34,8 @@ from condbench.panels.text import (
 )
 from condbench.panels.working import working
 from condbench.results.design_summary import design_summary
-from condbench.scenes.plots import Names
 from condbench.scenes.scene import Scene
+from condbench.scenes.series import Names
 from condbench.scenes.view import Page
 
 _CLAIMS_WHEN = "A claim is read at the end of its group or stage, wherever the cursor is."

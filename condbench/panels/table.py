@@ -25,8 +25,9 @@ from condbench.panels.text import (
     plain,
     width_of,
 )
-from condbench.scenes.plots import Names, mark_of, outcome_mark
+from condbench.scenes.labels import mark_of, outcome_mark
 from condbench.scenes.scene import Scene
+from condbench.scenes.series import Names
 
 _LONGEST_NAME, _LONGEST_LABEL, _LONGEST_STAGE = 10, 12, 14
 _TITLE = "table"

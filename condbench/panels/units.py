@@ -41,7 +41,7 @@ from condbench.panels.text import (
     width_of,
 )
 from condbench.panels.working import credit_line, update_line
-from condbench.scenes.plots import in_words
+from condbench.scenes.labels import in_words
 from condbench.scenes.scene import Scene
 from condbench.scenes.view import page_holding
 

@@ -19,8 +19,9 @@ from condbench.results.observed import Agreement, agreement
 from condbench.results.probes import Probe, probes
 from condbench.results.steps import steps
 from condbench.scenes import plots
-from condbench.scenes.plots import Names, Plot
+from condbench.scenes.labels import trial_in_words
 from condbench.scenes.scene import Card, ProbeResult, Scene, Selection
+from condbench.scenes.series import Names, Plot, on_shared_axes
 from condbench.scenes.view import COMPARISONS, TABS, Capacity, Page, View, page_holding
 
 PEERS = 8  # groups that share their axes, or are drawn over one another
@@ -246,7 +247,7 @@ class SceneBuilder:
     def _with_peers(self, traces: Traces, name: str, wanted: tuple[Names, ...]) -> Plot:
         peers = self._peers(traces.name, traces.machine.name)
         others = [self._plot(each, name, wanted) for each in progress.track(peers)]
-        return plots.on_shared_axes(self._plot(traces, name, wanted), others)
+        return on_shared_axes(self._plot(traces, name, wanted), others)
 
     def _credit_by_group(self, group: str, machine: str, unit: Names) -> Plot:
         return plots.credit_by_group(self._peers(group, machine), unit, group)
@@ -307,7 +308,7 @@ def _probe_result(run: Traces, probe: Probe) -> ProbeResult:
         run.name,
         columns.stage_name(probe.stage),
         columns.event_name(probe.event),
-        plots.trial_in_words(run, probe.event),
+        trial_in_words(run, probe.event),
         columns.channels.members(probe.cues),
         probe.count,
         float(probe.v),

@@ -18,8 +18,9 @@ from condbench.machines.machine import Machine
 from condbench.results.steps import Step, steps
 from condbench.scenes import plots
 from condbench.scenes.builder import SceneBuilder
-from condbench.scenes.plots import Names, Plot
+from condbench.scenes.labels import labels_of
 from condbench.scenes.scene import ProbeResult, Selection
+from condbench.scenes.series import Names, Plot
 from condbench.scenes.settings import settings_in_force
 from condbench.scenes.view import Capacity, Page, View, page_holding
 
@@ -165,9 +166,7 @@ def _givens(run: Traces) -> dict[str, str]:
     givens = {
         "rule": _rule(run.machine),
         "settings": ", ".join(own),
-        "labels": ", ".join(
-            f"{name} = {label}" for name, label in plots.labels_of(run.settings).items()
-        ),
+        "labels": ", ".join(f"{name} = {label}" for name, label in labels_of(run.settings).items()),
     }
     return {heading: text for heading, text in givens.items() if text}
 

@@ -1,7 +1,7 @@
-"""The series that the plots show, in the terminal and in figures alike."""
+"""Which plots a run has, and the series in each."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache, reduce
 from operator import or_
 from typing import Any
@@ -10,142 +10,26 @@ import numpy as np
 
 from condbench.design.columns import Columns
 from condbench.design.settings import Array, General
-from condbench.design.table import OBSERVED, Event, Outcome, Settings
+from condbench.design.table import OBSERVED, Event, Outcome
 from condbench.engine import progress
 from condbench.engine.traces import Traces
 from condbench.machines.machine import Machine
 from condbench.results.observed import Agreement
+from condbench.scenes.labels import (
+    in_words,
+    labels_of,
+    mark_of,
+    outcome_mark,
+    reinforcer_label,
+    trial_in_words,
+)
+from condbench.scenes.series import Names, Plot, Series, series_of, spanning
 
-Names = tuple[str, ...]  # a set of channels, as any group can read it
-
-_STRETCHES = 2_000  # of a long line; more than any screen or printed panel can tell apart
 IN_A_TRIAL = {"v-trial": "v", "delta-trial": "delta"}  # the trace that each plots
 _IDLE_SHOWN = 3  # columns after a trial, in a plot of its moments
 _CREDIT = "credit, how far learned"
 _MOST_STAGES = 12  # that a plot marks
 MOST_LINES = 6  # in a plot, past which their labels crowd one another
-
-
-@dataclass(frozen=True, eq=False)
-class Series:
-    """One line of a plot, with only its finite points. x counts from 1."""
-
-    name: str
-    x: Array
-    y: Array
-    pieces: list[Array]  # the points to draw, as indices; each piece is joined up
-    limits: tuple[float, float]
-    spread: Array | None = None  # across the orders
-    unit: Names = ()  # gives it its colour
-    is_faint: bool = False  # there to be compared with
-    is_points: bool = False
-    is_whole: bool = False  # shown past the cursor too
-    label: str = ""  # its name in the table's own words, where there is room for them
-    is_in_legend: bool = False  # named there, as its last value says nothing
-
-
-def series_of(
-    name: str, y: Array, at: Array | bool = True, spread: Array | None = None, **how: Any
-) -> Series:
-    """The series of a figure for each column, kept at the columns that `at` marks."""
-    (kept,), length = np.nonzero(np.isfinite(y) & at), len(y)
-    y = y if len(kept) == length else y[kept]
-    # A line across a long gap, such as a rest, would show values that are not there.
-    gaps = np.diff(kept)
-    breaks = np.flatnonzero(gaps > max(length / 8, 2))
-    breaks = breaks[gaps[breaks] > 4 * np.median(gaps)] + 1 if len(breaks) else breaks
-    drawn = np.unique(np.concatenate([_extremes(y), breaks - 1, breaks]))
-    pieces = np.split(drawn, drawn.searchsorted(breaks)) if len(y) else []
-    limits = float(y[drawn].min(initial=0)), float(y[drawn].max(initial=0))
-    return Series(
-        name, kept + 1, y, pieces, limits, None if spread is None else spread[kept], **how
-    )
-
-
-def _extremes(y: Array) -> Array:
-    """The indices of each stretch's lowest and highest point, so that no spike is lost."""
-    each = len(y) // _STRETCHES
-    if each < 3:
-        return np.arange(len(y))
-    whole = len(y) // each * each
-    stretches, starts = y[:whole].reshape(-1, each), np.arange(0, whole, each)
-    ends = [0, *range(whole - 1, len(y))]
-    return np.concatenate([starts + stretches.argmin(1), starts + stretches.argmax(1), ends])
-
-
-@dataclass(frozen=True, eq=False)
-class Plot:
-    name: str
-    title: str
-    series: Sequence[Series]
-    length: int
-    limits: tuple[float, float]  # that the axis must hold
-    stages: Sequence[tuple[int, str]] = ()  # the last column of each, and its name
-    marks: Array | None = None  # the reinforcer's at each column
-    marks_name: str = ""
-    level: float | None = None  # the lamp's threshold
-    offset: int = 0  # how many of the group's columns come before its first
-    labels: Sequence[tuple[int, str]] = ()  # along x, if not the columns' numbers
-    marks_label: str = ""  # the reinforcer in the table's own words
-    when: str = ""  # whether its figures are from before each column or after
-    observed: Agreement | None = None  # whose figures lie over v, as points with no name
-    observed_label: str = ""
-    orders: int = 1  # of which it is the mean
-    aside: str = ""  # what the title leaves unsaid
-    x_label: str = "column"  # or "trial", where each column is one
-
-    @property
-    def came(self) -> Array:
-        """Whether the reinforcer came, at each column that has a mark."""
-        return np.isin([] if self.marks is None else self.marks, ("·", "?"), invert=True)
-
-
-@lru_cache(32)
-def labels_of(settings: Settings) -> Mapping[str, str]:
-    """What the table calls its channels and its reinforcer."""
-    return {str(name): settings.value(General.label, name) for name in settings.scopes("label")}
-
-
-def in_words(labels: Mapping[str, str], names: Names) -> str:
-    """Channels by their labels, as in "box+light", or "" if none of them has a label."""
-    is_labelled = any(name in labels for name in names)
-    return "+".join(labels.get(name, name) for name in names) if is_labelled else ""
-
-
-def reinforcer_label(traces: Traces) -> str:
-    name = traces.table.reinforcer_of(traces.name)
-    return labels_of(traces.settings).get(name, name)
-
-
-def cue_words(labels: Mapping[str, str], columns: Columns, event: Event) -> dict[str, str]:
-    """A column's cues by name, each as its label and any level. A lone context goes unsaid."""
-    names, context = columns.channels.members(event.cues), columns.context
-    is_unsaid = context.bit_count() == 1 and event.cues != context
-    unsaid = columns.channels.members(context) if is_unsaid else ()
-    return {
-        name: labels.get(name, name) + (f" at {level:g}" if level != 1 else "")
-        for name, level in zip(names, event.levels or [1] * len(names), strict=True)
-        if level != 1 or name not in unsaid
-    }
-
-
-def trial_in_words(traces: Traces, event: Event) -> str:
-    """A column's cues, as in "noise+light" or "box alone", or "" if none of them has a label."""
-    labels = labels_of(traces.settings)
-    words = cue_words(labels, traces.columns, event)
-    alone = " alone" if event.cues == traces.columns.context and len(words) == 1 else ""
-    return "+".join(words.values()) + alone if words.keys() & labels.keys() else ""
-
-
-def mark_of(amount: float) -> str:
-    """A channel's mark in the table: · for 0, 1, and ◆ ◇ ▼ for more, less and below 0."""
-    if amount in (0, 1):
-        return "1" if amount else "·"
-    return "◆" if amount > 1 else "◇" if amount > 0 else "▼"
-
-
-def outcome_mark(event: Event) -> str:
-    return "?" if event.outcome == Outcome.PROBE else mark_of(event.outcome * event.size)
 
 
 def run_plot(traces: Traces, name: str, title: str, series: Sequence[Series], least: float) -> Plot:
@@ -176,16 +60,6 @@ def _x_label(*runs: Columns) -> str:
 def _stages(columns: Columns) -> list[tuple[int, str]]:
     ends = columns.ends.tolist() if 1 < len(columns.ends) <= _MOST_STAGES else []
     return [(end, columns.stage_label(at)) for at, end in enumerate(ends)]
-
-
-def spanning(limits: Iterable[tuple[float, float]]) -> tuple[float, float]:
-    lows, highs = zip(*limits, strict=True)
-    return min(lows), max(highs)
-
-
-def on_shared_axes(plot: Plot, others: Sequence[Plot]) -> Plot:
-    limits = spanning(each.limits for each in (plot, *others))
-    return replace(plot, limits=limits, length=max(each.length for each in (plot, *others)))
 
 
 def plot_names(machine: type[Machine], columns: Columns) -> list[str]:

@@ -16,7 +16,8 @@ from condbench.machines.machine import Machine
 from condbench.results.claims import Verdict
 from condbench.results.observed import Agreement
 from condbench.results.steps import Step
-from condbench.scenes.plots import Names, Plot, labels_of
+from condbench.scenes.labels import labels_of
+from condbench.scenes.series import Names, Plot
 from condbench.scenes.view import Page, View
 
 

@@ -16,7 +16,7 @@ from condbench.panels.glyphs import ascii_only
 from condbench.panels.notation import against, format_number, precise, with_rounding_shown
 from condbench.panels.text import Size, fit, line, plain, width_of, wrap
 from condbench.scenes.builder import SceneBuilder
-from condbench.scenes.plots import Plot, series_of
+from condbench.scenes.series import Plot, series_of
 from condbench.scenes.view import Page, View
 from tests.app.test_keys import AWKWARD
 
