@@ -9,7 +9,7 @@ from pytest import approx
 
 import condbench
 from tests.app.driving import Bench, piloted
-from tests.reader.test_reading import trials
+from tests.reader.as_read import trials
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

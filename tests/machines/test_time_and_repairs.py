@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from pytest import approx
 
 import condbench
-from tests.reader.test_reading import trials
+from tests.reader.as_read import trials
 
 FIGURES = json.loads((Path(__file__).parent / "figures/repairs.json").read_text(encoding="utf-8"))
 

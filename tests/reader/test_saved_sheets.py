@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 import condbench
-from tests.reader.test_reading import trials
+from tests.reader.as_read import trials
 
 DESIGN = [["Group", "One", "Two"], ["Exp; late", "2A+", "AB+/B?"], ["Con, 2", "", "2 AB-"]]
 ROWS = [["X", "1", "1", "1"], ["tone", "1", "0", "1"], ["F", "1", "0", "0"]]
