@@ -42,16 +42,16 @@ class Encoder:
         self._f = np.array([event.size for event in events]) * (self.outcomes == Outcome.F)
         self.is_rest = (self._packed.size == 0) & (self.outcomes == Outcome.NOTHING)
         self.is_probe = self.outcomes == Outcome.PROBE
-        self.within = lru_cache(2**16)(self._within)
+        self.lit_by = lru_cache(2**16)(self._lit_by)
         self._kept_probes = lru_cache(32)(self._probes)
         self._kept_columns = lru_cache(256)(self._column)
         self._whole = cache(lambda batch_axes: list(split(self._table, batch_axes)))
 
     @cached_property
     def lit_counts(self) -> Array:
-        """How many learners lie within each event."""
+        """How many learners each event lights."""
         if not self.learners.is_by_unit:
-            return np.array([len(self.within(event.cues)) for event in self.events])
+            return np.array([len(self.lit_by(event.cues)) for event in self.events])
         sizes = self._packed.size.astype(int).tolist()
         by_size = {size: subset_count(size, self._span) for size in set(sizes)}
         return np.array([by_size[size] + (self.learners == Learners.COUNTERS) for size in sizes])
@@ -119,15 +119,18 @@ class Encoder:
     def _table(self) -> Fields:
         return self.encode(np.arange(len(self.events)))
 
-    def _within(self, cues: int) -> Array:
-        """The indices of the learners that lie within a set."""
+    def _lit_by(self, cues: int) -> Array:
+        """The indices of the learners that a set lights."""
         if cues.bit_count() > _FEW_CHANNELS:
             outside = self._members.words & ~self._pack([cues]).words
-            return np.flatnonzero(~outside.any(axis=0))
-        found = map(
-            self.sets.index.get, subsets(cues, self._span if self.learners.is_by_unit else 99)
-        )
-        return np.array(sorted(index for index in found if index is not None), np.intp)
+            within = np.flatnonzero(~outside.any(axis=0))
+        else:
+            span = self._span if self.learners.is_by_unit else 99
+            found = map(self.sets.index.get, subsets(cues, span))
+            within = np.array(sorted(index for index in found if index is not None), np.intp)
+        if self.learners == Learners.CHANNELS:
+            return within[_is_cue_of(self._members.size[within], cues.bit_count())]
+        return within
 
     def _pack(self, sets: Sequence[int]) -> _Packed:
         count = self._word_count
@@ -145,7 +148,7 @@ class Encoder:
         counted = (packed.size > 0) | (outcome != int(Outcome.NOTHING))
         lit = (overlap == sizes) & counted
         if self.learners == Learners.CHANNELS:
-            lit &= (sizes == 1) | (sizes == packed.size)  # a unique cue comes with just its set
+            lit &= _is_cue_of(sizes, packed.size)
         return {
             "lit": lit.astype(float),
             "exact": (lit & (sizes == packed.size)).astype(float),
@@ -158,6 +161,11 @@ class Encoder:
             "counted": counted.astype(float),
             "probe": outcome == int(Outcome.PROBE),
         }
+
+
+def _is_cue_of(sizes: Array, set_size: Array | int) -> Array:
+    """Of the cues within a set, by their sizes: a unique cue comes with just its own set."""
+    return np.asarray((sizes == 1) | (sizes == set_size))
 
 
 def column_of(fields: dict[str, Any]) -> Column:
@@ -220,7 +228,7 @@ class _SparseProbes(Column):
             sums[looked_up] = self._encoder.sets.summed(values[:, 0])[self._rows[looked_up]]
         for at in np.flatnonzero(~looked_up).tolist():
             if self._sets[at] or self._rows[at] >= 0:
-                sums[at] = values[self._encoder.within(self._sets[at]), 0].sum(axis=0)
+                sums[at] = values[self._encoder.lit_by(self._sets[at]), 0].sum(axis=0)
         return sums
 
     def own(self, values: Array) -> Array:

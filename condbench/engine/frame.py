@@ -127,7 +127,7 @@ class Frame:
         """How far each learner's w counts towards a set's p̂, in a single run."""
         sets = self.encoder.sets
         if self.encoder.learners.is_by_unit:
-            return {sets.members[at]: 1.0 for at in self.encoder.within(members).tolist()}
+            return {sets.members[at]: 1.0 for at in self.encoder.lit_by(members).tolist()}
         reach = self.machine.widened.reach(*self.encoder.probes((members,), 0))[:, 0]
         return {sets.members[at]: float(reach[at]) for at in np.flatnonzero(reach).tolist()}
 

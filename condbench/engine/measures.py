@@ -22,7 +22,7 @@ class Measure(NamedTuple):
 
     name: str
     learners: range | tuple[int, ...] | None = None  # by their indices
-    sets: tuple[int, ...] | None = None  # a trace is summed over the learners within each
+    sets: tuple[int, ...] | None = None  # a trace is summed over the learners that each lights
 
     @property
     def rows(self) -> int:
@@ -38,7 +38,7 @@ class Measure(NamedTuple):
             return lambda machine, state, terms: machine.trace(name, state, own)
         if name in ANSWERS:
             return _answers(name, sets, encoder, batch_axes)
-        parts = [encoder.within(members) for members in sets]
+        parts = [encoder.lit_by(members) for members in sets]
         return lambda machine, state, terms: np.array(
             [machine.trace(name, state, own).sum(axis=0) for own in parts]
         )

@@ -74,7 +74,7 @@ class Narrowing:
     def _encoded(self, index: int) -> tuple[Column, Array]:
         """An event as its lit learners see it, and their indices."""
         encoder, event = self._encoder, self._encoder.events[index]
-        among = encoder.within(event.cues)
+        among = encoder.lit_by(event.cues)
 
         def encoded() -> Column:
             fields = encoder.encode(np.array([index]), among[:, None])
@@ -97,5 +97,5 @@ class Narrowing:
 
 
 def _padded(encoder: Encoder, cues: int, count: int) -> Array:
-    lit = encoder.within(cues)
+    lit = encoder.lit_by(cues)
     return np.append(lit, np.setdiff1d(np.arange(count), lit, assume_unique=True))[:count]

@@ -99,7 +99,7 @@ class Traces:
         return [*map(self._own, self._recorded(mean_of, self._measure(name, units)))]
 
     def summed(self, name: str, unit: int) -> Array:
-        """A trace by learner, summed over those within a unit as p̂ is."""
+        """A trace by learner, summed over those that a unit lights, as p̂ is."""
         return self._own(self._recorded(mean_of, Measure(name, sets=(unit,)))[0])
 
     def each(self, name: str, unit: int = 0) -> Array:
@@ -184,12 +184,9 @@ class Traces:
         """The learners that a column lights and teaches. Of patterns, that is only its own."""
         if event.outcome == Outcome.PROBE:
             return []
-        encoder, kind = self._first.batch.encoder, self.machine.learners
-        within = (encoder.sets.members[at] for at in encoder.within(event.cues).tolist())
-        most = {Learners.PATTERNS: 0, Learners.CHANNELS: 1}.get(kind, event.cues.bit_count())
-        return [
-            each for each in within if each and (each == event.cues or each.bit_count() <= most)
-        ]
+        encoder, is_pattern = self._first.batch.encoder, self.machine.learners == Learners.PATTERNS
+        lit = (encoder.sets.members[at] for at in encoder.lit_by(event.cues).tolist())
+        return [each for each in lit if each and (each == event.cues or not is_pattern)]
 
     def prepare_frames(self) -> None:
         """Lays every checkpoint now, so that no later jump has to wait."""

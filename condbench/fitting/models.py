@@ -350,7 +350,7 @@ def _before_each_column(timeline: Timeline, measure: Measure, after: Array) -> A
     batch = timeline.batch
     is_active = np.zeros((len(batch.encoder.events), measure.rows))
     for own, event in zip(is_active, batch.encoder.events, strict=True):
-        own[batch.encoder.within(event.cues)] = 1
+        own[batch.encoder.lit_by(event.cues)] = 1
     by_column = is_active[batch.event_indices[:, :, 0, 0]]
     summed: Array = np.einsum("ltpc,tpl->tpc", before, by_column)
     return summed

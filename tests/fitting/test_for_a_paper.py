@@ -19,6 +19,7 @@ from condbench.fitting.figure import means_by_trial
 from condbench.fitting.fit import solve
 from condbench.fitting.regression import logistic
 from condbench.fitting.request import Request
+from tests import plain
 from tests.fitting.test_fit import design, predictions, simulated
 
 RW = "rescorla-wagner"
@@ -196,6 +197,19 @@ def test_a_machine_that_takes_no_negative_sizes_is_left_out():
 
 
 # Predictors and scored trials
+
+
+def test_a_trace_is_not_summed_over_a_smaller_compounds_unique_cue():
+    """AB lights A, B and [AB]. ABC lights A, B, C and [ABC], but not [AB]."""
+    columns = [("AB", 1)] * 6 + [("ABC", 1)] * 6
+    log = log_of([(columns, np.linspace(0, 1, 12))])
+    fits = condbench.fit(log, "associability", unique_cues=True, gamma=0.2, free="beta")
+    lit = [([0, 1, 3], 1)] * 6
+    vs, _ = plain.associability("ABC12", lit, beta=fits["beta"][0])
+    used = new = 0.8
+    for v in vs:
+        used = 0.2 * abs(1 - v) + 0.8 * used
+    assert fits.trials["attention"][6] == approx(2 * used + 2 * new)
 
 
 @either_response
