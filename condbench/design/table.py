@@ -73,7 +73,12 @@ class Group(NamedTuple):
     @property
     def is_random(self) -> bool:
         """Whether its orders can differ, by a shuffle or a chance."""
-        return bool(self.shuffles) or self.has_chance
+        return bool(self.shuffles) or self.has_draws
+
+    @property
+    def has_draws(self) -> bool:
+        """A chance of 0, as where only another reinforcer comes, leaves nothing to draw."""
+        return any(0 < event.chance < 1 for trial in self.trials for event in trial)
 
     @property
     def has_chance(self) -> bool:

@@ -225,8 +225,8 @@ class _Rows:
     def _comments(self) -> list[str]:
         if (orders := self._columns.order_count) > 1:
             return [f"# The first of {orders:,} orders."]
-        has_chances = any(0 < event.chance < 1 for trial in self._group.trials for event in trial)
-        return ["# The chances are written as the seed draws them."] if has_chances else []
+        drawn = "# The chances are written as the seed draws them."
+        return [drawn] if self._group.has_draws else []
 
     def _marks(self, inactive: str) -> Iterator[list[str]]:
         """Each row's stages, as runs of marks."""

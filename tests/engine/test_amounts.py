@@ -205,6 +205,11 @@ def test_several_reinforcers_are_learned_apart(machine):
     assert_close(runs["G for shock"].each("v"), shock.each("v"))
 
 
+def test_another_reinforcer_alone_is_no_chance():
+    table = condbench.parse("reinforcer: food, shock\nG | 2A+(food) | 2+(shock)")
+    assert [len(run.each("v")) for run in condbench.run(table, orders=9).values()] == [1, 1]
+
+
 def delta_by_trial(trial, count, **settings):
     return run_of(f"{count}{trial}", "td", **settings).trace("delta").reshape(count, -1)
 
