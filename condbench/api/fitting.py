@@ -74,11 +74,10 @@ def fit(
 
     `data` is a table, its path, the paths of several logs, or whatever `from_trials` takes.
     """
-    from condbench.fitting.fit import fit_models
     from condbench.fitting.request import Request
 
     request = Request(_as_list(machine), free, predictors, pooled, intervals)
-    return Fits(fit_models(_models(data, request, settings), pooled, intervals))
+    return Fits(request.fit(_models(data, request, settings)))
 
 
 def recover(

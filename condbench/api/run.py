@@ -11,6 +11,7 @@ from condbench.design.settings import Array
 from condbench.design.table import Table
 from condbench.design.text import counted, quoted
 from condbench.engine.frame import Frame
+from condbench.engine.measures import ANSWERS
 from condbench.engine.traces import Traces, traces_by_group
 from condbench.machines.machine import Machine
 from condbench.results.csv_export import as_columns
@@ -79,7 +80,7 @@ class Run:
         return self._traces.frame(int(column))
 
     def _find(self, name: str, unit: str | None) -> int:
-        if unit is None and name in ("p_hat", "credit"):
+        if unit is None and name in ANSWERS:
             raise KeyError(f'{name} is of a unit, as in trace("{name}", "XB")')
         return 0 if unit is None else self._traces.columns.channels.find(unit)
 

@@ -51,11 +51,7 @@ def ask_machine(dashboard: Dashboard) -> Question:
 
 def ask_table(dashboard: Dashboard) -> Question:
     def choice(name: str, where: str, path: Path) -> Choice:
-        about = (
-            (lambda: "".join(bundled_table(path).description[:1]))
-            if paths.is_bundled(path)
-            else None
-        )
+        about = (lambda: bundled_table(path).question) if paths.is_bundled(path) else None
         return Choice(name, (where, DIM), partial(dashboard.open, path), about)
 
     def open_path(text: str) -> None:

@@ -229,7 +229,7 @@ class ScoreScreen(PanelScreen):
         path, machine = self._chosen()
         score = self._scores.get(machine, {}).get(path) if path else None
         verdict = (score and _in_words(score)) or line(machine.about)
-        question = "".join(self._table(path).description[:1]) if path else ""
+        question = self._table(path).question if path else ""
         return wrap(line((f"{machine.name} ", BOLD), verdict), width) + wrap((question, DIM), width)
 
 

@@ -275,13 +275,13 @@ def _swept_values(place: Place, options: Options) -> tuple[SettingKey, Array]:
 
 
 def fit(args: Namespace) -> None:
-    from condbench.fitting.fit import as_columns, fit_models
+    from condbench.fitting.fit import as_columns
     from condbench.fitting.report import fit_report
     from condbench.fitting.request import Request
     from condbench.results.csv_export import columns_as_csv
 
     request = Request(args.machines, args.free, args.predictors, args.pooled, args.intervals)
-    fitted = fit_models(_models(request, args.tables, args), args.pooled, args.intervals)
+    fitted = request.fit(_models(request, args.tables, args))
     if args.format == "table":
         streams.show(fit_report(fitted, streams.width()))
     else:
@@ -307,14 +307,13 @@ def recover(args: Namespace) -> None:
 
 def _figure_of_fit(args: Namespace, suffix: str) -> Iterator[bytes]:
     from condbench.fitting.figure import fit_figure
-    from condbench.fitting.fit import fit_models
     from condbench.fitting.request import Request
 
     if args.plots or args.group or args.unit:
         raise InputError("--fit draws every response, and takes no --plots, --group or --unit")
     request = Request(args.machine and [args.machine], args.free, args.predictors, args.pooled)
     models = _models(request, [args.table], args)
-    return fit_figure(lambda: fit_models(models, args.pooled), suffix)
+    return fit_figure(lambda: request.fit(models), suffix)
 
 
 def _models(request: "Request", names: list[str], args: Namespace) -> "list[Model]":

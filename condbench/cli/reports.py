@@ -88,7 +88,7 @@ def bundled_list(width: int) -> Iterator[Line]:
         yield line((theme, BOLD))
         column = max(map(len, names)) + 2
         for name in names:
-            about = open_table(paths.bundled_path(name), Options()).description[0]
+            about = open_table(paths.bundled_path(name), Options()).question
             yield line("  ", fit(name, column), fit((about, DIM), max(width - column - 2, 0)))
     yield line(("A trial log", BOLD))
     yield line(f"  {paths.SAMPLE_LOG}  ", ("Simulated responses, to try condbench fit on.", DIM))

@@ -222,6 +222,11 @@ class Table:
     amounts: tuple[str, ...] = field(default=(), repr=False)  # the rows that were read as numbers
     observed: tuple[Observed, ...] = field(default=(), repr=False)
 
+    @property
+    def question(self) -> str:
+        """The description's first paragraph, if there is one."""
+        return "".join(self.description[:1])
+
     @cached_property
     def channels(self) -> dict[str, str]:
         """Every channel's spelling, by its folded name."""

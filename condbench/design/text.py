@@ -50,9 +50,13 @@ def nearest(name: str, known: Iterable[str], likeness: float = 0.6) -> str | Non
     return next(iter(get_close_matches(name[:80], known, 1, likeness)), None)
 
 
+def shared_start(first: str, second: str) -> str:
+    return first[: sum(takewhile(bool, map(eq, first, second)))]
+
+
 def is_one_slip(typed: str, word: str) -> bool:
     """A character dropped, added or changed, or two swapped."""
-    alike = len(list(takewhile(bool, map(eq, typed, word))))
+    alike = len(shared_start(typed, word))
     typed, word, first = typed[alike:], word[alike:], word[alike : alike + 1]
     mended = (typed[1:], first + typed, first + typed[1:], typed[1::-1] + typed[2:])
     return typed != word and word in mended

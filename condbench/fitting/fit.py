@@ -14,10 +14,11 @@ from condbench.design.errors import InputError
 from condbench.design.settings import Array
 from condbench.design.table import SettingKey
 from condbench.engine import progress
-from condbench.fitting.models import CueMeans, MachineModel, Model, Rival, defined
+from condbench.fitting.models import CueMeans, MachineModel, Model, Rival
 from condbench.fitting.optimiser import Objective, edge, maximise
 from condbench.fitting.regression import Line
 from condbench.fitting.responses import Responses
+from condbench.results.observed import defined
 
 Columns = dict[str, list[Any]]
 
@@ -207,10 +208,11 @@ class Fitted:
 
     def ranking(self) -> list[Rank]:
         wins, ranks = self.wins(), []
-        for fits in (each.fits for each in self.solutions):
+        for solution in self.solutions:
+            fits = solution.fits
             rank = Rank(
                 machine=fits[0].machine,
-                bic=sum(fit.bic for fit in fits),
+                bic=solution.bic,
                 wins=round(wins[fits[0].machine], 9),
                 at_bound=sum(bool(fit.at_bound) for fit in fits),
                 negative_slope=sum(self.slopes_wrongly(fit) for fit in fits),

@@ -24,7 +24,7 @@ from condbench.engine.timeline import Timeline
 from condbench.fitting.regression import Line
 from condbench.fitting.responses import Responses, side_by_side
 from condbench.machines.machine import Machine
-from condbench.results.observed import block_means
+from condbench.results.observed import block_means, defined
 
 HABITUATION = "habituation"
 _FIT = Place("fit")
@@ -113,11 +113,6 @@ class Model:
             for piece in self.pieces(rows, points):
                 progress.report(0)
                 yield piece
-
-
-def defined(predictor: Array) -> Array:
-    """Rest, and what has never been seen, predict nothing."""
-    return np.where(gaps, 0, predictor) if (gaps := np.isnan(predictor)).any() else predictor
 
 
 def _some_at_a_time(count: int, cells: int) -> list[slice]:

@@ -86,6 +86,9 @@ class Request:
         warnings += _overruled(table, wanted)
         return [*models, *_rivals(responses)], [*table.warnings, *responses.warnings, *warnings]
 
+    def fit(self, models: Sequence[Model]) -> Fitted:
+        return fit_models(models, self.pooled, self.intervals)
+
     def _predictors(self) -> list[str]:
         machines = (*MACHINES.values(), *self.machines)
         known = [*dict.fromkeys([*_OF_ANY_MACHINE, *(t for m in machines for t in m.traces)])]

@@ -14,7 +14,7 @@ from condbench.design.settings import Array, General
 from condbench.design.table import Event, Outcome, SettingKey, Table
 from condbench.design.text import counted, listed
 from condbench.fitting import regression
-from condbench.results.observed import figures_of
+from condbench.results.observed import direction_of, figures_of
 
 _LEAST_RESPONSES = 8
 
@@ -156,7 +156,7 @@ class ObservedFigures(Responses):
 
     @property
     def direction(self) -> int:
-        return -1 if self.table.settings[self.table.observed[0].group].value(General.falling) else 1
+        return direction_of(self.table)
 
     @property
     def about(self) -> str:

@@ -14,7 +14,7 @@ from condbench.design.text import fold, harmless, listed, quoted
 from condbench.formats.experiment import Experiment
 from condbench.formats.sheet import Sheet
 from condbench.reader.builder import GroupBuilder, count_of, event_for
-from condbench.reader.lines import split_at
+from condbench.reader.lines import as_stage_names, split_at
 
 _DEFAULTS = {"machine": "rescorla-wagner", "alpha": 0.4, "beta": 0.4, "beta-off": 0.4, "lambda": 1}
 _STIMULUS = re.compile(r"\(([^()]+)\)|([^()])")
@@ -62,8 +62,7 @@ def read_calmr(sheet: Sheet, reinforcer: str | None) -> Table:
                 builder.add_stage(parts, "blocks/rand" if is_shuffled else "blocks")
             name = " ".join(harmless(row[named]).split())
             experiment.add_group(name, builder, place, names[us] if len(outcomes) > 1 else "")
-    labels = (" ".join(re.split(r"[\s,;|]+", sheet.header[at])).strip() for at in phases)
-    experiment.set("stages", tuple(each or str(at) for at, each in enumerate(labels, 1)))
+    experiment.set("stages", as_stage_names(sheet.header[at] for at in phases))
     return experiment.table("From a calmr design, under RW1972.", *(names[us] for us in outcomes))
 
 

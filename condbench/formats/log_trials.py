@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from itertools import permutations, product, takewhile
-from operator import eq, or_
+from itertools import permutations, product
+from operator import or_
 from shlex import quote
 
 from condbench.design import limits
@@ -12,7 +12,7 @@ from condbench.design.channels import spelled
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import NUMBER
 from condbench.design.table import Outcome
-from condbench.design.text import fold, harmless, listed, quoted
+from condbench.design.text import fold, harmless, listed, quoted, shared_start
 from condbench.formats.log_columns import (
     Role,
     Roles,
@@ -248,7 +248,7 @@ def refuse_labels_of_outcomes(sheet: Sheet, at: int, outcomes: Sequence[Result])
     for label, other in product(
         sorted(with_f - without)[:_SAMPLE], sorted(without - with_f)[:_SAMPLE]
     ):
-        stem = _shared_start(key_of(label), key_of(other))
+        stem = shared_start(key_of(label), key_of(other))
         end, other_end = key_of(label).removeprefix(stem), key_of(other).removeprefix(stem)
         are_signs = (end, other_end) == ("+", "-") and stem != "cs"
         says_so = end[:1] and not end[0].isdigit() and other_end in ("", f"no{end}", f"no_{end}")
@@ -258,14 +258,10 @@ def refuse_labels_of_outcomes(sheet: Sheet, at: int, outcomes: Sequence[Result])
             )
 
 
-def _shared_start(first: str, second: str) -> str:
-    return first[: sum(takewhile(bool, map(eq, first, second)))]
-
-
 def _one_cue_or_two(
     sheet: Sheet, at: int, plain: str, reinforced: str, more: str = ""
 ) -> InputError:
-    cue = _shared_start(plain, reinforced).rstrip(" _") or f"*{plain}"
+    cue = shared_start(plain, reinforced).rstrip(" _") or f"*{plain}"
     example = quote(f"{sheet.header[at]}={cue}*,…")
     cause = f"{quoted(plain)} and {quoted(reinforced)} could be one cue or two"
     mend = f"Give a pattern for each cue, as in --cues {example}\n{cells_of(sheet, at)} {more}"

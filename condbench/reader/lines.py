@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -192,3 +192,9 @@ def lines_of(text: str, file: str, problems: Problems) -> Iterator[Line]:
             yield Line(place, after_blank, tuple(headings))
             after_blank = False
             headings.clear()
+
+
+def as_stage_names(labels: Iterable[str]) -> tuple[str, ...]:
+    """A sheet's labels without what would split a list of stages. A blank one is its number."""
+    names = (" ".join(re.split(r"[\s,;|]+", label)).strip() for label in labels)
+    return tuple(name or str(number) for number, name in enumerate(names, 1))

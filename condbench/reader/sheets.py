@@ -13,7 +13,7 @@ from condbench.design.channels import LETTER
 from condbench.design.errors import InputError, Problems
 from condbench.design.text import fold, quoted
 from condbench.reader.grammar import Classified, Kind
-from condbench.reader.lines import LONGEST_TITLE, Line
+from condbench.reader.lines import LONGEST_TITLE, Line, as_stage_names
 from condbench.reader.trials import ARROW, NOTATION, SIGN, STAGE, TRIAL_END, stage_in_name
 
 _CORNERS = ("group", "groups", "condition")  # what stands over the groups' names
@@ -205,8 +205,7 @@ def stage_labels_in(line: Line, first: Line) -> tuple[str, ...]:
     if fold(corner) in ("", *_CORNERS) or (
         is_alike and sum(map(bool, labels)) > 1 and not any(like_trials)
     ):
-        names = (" ".join(re.split(r"[\s,;|]+", label)).strip() for label in labels)
-        return tuple(name or str(number) for number, name in enumerate(names, 1))
+        return as_stage_names(labels)
     return ()
 
 

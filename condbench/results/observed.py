@@ -31,6 +31,16 @@ def figures_of(table: Table) -> Array:
     return np.array([figure for line in table.observed for figure in line.figures])
 
 
+def direction_of(table: Table) -> int:
+    """1, or -1 if the figures fall as the animals learn."""
+    return -1 if table.settings[table.observed[0].group].value(General.falling) else 1
+
+
+def defined(predictor: Array) -> Array:
+    """Rest, and what has never been seen, predict nothing."""
+    return np.where(gaps, 0, predictor) if (gaps := np.isnan(predictor)).any() else predictor
+
+
 def predictions(table: Table, runs: Mapping[str, Traces]) -> Array:
     """The mean v of each figure's block. In a sweep they gain a leading axis."""
     means = []
@@ -42,10 +52,10 @@ def predictions(table: Table, runs: Mapping[str, Traces]) -> Array:
 
 
 def block_means(v: Array, columns: Columns, line: Observed) -> Array:
-    """From … × orders × columns to … × blocks. What has never been seen predicts nothing."""
+    """From … × orders × columns to … × blocks."""
     blocks = columns.blocks(line)
     picked = v[..., np.arange(len(blocks))[:, np.newaxis, np.newaxis], blocks]
-    means: Array = np.where(np.isnan(picked), 0, picked).mean(axis=(-3, -1))
+    means: Array = defined(picked).mean(axis=(-3, -1))
     return means
 
 
@@ -57,7 +67,7 @@ def agreement(table: Table, runs: Mapping[str, Traces]) -> Agreement | None:
     figures, predicted = figures_of(table), predictions(table, runs)
     y, v = figures[np.isfinite(figures)], predicted[np.isfinite(figures)]
     settings = table.settings[table.observed[0].group]
-    sign = -1 if settings.value(General.falling) else 1
+    sign = direction_of(table)
     varies = np.ptp(y) > 0 and np.ptp(v) > 0 and reaches(np.ptp(v), settings.value(General.margin))
     r = sign * np.corrcoef(v, y)[0, 1] if varies else np.nan if np.isnan(v).any() else 0
     if r > 0:

@@ -1,6 +1,7 @@
 """The test results of a group: its mean v at each kind of probe."""
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -8,6 +9,8 @@ from condbench.design.settings import Array
 from condbench.design.table import Event, Outcome
 from condbench.engine.measures import mean_of
 from condbench.engine.traces import Traces
+
+_found: WeakKeyDictionary[Traces, dict[tuple[int, Event], Array]] = WeakKeyDictionary()
 
 
 class Probe(NamedTuple):
@@ -40,7 +43,13 @@ def probe_reading(traces: Traces, cues: int, stage: int | None) -> list[Array]:
 
 
 def _v_at_probes(traces: Traces) -> dict[tuple[int, Event], Array]:
-    """By stage and kind of probe: v as values × orders × probes."""
+    """By stage and kind of probe: v as values × orders × probes. It costs a run, so it is kept."""
+    if traces not in _found:
+        _found[traces] = _find(traces)
+    return _found[traces]
+
+
+def _find(traces: Traces) -> dict[tuple[int, Event], Array]:
     columns, count = traces.columns, len(traces.columns.events)
     is_probe = np.array([event.outcome == Outcome.PROBE for event in columns.events])
     places = np.nonzero(is_probe[columns.orders.T])[1].reshape(columns.order_count, -1)

@@ -255,8 +255,9 @@ class SceneBuilder:
     def _groups_compared(self, scene: Scene, capacity: int) -> Scene:
         names = self.table.group_names
         cards = _cards(names, scene.group, capacity, partial(self._group_card, scene))
-        overlay = self._overlay(scene.group, scene.machine.name, scene.unit_names)
-        return replace(scene, cards=cards, card_count=len(names), plots=[overlay])
+        subject = scene.group, scene.machine.name, scene.unit_names
+        below = [] if scene.agreement else [self._overlay(*subject)]
+        return replace(scene, cards=cards, card_count=len(names), plots=below)
 
     def _group_card(self, scene: Scene, card: Card) -> Card:
         run = self.run(card.name, scene.machine.name)
@@ -275,7 +276,8 @@ class SceneBuilder:
 
     def _machine_card(self, scene: Scene, card: Card) -> Card:
         run = self.run(scene.group, card.name)
-        if found := self._agreement(card.name):
+        found = self._agreement(card.name)
+        if self.table.observed:
             plot = self._plot(run, "v", ())
         else:
             plot = self._overlay(scene.group, card.name, scene.unit_names)

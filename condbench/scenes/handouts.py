@@ -132,7 +132,7 @@ def worksheets(runs: Iterable[Traces], column: int | None = None) -> Iterator[Wo
     for run in runs:
         done = len(run.columns) if column is None else column
         yield Worksheet(
-            "".join(run.table.description[:1]),
+            run.table.question,
             run.name,
             run.machine,
             run.columns,

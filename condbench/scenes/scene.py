@@ -67,7 +67,7 @@ class Selection:
     @property
     def question(self) -> str:
         """What the experiment asks: the first paragraph of its description."""
-        return "".join(self.table.description[:1])
+        return self.table.question
 
     @property
     def reinforcer(self) -> str:
