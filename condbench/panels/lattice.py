@@ -60,7 +60,7 @@ def lattice_panel(scene: Scene, box: Box) -> list[Line]:
 
 
 def _key(scene: Scene, width: int) -> list[Line]:
-    present = line(lit(True), (" present now", DIM))
+    present = line(lit(True), (" lit: present", DIM))
     is_on = line(lamp(True), (f" credit ≥ {float(scene.frame.machine.threshold):g}", DIM))
     if width_of(both := line(lit(True), (" present  ", DIM), is_on)) <= width:
         return [centred(both, width)]
