@@ -8,6 +8,7 @@ from pytest import approx
 
 import condbench
 from condbench.design.columns import lay_out
+from condbench.engine.traces import Traces
 from condbench.formats import paths
 from condbench.machines import MACHINES
 from tests import plain
@@ -146,3 +147,11 @@ def test_a_diverging_point_of_a_grid_is_marked(cli, write):
     # Of 5 alphas × 3 betas, only 0.8 × 1 sums to over 2 for three cues. The rest reach 1/3.
     table = write("G | 200ABC+\nexpect: A is on")
     assert "93!" in cli("score", table, "--grid", "--machine", "rescorla-wagner").out
+
+
+def test_claims_on_probes_share_one_pass_through_the_orders(monkeypatch):
+    passes, each = [], Traces.each
+    monkeypatch.setattr(Traces, "each", lambda *args: passes.append(args[1]) or each(*args))
+    table = condbench.parse("G | rand/5A+/5B- | A?/B?\nexpect: A? > B?\nexpect: A? < B?")
+    verdicts = condbench.check(table, "rescorla-wagner", orders=5)
+    assert ([verdict.holds for verdict in verdicts], passes) == ([True, False], ["v"])
