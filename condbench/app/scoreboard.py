@@ -28,6 +28,7 @@ from condbench.panels.text import (
     DIM,
     Line,
     Size,
+    at_most,
     clickable,
     fit,
     line,
@@ -195,13 +196,13 @@ class ScoreScreen(PanelScreen):
         )
         below = sum(bool(row.path) for row in self._rows[rows.stop :])
         more_below = clickable(f"↓ {below} more" if below else "", "page(1)")
-        return [
+        grid = [
             titled("scoreboard", size.width, more),
             *(self._heading(numbers, at) for at in range(_HEAD_ROWS - 1)),
             *(self._row_line(row, numbers) for row in rows),
             titled(more_below, size.width, (_LEGEND, DIM)),
-            *self._about_chosen(size.width),
         ]
+        return grid + at_most(self._about_chosen(size.width), size.height - len(grid), size.width)
 
     def _heading(self, numbers: range, at: int) -> Line:
         spans = fit("", self._name_width)

@@ -8,6 +8,7 @@ from condbench.panels.text import (
     DIM,
     Line,
     Size,
+    at_most,
     clickable,
     clipped,
     first_that_fits,
@@ -39,11 +40,13 @@ def header(selection: Selection, scene: Scene | None, size: Size) -> list[Line]:
 
     named = line(("" if "group" in selection.group.lower() else "group: ", DIM), group)
     tally = met and line(("claims ", DIM), met)
+    whole = written(table, named, tally, "   "), written(table, group, tally)
     room = size.width - width_of(written(line("-"), line("-"), met)) + 2  # for the two names
+    if room < 2 * _LEAST_NAME:
+        machine, room = machine[1:], room + width_of(machine[:1])
     short = clipped(table, max(room - width_of(group), min(_LEAST_NAME, room // 2)))
-    cut = written(short, clipped(group, room - width_of(short)), met) if room > 3 else machine[1:]
-    choices = written(table, named, tally, "   "), written(table, group, tally), cut
-    return [first_that_fits(choices, size.width)]
+    cut = written(short, clipped(group, room - width_of(short)), met) if room > 3 else machine
+    return [first_that_fits([*whole, cut], size.width)]
 
 
 def position_width(selection: Selection, width: int) -> int:
@@ -63,8 +66,7 @@ def warning_lines(selection: Selection, width: int) -> list[Line]:
 
     def lines(label: str, texts: Sequence[str]) -> list[Line]:
         rows = wrap("; ".join(texts[:50]), width, (label, DIM)) if texts else []
-        if len(rows) > _MOST_WARNING_LINES:
-            rows[_MOST_WARNING_LINES - 1 :] = [fit(line(*rows[_MOST_WARNING_LINES - 1 :]), width)]
+        rows = at_most(rows, _MOST_WARNING_LINES, width)
         return [clickable(row, "ask('settings')") for row in rows]
 
     return lines("settings  ", selection.warnings) + lines("note  ", selection.cautions)

@@ -244,6 +244,13 @@ def beside(blocks: Iterable[tuple[Sequence[Line], int]], gap: int = 2) -> list[L
     return rows
 
 
+def at_most(lines: Sequence[Line], count: int, width: int) -> list[Line]:
+    """The first few of some wrapped lines. If there are more, the last shows that it is cut."""
+    if len(lines) <= count:
+        return [*lines]
+    return [*lines[: count - 1], fit(joined(lines[count - 1 :], " "), width)]
+
+
 def scrolled(lines: Sequence[Line], height: int, top: int) -> list[Line]:
     """Lines from `top`, with a word on what lies below."""
     top = max(min(top, len(lines) - height), 0)

@@ -173,3 +173,8 @@ def test_render_is_the_same_in_any_environment(monkeypatch):
         return condbench.render("kamin", column=9)
 
     assert contextvars.copy_context().run(in_ascii) == usual
+
+
+def test_a_narrow_header_drops_its_words_before_the_group_and_r():
+    top = condbench.render("brandon-2000", "bench", size=(60, 20)).splitlines()[0]
+    assert re.match(r"brandon… +One 1/3 +rescorla-wagner +r = ", top)
