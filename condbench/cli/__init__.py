@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -13,6 +14,8 @@ from condbench.panels.glyphs import ascii_only, needs_ascii
 
 
 def start() -> NoReturn:
+    # Our matrices are tiny, and NumPy's threads would only spin on every core of a shared server.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # What is imported lives for good, and collecting among it costs a tenth of a short command.
     gc.disable()
     try:

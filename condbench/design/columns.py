@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from condbench.design import limits
-from condbench.design.channels import Channels, base_of, bits
+from condbench.design.channels import Channels, base_of
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import Array, General, plainly
 from condbench.design.table import Event, Group, Observed, Outcome, Reading, Table, Trial
@@ -63,6 +63,10 @@ class Columns:
     def stage(self, column: int) -> int:
         return int(self.ends.searchsorted(column))
 
+    def stages(self) -> Array:
+        """The stage of every column."""
+        return self.ends.searchsorted(np.arange(len(self)) + 1)
+
     def trial(self, column: int) -> int:
         """That of a column, from 0, where trials have several."""
         return 0 if self.trial_ends is None else int(self.trial_ends[:-1].searchsorted(column))
@@ -104,7 +108,7 @@ class Columns:
         alike = {c for c in self.cue_sets for s in sets if c & (s | ~self.context) == s}
         is_picked = np.array([event.cues in alike for event in self.events])[self.orders.T]
         if observed.stages is not None:
-            is_picked &= np.isin(self.ends.searchsorted(np.arange(len(self)) + 1), observed.stages)
+            is_picked &= np.isin(self.stages(), observed.stages)
         places, count = is_picked.nonzero()[1].reshape(self.order_count, -1), len(observed.figures)
         if not places.size:
             raise InputError("no column here has just these cues", observed.place)
@@ -200,13 +204,13 @@ def context_of(table: Table, group: Group) -> tuple[str, ...]:
     if named is not None:
         return named
     x = 1 << group.channels.index("X") if "X" in group.channels else 0
-    events = (event for trial in group.trials for event in trial if event.cues)
+    events = (event for event in group.events if event.cues)
     return ("X",) if x and all(event.cues & x for event in events) else ()
 
 
 def without_probes(group: Group) -> Group:
     """The group with only those kinds of trial that teach. Its sequence no longer fits them."""
-    taught = (t for t in group.trials if any(event.outcome != Outcome.PROBE for event in t))
+    taught = (t for t in group.trials if not all(event.is_probe for event in t))
     return group._replace(trials=tuple(taught))
 
 
@@ -220,11 +224,11 @@ def _stretches(trial: Trial, context: int, idle: int, duration: int) -> list[tup
     """A trial's columns, as counts of alike ones. F comes in the last column of its period."""
     stretches = []
     for event in trial:
-        is_brief = event.outcome == Outcome.PROBE or (event.is_rest and len(trial) == 1)
+        is_brief = event.is_probe or (event.is_rest and len(trial) == 1)
         if duration > 1 and not is_brief:
             stretches.append((_without_f(event), duration - 1))
         stretches.append((event, 1))
-    if idle and any(event.outcome != Outcome.PROBE and not event.is_rest for event in trial):
+    if idle and not all(event.is_probe or event.is_rest for event in trial):
         last = next((event for event in reversed(trial) if event.cues), trial[-1])
         stretches.append((_without_f(last, context), idle))
     return stretches
@@ -232,8 +236,7 @@ def _stretches(trial: Trial, context: int, idle: int, duration: int) -> list[tup
 
 def _without_f(event: Event, kept: int = -1) -> Event:
     """The event's cues, or those of them in `kept`, at their levels."""
-    by_place = zip(bits(event.cues), event.levels, strict=False)
-    levels = tuple(level for place, level in by_place if kept >> place & 1)
+    levels = tuple(level for place, level in event.cue_levels.items() if kept >> place & 1)
     return Event(event.cues & kept, Outcome.NOTHING, levels=levels if {*levels} - {1} else ())
 
 

@@ -3,11 +3,11 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice, repeat
 from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
 
@@ -43,6 +43,15 @@ class Event(NamedTuple):
     def is_rest(self) -> bool:
         return not self.cues and self.outcome == Outcome.NOTHING
 
+    @property
+    def is_probe(self) -> bool:
+        return self.outcome == Outcome.PROBE
+
+    @property
+    def cue_levels(self) -> dict[int, float]:
+        """The level of each cue, by its place among the channels."""
+        return dict(zip(bits(self.cues), self.levels or repeat(1.0), strict=False))
+
 
 Trial = tuple[Event, ...]  # its periods, in order
 
@@ -71,6 +80,11 @@ class Group(NamedTuple):
     reinforcer: str = ""  # the one that it learns about, in a table that has several
 
     @property
+    def events(self) -> Iterator[Event]:
+        """The periods of every kind of trial."""
+        return chain.from_iterable(self.trials)
+
+    @property
     def is_random(self) -> bool:
         """Whether its orders can differ, by a shuffle or a chance."""
         return bool(self.shuffles) or self.has_draws
@@ -78,11 +92,11 @@ class Group(NamedTuple):
     @property
     def has_draws(self) -> bool:
         """A chance of 0, as where only another reinforcer comes, leaves nothing to draw."""
-        return any(0 < event.chance < 1 for trial in self.trials for event in trial)
+        return any(0 < event.chance < 1 for event in self.events)
 
     @property
     def has_chance(self) -> bool:
-        return any(event.chance < 1 for trial in self.trials for event in trial)
+        return any(event.chance < 1 for event in self.events)
 
     @property
     def written_name(self) -> str:
@@ -245,7 +259,7 @@ class Table:
         return {
             unique_cue(group.channels[place] for place in bits(cues))
             for group in self.groups.values()
-            for cues in {event.cues for trial in group.trials for event in trial}
+            for cues in {event.cues for event in group.events}
             if cues.bit_count() > 1
         }
 
@@ -281,7 +295,11 @@ class Table:
 
     @property
     def machine(self) -> str:
-        return plainly(self.settings[self.group_names[0]].value(General.machine))
+        return plainly(self.value(General.machine))
+
+    def value(self, setting: Setting[Any]) -> Any:
+        """The value of a setting that is for the whole table."""
+        return self.settings[self.group_names[0]].value(setting)
 
     def stage_names(self, group: str) -> tuple[str, ...]:
         return self.settings[group].value(General.stages) or ()

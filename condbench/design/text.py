@@ -36,6 +36,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def with_minus(number: str) -> str:
+    """A number as it is shown, with a true minus sign."""
+    return f"−{number[1:]}" if number[0] == "-" else number
+
+
 def listed(names: Sequence[str], most: int = 12, word: str = "and") -> str:
     """Names as prose: "X, A and B"."""
     if len(names) > most:

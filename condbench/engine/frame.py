@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from condbench.design.channels import bits
 from condbench.design.settings import Array
-from condbench.design.table import Event, Outcome
+from condbench.design.table import Event
 from condbench.engine.encoder import Encoder
 from condbench.engine.lattice import Lattice
 from condbench.engine.measures import ANSWERS, Measure
@@ -84,7 +83,7 @@ class Frame:
     def learns(self) -> bool:
         """Whether this column is counted and learned from."""
         event = self.event
-        return event is not None and not event.is_rest and event.outcome != Outcome.PROBE
+        return event is not None and not event.is_rest and not event.is_probe
 
     @property
     def units(self) -> Mapping[str, Unit]:
@@ -135,7 +134,7 @@ class Frame:
         """The same for this column's v, in which a cue counts at its level."""
         if not (event := self.event):
             return {}
-        levels = dict(zip((1 << bit for bit in bits(event.cues)), event.levels, strict=False))
+        levels = {1 << place: level for place, level in event.cue_levels.items() if event.levels}
         return {each: levels.get(each, reach) for each, reach in self.reach(event.cues).items()}
 
     def _plain(self, figure: Any) -> Any:

@@ -15,7 +15,7 @@ from condbench.design.channels import bits
 from condbench.design.columns import Amounts, lay_out
 from condbench.design.errors import InputError
 from condbench.design.settings import General, Setting
-from condbench.design.table import Outcome, Table
+from condbench.design.table import Table
 from condbench.design.text import listed
 from condbench.machines import MACHINES
 from condbench.machines.column import Learners
@@ -97,7 +97,7 @@ class Lattice:
                 events = (
                     self.columns.events if unique_cues and self.settings.value(unique_cues) else ()
                 )
-                taught = {event.cues for event in events if event.outcome != Outcome.PROBE}
+                taught = {event.cues for event in events if not event.is_probe}
                 compounds = [cues for cues in taught if cues.bit_count() > 1]
                 channels = [1 << place for place in range(len(self.columns.channels.own))]
                 return channels + in_order(compounds)

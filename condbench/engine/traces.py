@@ -12,7 +12,7 @@ import numpy as np
 from condbench.design import limits
 from condbench.design.limits import AT_ONCE, KEPT
 from condbench.design.settings import Array
-from condbench.design.table import Event, Outcome, Table
+from condbench.design.table import Event, Table
 from condbench.design.text import listed, quoted
 from condbench.engine import divergence, progress
 from condbench.engine.batch import Batch, alike
@@ -182,7 +182,7 @@ class Traces:
 
     def taught_by(self, event: Event) -> list[int]:
         """The learners that a column lights and teaches. Of patterns, that is only its own."""
-        if event.outcome == Outcome.PROBE:
+        if event.is_probe:
             return []
         encoder, is_pattern = self._first.batch.encoder, self.machine.learners == Learners.PATTERNS
         lit = (encoder.sets.members[at] for at in encoder.lit_by(event.cues).tolist())

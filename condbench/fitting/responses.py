@@ -51,7 +51,7 @@ class Responses:
 
     @property
     def seed(self) -> int:
-        seed: int = self.table.settings[self.table.group_names[0]].value(General.seed)
+        seed: int = self.table.value(General.seed)
         return seed
 
     @property
@@ -146,7 +146,7 @@ class Responses:
 
 def _size(event: Event) -> float:
     """Of the outcome: 0 if none came, and NaN at a probe."""
-    if event.outcome == Outcome.PROBE:
+    if event.is_probe:
         return np.nan
     return event.size if event.outcome == Outcome.F and event.size != 1 else int(event.outcome)
 

@@ -72,7 +72,7 @@ def lacking(table: Table, machine: type[Machine]) -> list[ResolvedSetting]:
 
 def _probe_decides_context(table: Table, group: Group) -> bool:
     taught = without_probes(group)
-    has_cues = any(event.cues for trial in taught.trials for event in trial)
+    has_cues = any(event.cues for event in taught.events)
     return has_cues and context_of(table, taught) != context_of(table, group)
 
 

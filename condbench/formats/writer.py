@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, pairwise, repeat
+from itertools import groupby, pairwise
 from math import gcd
 
 import numpy as np
 
-from condbench.design.channels import CUE, NAME, bits
+from condbench.design.channels import CUE, NAME
 from condbench.design.columns import Columns, lay_out
 from condbench.design.errors import InputError
 from condbench.design.settings import Array, General, plainly
@@ -87,7 +87,7 @@ def _trial_list(own: Sequence[Group], words: Sequence[str]) -> str:
         _stage(sequence.ravel()[start:stop], trials, shuffles.get(start, 0))
         for start, stop in pairwise([0, *group.ends.tolist()])
     ]
-    if not any(event.cues for trial in group.trials for event in trial):  # a list must name a cue
+    if not any(event.cues for event in group.events):  # a list must name a cue
         at = next(at for at, stage in enumerate(stages) if stage)
         stages[at] += f"/0{_cues(group, Event(1, Outcome.NOTHING), words)}-"
     is_plain = re.fullmatch(r"[^\W\d][\w ]*", title := _title(group).replace("|", "/"))
@@ -97,17 +97,12 @@ def _trial_list(own: Sequence[Group], words: Sequence[str]) -> str:
 
 def _cues(group: Group, event: Event, words: Sequence[str]) -> str:
     cues = []
-    for place, level in _levels(event).items():
+    for place, level in event.cue_levels.items():
         name = group.channels[place] + ("" if level == 1 else f"={plainly(level)}")
         cues.append(name if re.fullmatch(CUE, name) else f"({name})")
     letters = fold("".join(cues))
     is_clear = len(cues) < 4 and letters not in _WORDS and not any(w in letters for w in words)
     return ("" if is_clear else " ").join(cues)
-
-
-def _levels(event: Event) -> dict[int, float]:
-    """The level of each cue, by its place among the channels."""
-    return dict(zip(bits(event.cues), event.levels or repeat(1.0), strict=False))
 
 
 def _sign(own: Sequence[Group], events: Sequence[Event]) -> str:
@@ -190,7 +185,7 @@ class _Rows:
     def __init__(self, group: Group, by_reinforcer: Mapping[str, Columns]) -> None:
         self._group, self._columns = group, next(iter(by_reinforcer.values()))
         columns = self._columns
-        levels = [_levels(event) for event in columns.events]
+        levels = [event.cue_levels for event in columns.events]
         self._rows = {  # each column's amount, or NaN for a probe
             _as_a_name(channel): np.array([own.get(bit, 0.0) for own in levels])[columns.order]
             for bit, channel in enumerate(columns.channels.own)

@@ -69,5 +69,5 @@ def settings_of(machine: type[Machine]) -> dict[str, Setting[Any]]:
 
 def machine_of(table: Table) -> type[Machine]:
     """A built-in machine by its name, or the caller's own class."""
-    chosen = table.settings[table.group_names[0]].value(General.machine)
+    chosen = table.value(General.machine)
     return MACHINES[chosen] if isinstance(chosen, str) else chosen

@@ -128,6 +128,6 @@ class Counts(KeepsCounts):
 
     @classmethod
     def warnings(cls, table: Table) -> list[str]:
-        events = (e for group in table.groups.values() for trial in group.trials for e in trial)
+        events = (event for group in table.groups.values() for event in group.events)
         has_sizes = Amounts.SIZES in Amounts.used_by(events)
         return [f"sizes have no effect, as {cls.name} sees only that F came"] if has_sizes else []

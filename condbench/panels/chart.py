@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from condbench.design.text import with_minus
 from condbench.panels.axes import XScale, YScale, x_axis, y_scale_for
 from condbench.panels.canvas import LEVEL_NAME, Canvas
 from condbench.panels.notation import format_number, style_of
@@ -72,7 +73,7 @@ def chart(plot: Plot, cursor: int, size: Size, style: Styler) -> Chart:
     if size.height - axis_rows < 1:
         return Chart([], [])
     y_scale = y_scale_for(plot.limits, size.height - axis_rows, _ROUND if axis_rows else _TIGHT)
-    ticks = {row: f"{value:z.4g}".replace("-", "−") for row, value in y_scale.ticks().items()}
+    ticks = {row: with_minus(f"{value:z.4g}") for row, value in y_scale.ticks().items()}
     gutter = max([len(plot.marks_name), *map(len, ticks.values())]) + 1
     names, margin = _names_and_margin(plot, y_scale, size.width)
     if (cells := size.width - gutter - margin) < 2:

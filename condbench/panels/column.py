@@ -8,7 +8,7 @@ import numpy as np
 
 from condbench.design.channels import bits
 from condbench.design.columns import Columns
-from condbench.design.table import Event, Outcome
+from condbench.design.table import Event
 from condbench.design.text import counted, listed
 from condbench.machines.column import Learners
 from condbench.machines.machine import ROUNDING
@@ -124,7 +124,7 @@ def _happened(scene: Scene) -> str:
     words = cue_words(scene.labels, scene.columns, event) or {scene.reinforcer: outcome}
     cues = listed([*words.values()], most=5)
     cues = cues[0].upper() + cues[1:] if next(iter(words)) in scene.labels else cues
-    if event.outcome == Outcome.PROBE:
+    if event.is_probe:
         return f"{cues}, as a test." if event.cues else "A test of nothing."
     if not event.cues:
         return f"{cues} alone, with no cue to learn from it."
@@ -219,7 +219,7 @@ def _expected(scene: Scene, event: Event, width: int) -> Line:
         (unit,) = frame.previous.units_of([event.cues])
         p = f"p({scene.reinforcer}/{channels.name(event.cues)})"
         return line(v, f" = {p} = {fraction(unit.count_f, unit.count)}")
-    if machine.expectation and (event.outcome != Outcome.PROBE or not machine.sees_time):
+    if machine.expectation and (not event.is_probe or not machine.sees_time):
         return line(v, " = ", filled(machine.expectation, scene, is_brief=True))
     return _as_a_sum(scene, v, width)
 

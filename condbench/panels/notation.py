@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from condbench.design.channels import Channels
-from condbench.design.table import Event
+from condbench.design.text import with_minus
 from condbench.machines.machine import ROUNDING, reaches
 from condbench.panels.text import BAD, BOLD, DIM, GOOD, UNIT_COLOURS, Line, line
 from condbench.results.claims import Verdict
@@ -29,7 +29,7 @@ def format_number(value: float) -> str:
         return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
     else:
         text = f"{value:.3f}" if 0.00095 <= size < 1 else f"{value:.0e}".replace("e-0", "e-")
-    return "−" + text[1:] if text[0] == "-" else text
+    return with_minus(text)
 
 
 def brief(value: float) -> str:
@@ -68,7 +68,7 @@ def against(value: float, bound: float, written: Callable[[float], str] = format
     closest = (math.ceil if is_on else math.floor)(value * 1e4) / 1e4
     texts = (text, f"{value:.3f}", f"{value:.4f}", f"{closest:.4f}")
     fits = (each for each in texts if (float(each.replace("−", "-")) >= bound) == is_on)
-    return next(fits, text).replace("-", "−")
+    return with_minus(next(fits, text))
 
 
 def precise(value: float) -> str:
@@ -87,7 +87,7 @@ def term(value: float) -> str:
 
 def tally(count: float) -> str:
     """A count as text. It is whole, unless `recency` has weighted it."""
-    return f"{count:z.0f}".replace("-", "−") if count == round(count) else format_number(count)
+    return with_minus(f"{count:z.0f}") if count == round(count) else format_number(count)
 
 
 def fraction(top: float, bottom: float) -> str:
@@ -157,16 +157,9 @@ def _style(unit: Names, selected: Names, context: Names, channels: Names) -> str
     return f"{BOLD} {colour}".strip() if unit and places == chosen else colour
 
 
-def level_of(event: Event, place: int) -> float:
-    """The level at which a column holds a channel: 0 if it is absent."""
-    if not event.cues >> place & 1:
-        return 0
-    return event.levels[(event.cues % (1 << place)).bit_count()] if event.levels else 1
-
-
 def amount(value: float) -> str:
     """A size or a level, as it was written."""
-    return f"{value:.6g}".replace("-", "−", value < 0)
+    return with_minus(f"{value:.6g}")
 
 
 def is_lit(scene: Scene, members: int) -> bool:

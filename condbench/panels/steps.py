@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from condbench.design.columns import Columns
-from condbench.design.text import cell_width, counted
+from condbench.design.text import cell_width, counted, with_minus
 from condbench.machines.column import learner_name
 from condbench.machines.machine import ROUNDING, Machine
 from condbench.panels.glyphs import as_shown
@@ -82,7 +82,7 @@ class _Sheet:
         """What δ is measured from, which `lambda` scales."""
         is_plain_error = not (math.isnan(step.delta) or self._machine.sees_time)
         came = round(step.v + step.delta, 9) if is_plain_error else step.came
-        return "" if math.isnan(came) or step.event.is_rest else f"{came:z.3g}".replace("-", "−")
+        return "" if math.isnan(came) or step.event.is_rest else with_minus(f"{came:z.3g}")
 
     def _number(self, value: float, sign: str = "") -> str:
         """Blank if undefined. A figure too small for the decimals is never written as 0."""
@@ -94,8 +94,7 @@ class _Sheet:
             form = ".0e"
         elif size >= 9.995:
             form = ".3g"
-        text = f"{value:{sign * (size >= ROUNDING)}z{form}}".replace("e-0", "e-")
-        return "−" + text[1:] if text[0] == "-" else text
+        return with_minus(f"{value:{sign * (size >= ROUNDING)}z{form}}".replace("e-0", "e-"))
 
 
 def worksheet(sheets: Iterable[Worksheet]) -> Iterator[Line]:

@@ -8,7 +8,7 @@ from condbench.design.channels import bits
 from condbench.design.columns import Columns
 from condbench.design.table import Event
 from condbench.panels.glyphs import as_shown
-from condbench.panels.notation import level_of, style_of
+from condbench.panels.notation import style_of
 from condbench.panels.text import (
     BOLD,
     CURSOR,
@@ -86,8 +86,9 @@ def strip(scene: Scene, columns: Columns, reinforcer: str, size: Size, title: Li
     own, stages = columns.channels.own, _stage_line(columns, blocks, size.width - margin)
     places = _rows_in_view(len(own), events, here, max(size.height - 3, 0))
     lines = [fit(fit(title if width_of(title) < margin else [], margin) + stages, size.width)]
+    levels = {event: event.cue_levels for event in set(events) if event}
     for at in places:
-        marks = [mark_of(level_of(event, at)) if event else " " for event in events]
+        marks = [mark_of(levels[event].get(at, 0)) if event else " " for event in events]
         lines.append(row(own[at], marks, style_of(scene, (own[at],))))
     marks = [outcome_mark(event) if event else " " for event in events]
     lines.append(row(reinforcer, marks, REINFORCER, REINFORCER))

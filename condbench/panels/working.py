@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from condbench.design.channels import bits
-from condbench.design.text import counted
+from condbench.design.text import counted, with_minus
 from condbench.engine.frame import Unit
 from condbench.machines import is_local
 from condbench.machines.column import Learners, learner_name
@@ -18,7 +18,6 @@ from condbench.panels.notation import (
     brief,
     fraction,
     is_lit,
-    level_of,
     precise,
     tally,
     term,
@@ -215,7 +214,7 @@ def filled(template: str, scene: Scene, learner: int = 0, is_brief: bool = False
         value = float(found[row] if np.ndim(found) else found)
         if as_given:
             is_whole = math.isfinite(value) and value == int(value)
-            return tally(value) if is_whole else f"{value:.3g}".replace("-", "−", value < 0)
+            return tally(value) if is_whole else with_minus(f"{value:.3g}")
         text = brief(value) if is_brief else precise(value)
         follows_operator = template[: field.start()].endswith(("× ", "+ ", "− "))
         return f"({text})" if follows_operator and term(value).startswith("(") else text
@@ -230,7 +229,8 @@ def name_of(scene: Scene, learner: int) -> str:
 def learner_level(scene: Scene, learner: int) -> float:
     """The level at which this column holds a learner. Only a lone channel's can differ from 1."""
     event = scene.frame.event
-    return (event and learner.bit_count() == 1 and level_of(event, learner.bit_length() - 1)) or 1
+    is_channel = learner.bit_count() == 1
+    return event.cue_levels.get(learner.bit_length() - 1, 1) if event and is_channel else 1
 
 
 def lit_count(scene: Scene) -> int:

@@ -14,7 +14,6 @@ from condbench.design.table import (
     Group,
     Note,
     Observed,
-    Outcome,
     Reading,
     Stages,
     Table,
@@ -166,7 +165,7 @@ def _probes(group: Group, stage: int | None) -> list[int]:
     events = (
         event for kind in np.flatnonzero(np.bincount(sequence)) for event in group.trials[kind]
     )
-    return list(dict.fromkeys(event.cues for event in events if event.outcome == Outcome.PROBE))
+    return list(dict.fromkeys(event.cues for event in events if event.is_probe))
 
 
 def starts_with_a_figure(text: str) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from condbench.design.columns import Columns
 from condbench.design.settings import Array, General, plainly
-from condbench.design.table import Claim, Outcome, Reading, Table
+from condbench.design.table import Claim, Reading, Table
 from condbench.engine import progress
 from condbench.engine.scan import quietly
 from condbench.engine.traces import Traces
@@ -116,7 +116,7 @@ def _last_probe(traces: Traces, reading: Reading) -> tuple[Reading, str] | None:
     """The reading of the same cues at the probes of a group's last stage, and how it is written."""
     columns, table, end = traces.columns, traces.table, len(traces.columns)
     is_last = reading.measure != "probe" and columns.column_of(reading) == end
-    if not is_last or columns.event(end).outcome != Outcome.PROBE:
+    if not is_last or not columns.event(end).is_probe:
         return None
     stage, cues = columns.stage(end), columns.channels.set_of(reading.channels)
     alike = [p for p in probes(traces) if cues in (p.cues, p.cues & ~columns.context)]

@@ -84,11 +84,9 @@ def _places(columns: Columns, mixed: bool) -> Places:
     by_kind, sizes = order.argsort(kind="stable"), np.bincount(order)
     numbers = np.empty_like(order)
     numbers[by_kind] = np.arange(1, len(order) + 1) - (sizes.cumsum() - sizes).repeat(sizes)
-    stages = columns.ends.searchsorted(np.arange(1, len(order) + 1))
     stage_names = [*map(columns.stage_name, range(len(columns.ends)))]
-    return Places(
-        stage_names, stages, [*map(columns.event_name, columns.events), "mixed"], order, numbers
-    )
+    trial_names = [*map(columns.event_name, columns.events), "mixed"]
+    return Places(stage_names, columns.stages(), trial_names, order, numbers)
 
 
 _LINES_AT_ONCE = 50_000

@@ -94,7 +94,7 @@ def _kinds(table: Table, groups: list[Group]) -> tuple[dict[str, _Tally], int]:
     tallies = defaultdict[Kind, _Tally](_Tally)
     for group in groups:
         for trial, count, responses, total in _counts(group):
-            is_probe = any(event.outcome == Outcome.PROBE for event in trial)
+            is_probe = any(event.is_probe for event in trial)
             tally = tallies[tuple((event.cues, event.levels) for event in trial), is_probe]
             tally.count += count
             reinforced = [event for event in trial if event.outcome == Outcome.F]

@@ -33,7 +33,7 @@ def figures_of(table: Table) -> Array:
 
 def direction_of(table: Table) -> int:
     """1, or -1 if the figures fall as the animals learn."""
-    return -1 if table.settings[table.observed[0].group].value(General.falling) else 1
+    return -1 if table.value(General.falling) else 1
 
 
 def defined(predictor: Array) -> Array:

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from condbench.design.settings import Array
-from condbench.design.table import Event, Outcome
+from condbench.design.table import Event
 from condbench.engine.measures import mean_of
 from condbench.engine.traces import Traces
 
@@ -51,7 +51,7 @@ def _v_at_probes(traces: Traces) -> dict[tuple[int, Event], Array]:
 
 def _find(traces: Traces) -> dict[tuple[int, Event], Array]:
     columns, count = traces.columns, len(traces.columns.events)
-    is_probe = np.array([event.outcome == Outcome.PROBE for event in columns.events])
+    is_probe = np.array([event.is_probe for event in columns.events])
     places = np.nonzero(is_probe[columns.orders.T])[1].reshape(columns.order_count, -1)
     if not places.size:
         return {}

@@ -46,6 +46,6 @@ def steps(traces: Traces, first: int = 1, last: int | None = None) -> Iterator[S
 def _came(traces: Traces, column: int) -> float:
     event, scale = traces.columns.event(column), traces.machine.settings.get("lambda")
     if event.outcome != Outcome.F:
-        return nan if event.outcome == Outcome.PROBE else 0.0
+        return nan if event.is_probe else 0.0
     size = event.size if traces.machine.keeps_w else 1.0  # the counts see only that it came
     return size * float(traces.settings.value(scale, traces.columns.stage(column)) if scale else 1)

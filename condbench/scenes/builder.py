@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache, partial
 from condbench.design.columns import length
 from condbench.design.errors import InputError
 from condbench.design.settings import General, plainly
-from condbench.design.table import Note, Outcome, ResolvedSetting, Source, Table
+from condbench.design.table import Note, ResolvedSetting, Source, Table
 from condbench.engine import progress
 from condbench.engine.lattice import Lattice
 from condbench.engine.traces import Traces, traces_by_group
@@ -167,7 +167,7 @@ class SceneBuilder:
         return [
             name
             for name, group in self.table.groups.items()
-            if any(event.outcome == Outcome.PROBE for trial in group.trials for event in trial)
+            if any(event.is_probe for event in group.events)
         ]
 
     @cached_property

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from condbench.design.columns import Columns
 from condbench.design.settings import General
-from condbench.design.table import Event, Outcome, Settings
+from condbench.design.table import Event, Settings
 from condbench.engine.traces import Traces
 from condbench.scenes.series import Names
 
@@ -34,7 +34,7 @@ def cue_words(labels: Mapping[str, str], columns: Columns, event: Event) -> dict
     unsaid = columns.channels.members(context) if is_unsaid else ()
     return {
         name: labels.get(name, name) + (f" at {level:g}" if level != 1 else "")
-        for name, level in zip(names, event.levels or [1] * len(names), strict=True)
+        for name, level in zip(names, event.cue_levels.values(), strict=True)
         if level != 1 or name not in unsaid
     }
 
@@ -55,4 +55,4 @@ def mark_of(amount: float) -> str:
 
 
 def outcome_mark(event: Event) -> str:
-    return "?" if event.outcome == Outcome.PROBE else mark_of(event.outcome * event.size)
+    return "?" if event.is_probe else mark_of(event.outcome * event.size)
