@@ -1,4 +1,4 @@
-"""Fits from Python. The fitting itself is imported when it is first called for."""
+"""Fits, from Python."""
 
 import os
 import warnings
@@ -6,25 +6,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from condbench.design.table import Table
+from condbench.fitting.fit import Fitted, as_columns
+from condbench.fitting.models import Model
+from condbench.fitting.recovery import Recovery
+from condbench.fitting.recovery import recover as recover_models
+from condbench.fitting.request import Request
 from condbench.formats import paths
-from condbench.formats.log_columns import Names
-from condbench.formats.opening import (
-    MachineSpec,
-    Options,
-    open_logs,
-    open_sheet,
-    open_table,
-)
-from condbench.formats.sheet import sheet_of_columns
+from condbench.formats.opening import open_columns, open_logs, open_table
+from condbench.formats.options import MachineSpec, OneOrMany, Options
 
-if TYPE_CHECKING:
-    from condbench.fitting.fit import Fitted
-    from condbench.fitting.models import Model
-    from condbench.fitting.recovery import Recovery
-    from condbench.fitting.request import Request
+__all__ = ["Fits", "fit", "recover"]
 
 Machines = MachineSpec | Sequence[MachineSpec] | None
 
@@ -35,9 +29,7 @@ class Fits(dict[str, list[Any]]):
     Where there are several machines, the baseline's lines follow theirs.
     """
 
-    def __init__(self, fitted: "Fitted") -> None:
-        from condbench.fitting.fit import as_columns
-
+    def __init__(self, fitted: Fitted) -> None:
         baseline = fitted.rivals[:1] if len(fitted.machines) > 1 else []
         super().__init__(as_columns([*fitted.machines, *baseline]))
         self.rivals = as_columns(fitted.rivals)
@@ -64,8 +56,8 @@ def fit(
     data: Any,
     machine: Machines = None,
     *,
-    free: Names = None,
-    predictors: Names = None,
+    free: OneOrMany = None,
+    predictors: OneOrMany = None,
     pooled: bool = False,
     intervals: bool = False,
     **settings: object,
@@ -74,8 +66,6 @@ def fit(
 
     `data` is a table, its path, the paths of several logs, or whatever `from_trials` takes.
     """
-    from condbench.fitting.request import Request
-
     request = Request(_as_list(machine), free, predictors, pooled, intervals)
     return Fits(request.fit(_models(data, request, settings)))
 
@@ -84,15 +74,12 @@ def recover(
     data: Any,
     machine: Machines = None,
     *,
-    free: Names = None,
-    predictors: Names = None,
+    free: OneOrMany = None,
+    predictors: OneOrMany = None,
     **settings: object,
-) -> "Recovery":
+) -> Recovery:
     """Simulate participants from each machine's fit to a log, and fit them again."""
-    from condbench.fitting.recovery import recover
-    from condbench.fitting.request import Request
-
-    recovery = recover(_models(data, Request(_as_list(machine), free, predictors), settings))
+    recovery = recover_models(_models(data, Request(_as_list(machine), free, predictors), settings))
     for warning in recovery.warnings:
         warnings.warn(warning, stacklevel=2)
     return recovery
@@ -102,7 +89,7 @@ def _as_list(machine: Machines) -> Sequence[MachineSpec] | None:
     return [machine] if isinstance(machine, str | os.PathLike | type) else machine
 
 
-def _models(data: Any, request: "Request", keywords: Mapping[str, object]) -> "list[Model]":
+def _models(data: Any, request: Request, keywords: Mapping[str, object]) -> list[Model]:
     options = replace(Options.of_keywords(None, keywords), fitted_machines=request.machines)
     if isinstance(data, Table):
         table = open_table(data, options)
@@ -111,7 +98,7 @@ def _models(data: Any, request: "Request", keywords: Mapping[str, object]) -> "l
     elif isinstance(data, list | tuple):
         table = open_logs([*map(paths.locate, data)], options)
     else:
-        table = open_sheet(sheet_of_columns(data), options)
+        table = open_columns(data, options)
     models, left_out = request.models(table)
     for warning in left_out:
         warnings.warn(warning, stacklevel=3)

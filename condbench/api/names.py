@@ -1,7 +1,6 @@
-"""Every public name."""
+"""The public names, but for those of fitting and of the screen."""
 
-from condbench.api.fitting import Fits, fit, recover
-from condbench.api.functions import bench, check, from_trials, load, parse, render, run, sweep
+from condbench.api.functions import check, from_trials, load, parse, run, sweep
 from condbench.api.run import Run, tidy
 from condbench.design.columns import Amounts
 from condbench.design.errors import InputError
@@ -17,7 +16,6 @@ __all__ = [
     "Amounts",
     "ChannelMachine",
     "Column",
-    "Fits",
     "Frame",
     "InputError",
     "Learners",
@@ -31,14 +29,10 @@ __all__ = [
     "Terms",
     "Verdict",
     "Whole",
-    "bench",
     "check",
-    "fit",
     "from_trials",
     "load",
     "parse",
-    "recover",
-    "render",
     "run",
     "sweep",
     "tidy",

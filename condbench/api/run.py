@@ -97,14 +97,16 @@ class Strengths(dict[str, Array]):
     setdefault, __contains__ = MutableMapping.setdefault, Mapping.__contains__
 
     def __init__(self, traces: Traces) -> None:
-        super().__init__(dict.fromkeys(map(traces.learner_name, traces.learners)))  # type: ignore[arg-type]
         self._traces = traces
+        self._learners = {traces.learner_name(each): each for each in traces.learners}
+        super().__init__(dict.fromkeys(self._learners))  # type: ignore[arg-type]
 
     def __getitem__(self, unit: str) -> Array:
         given = super().get(unit)
         if given is not None:
             return given
-        return self._traces.trace("w", self._traces.columns.channels.find(unit))
+        learner = self._learners.get(unit) or self._traces.columns.channels.find(unit)
+        return self._traces.trace("w", learner)
 
     def __iter__(self) -> Iterator[str]:
         return super().__iter__()  # unless this is overridden, `dict(w)` reads underneath

@@ -20,7 +20,7 @@ from condbench.app.screen import BaseScreen
 from condbench.app.widgets import Panel
 from condbench.design.errors import InputError
 from condbench.design.table import SettingKey
-from condbench.formats.opening import Options
+from condbench.formats.options import Options
 from condbench.machines import MACHINES
 from condbench.panels.bench import ROWS, arranged, capacity_of
 from condbench.panels.text import Line, Size

@@ -11,7 +11,8 @@ from condbench.design.errors import InputError, Place
 from condbench.design.table import SettingKey, Source, Table
 from condbench.formats import paths
 from condbench.formats.checks import check_design, check_runnable
-from condbench.formats.opening import Options, open_table, rule_file
+from condbench.formats.opening import open_table
+from condbench.formats.options import Options, rule_file
 from condbench.machines import machine_of
 from condbench.reader.settings import WrittenSetting, scope_of, vocabulary_of, with_settings
 from condbench.scenes.builder import SceneBuilder

@@ -26,13 +26,13 @@ from condbench.formats import paths
 from condbench.formats.checks import check_design, check_runnable
 from condbench.formats.opening import (
     Format,
-    Options,
     format_of,
     open_logs,
     open_table,
     open_text,
     read_table,
 )
+from condbench.formats.options import Options
 from condbench.machines import MACHINES, OWNERS
 from condbench.panels.glyphs import ascii_only
 from condbench.reader.names import NotInTableError, find_group
@@ -83,7 +83,7 @@ def bench(args: Namespace) -> int:
     if not (path := _path(args.table)):
         raise InputError("the bench takes its keys from standard input", mend=_NO_TERMINAL)
     document = Document(path, _options(args))
-    view = view_of(document.builder.table, args.group, args.column, None)
+    view = view_of(document.builder.table, args.group, args.column)
     if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
         raise InputError("the bench needs a terminal", mend=_NO_TERMINAL)
 
@@ -96,12 +96,11 @@ def show(args: Namespace) -> None:
     from condbench.panels.named import panel_named, view_of
     from condbench.panels.text import Size
     from condbench.scenes.builder import SceneBuilder
-    from condbench.scenes.view import Page
 
     if args.format == "svg":
         ascii_only.set(args.ascii)  # a picture does not depend on what the terminal can show
     table = _table_to_run(args.table, _options(args))
-    view = replace(view_of(table, args.group, args.column, args.unit), page=Page(args.view))
+    view = view_of(table, args.group, args.column, args.unit, args.view)
     size = Size(*(args.size or shutil.get_terminal_size()))
     lines = panel_named(args.panel, SceneBuilder(table), view, size)
     if args.format == "svg":
@@ -149,12 +148,11 @@ def plot(args: Namespace) -> None:
 def _figure_of_run(args: Namespace, suffix: str) -> Iterator[bytes]:
     from condbench.panels.figure import figure_file
     from condbench.panels.named import view_of
-    from condbench.scenes.view import Page
 
     if args.free or args.predictors or args.pooled:
         raise InputError("--free, --predictors and --pooled go with --fit")
     table = _table_to_run(args.table, _options(args))
-    view = replace(view_of(table, args.group, args.column, args.unit), page=Page(args.view))
+    view = view_of(table, args.group, args.column, args.unit, args.view)
     groups = [view.group] if args.group and view.group else table.group_names
     return figure_file(table, view, groups, args.plots.replace(",", " ").split(), suffix)
 

@@ -10,7 +10,8 @@ from condbench.design.settings import HasSettings, plainly
 from condbench.design.table import Table
 from condbench.design.text import counted
 from condbench.formats import paths
-from condbench.formats.opening import Options, open_table
+from condbench.formats.opening import open_table
+from condbench.formats.options import Options
 from condbench.machines import MACHINES
 from condbench.machines.machine import Machine
 from condbench.panels.claims import claims

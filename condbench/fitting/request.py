@@ -27,7 +27,7 @@ from condbench.fitting.models import (
 from condbench.fitting.optimiser import candidates_tried
 from condbench.fitting.responses import ObservedFigures, Responses, responses_of
 from condbench.formats.checks import check_design, lacking
-from condbench.formats.opening import MachineSpec, machine_from
+from condbench.formats.options import MachineSpec, OneOrMany, machine_from
 from condbench.machines import MACHINES, USUAL_FITS
 from condbench.machines.machine import ChannelMachine, Machine
 from condbench.reader.settings import scope_of, vocabulary_of
@@ -42,16 +42,14 @@ _OF_ANY_MACHINE = ("v", "delta", HABITUATION)  # predictors
 _POINTS, _STEP = 3, 1e-5  # points of the cube, and the step between two
 _ALIKE = 1e-5  # the share of a setting's effect that must be its own
 
-Names = str | Sequence[str] | None  # one text may hold several, with commas between them
-
 
 @dataclass(frozen=True)
 class Request:
     """The same from the command line, from Python and from the bench."""
 
     machine_specs: Sequence[MachineSpec] | None = None  # by default the usual ones
-    free: Names = None  # by default each machine's own
-    predictors: Names = None  # by default v
+    free: OneOrMany = None  # by default each machine's own
+    predictors: OneOrMany = None  # by default v
     pooled: bool = False
     intervals: bool = False
 
@@ -152,7 +150,7 @@ def _check_work(model: MachineModel, intervals: bool) -> None:
     limit.check(updates * candidates_tried(len(model.free)) * searches, None)
 
 
-def _split(names: Names) -> list[str]:
+def _split(names: OneOrMany) -> list[str]:
     each = names.split(",") if isinstance(names, str) else map(str, names or ())
     return [*dict.fromkeys(filter(None, map(str.strip, each)))]
 

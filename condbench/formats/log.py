@@ -19,7 +19,6 @@ from condbench.design.settings import Array, General
 from condbench.design.table import Event, Group, ResolvedSetting, Source, Table
 from condbench.design.text import fold, harmless, listed, quoted
 from condbench.formats.log_columns import (
-    LogOptions,
     Role,
     Roles,
     find_roles,
@@ -43,6 +42,7 @@ from condbench.formats.log_trials import (
     refuse_labels_of_outcomes,
     refuse_marks_as_names,
 )
+from condbench.formats.options import LogOptions
 from condbench.formats.sheet import Sheet
 from condbench.reader.builder import GroupBuilder
 

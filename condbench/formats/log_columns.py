@@ -9,11 +9,12 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from condbench.design.errors import InputError
 from condbench.design.settings import NUMBER
 from condbench.design.text import fold, listed, quoted
+from condbench.formats.options import LogOptions, OneOrMany
 from condbench.formats.sheet import Sheet
 from condbench.reader.lines import truth_of
 
@@ -29,21 +30,6 @@ _USUAL = {
 _TRIAL_NUMBER = "trial(n|no|nr|num|number|index)?|.*thisn"  # the last is PsychoPy's
 _ROW_NUMBER = r"|unnamed\d+|x|\d"  # what pandas and R call a column that was saved with no name
 _TOTAL = re.compile(r"(?i)(\S+ )?(totals?|sum|means?|average|avg)( of .+)?:?|median|s[de]|sem")
-
-Names = str | Sequence[str] | None
-
-
-class LogOptions(NamedTuple):
-    """How to read a log, as the caller says it. For a column, `none` says that there is none."""
-
-    participant: Names = None
-    cues: Names = None  # COL[,COL], or COL=PATTERN[,PATTERN]
-    outcome: str | None = None  # COL, or COL=PATTERN
-    response: str | None = None  # COL, or COL=WORD
-    compounds: str | None = None  # letters, words or names
-    missing: Any = None  # CODE[,CODE], a number, or a list of them
-    where: Names = None  # each is COL=PATTERN
-    scored: Names = None  # likewise: the lines whose responses count
 
 
 class Role(NamedTuple):
@@ -131,7 +117,9 @@ def cells_of(sheet: Sheet, at: int) -> str:
 # Lines
 
 
-def lines_matching(sheet: Sheet, option: str, conditions: Names) -> tuple[list[bool], list[int]]:
+def lines_matching(
+    sheet: Sheet, option: str, conditions: OneOrMany
+) -> tuple[list[bool], list[int]]:
     """Whether each line meets every COL=PATTERN, and the columns that those name."""
     is_kept, columns = [True] * len(sheet.rows), []
     for condition in _as_list(conditions):
@@ -262,7 +250,7 @@ def _divides_a_file(sheet: Sheet, at: int) -> bool:
     return any(count > 1 for count in values.values())
 
 
-def _role(sheet: Sheet, role: str, given: Names) -> Role:
+def _role(sheet: Sheet, role: str, given: OneOrMany) -> Role:
     if given is None:
         return Role(_called(sheet.header, _USUAL[role]))
     names, value = _as_list(given), None

@@ -1,113 +1,27 @@
 """Opens a file of any format as a table, with the caller's machine and settings laid over it.
 
-The readers of sheets, logs, rules and peers' files are imported only when a file needs them.
+The readers of sheets, logs and peers' files are imported only when a file needs them.
 """
 
 import os
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from enum import Enum, auto
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING
 
 from condbench.design import limits
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import General
-from condbench.design.table import SettingKey, Source, Table
+from condbench.design.table import Source, Table
 from condbench.formats import paths
-from condbench.machines import MACHINES, machine_of
-from condbench.machines.machine import Machine
-from condbench.reader.names import find_machine
+from condbench.formats.options import LogOptions, Options
+from condbench.machines import machine_of
 from condbench.reader.parse import parse
-from condbench.reader.settings import (
-    Vocabulary,
-    WrittenSetting,
-    last_value,
-    vocabulary_of,
-    with_settings,
-)
+from condbench.reader.settings import last_value, with_settings
 
 if TYPE_CHECKING:
     from condbench.formats.sheet import Sheet
-
-# The options that say how to read a trial log. They are the fields of `LogOptions`.
-LOG_OPTIONS = (
-    "participant",
-    "cues",
-    "outcome",
-    "response",
-    "compounds",
-    "missing",
-    "where",
-    "scored",
-)
-
-MachineSpec = str | os.PathLike[str] | type[Machine]  # a name, a rule's file or a class
-
-
-# What the caller asks for
-
-
-@dataclass(frozen=True)
-class Options:
-    """What a caller asks of any table. A rule's file is read once for each of these."""
-
-    machine: MachineSpec | None = None
-    settings: Sequence[str] = ()  # as they follow --set: alpha A=0.3
-    keywords: Mapping[str, object] = field(default_factory=dict)  # settings, as Python gives them
-    log: Mapping[str, Any] = field(default_factory=dict)  # those of LOG_OPTIONS that are given
-    fitted_machines: Sequence[type[Machine]] = ()  # their settings may be given too
-
-    @classmethod
-    def of_arguments(cls, arguments: Mapping[str, Any]) -> Self:
-        """From a command's --machine, its --set and its options for a log."""
-        return cls(arguments.get("machine"), arguments["set"], log=_log_options(arguments))
-
-    @classmethod
-    def of_keywords(cls, machine: MachineSpec | None, keywords: Mapping[str, object]) -> Self:
-        """From the keywords of a call in Python: settings, and options for a log."""
-        settings = {name: value for name, value in keywords.items() if name not in LOG_OPTIONS}
-        return cls(machine, keywords=settings, log=_log_options(keywords))
-
-    @cached_property
-    def machine_class(self) -> type[Machine] | None:
-        return None if self.machine is None else machine_from(self.machine)
-
-    def vocabulary(self, fallback: type[Machine] | None = None) -> Vocabulary:
-        """The settings that may be given. `fallback` is the machine if the caller names none."""
-        return vocabulary_of(*self.fitted_machines, self.machine_class or fallback)
-
-    def written_settings(self, fallback: type[Machine] | None = None) -> list[WrittenSetting]:
-        """The settings, and then any machine."""
-        vocabulary, texts = self.vocabulary(fallback), enumerate(self.settings, 1)
-        written = [vocabulary.read(Place("--set", line, 1, text)) for line, text in texts]
-        for name, value in self.keywords.items():
-            written += vocabulary.read_keyword(name, value)
-        if machine := self.machine_class:
-            written.append(WrittenSetting(SettingKey(General.machine), machine, Place("--machine")))
-        return written
-
-
-def _log_options(named: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: named[name] for name in LOG_OPTIONS if named.get(name) is not None}
-
-
-def rule_file(machine: MachineSpec | None) -> Path | None:
-    """The path, if the machine is given as a file of Python."""
-    if isinstance(machine, os.PathLike) or (isinstance(machine, str) and machine.endswith(".py")):
-        return Path(machine)
-    return None
-
-
-def machine_from(spec: MachineSpec) -> type[Machine]:
-    """A built-in machine, or a user's own once it has been checked."""
-    if isinstance(spec, str) and not rule_file(spec):
-        return MACHINES[find_machine(spec)]
-    from condbench.formats.rule import checked_rule, load_rule
-
-    return load_rule(path) if (path := rule_file(spec)) else checked_rule(spec)
 
 
 # Which format a file has
@@ -185,11 +99,17 @@ def open_logs(files: Sequence[Path | None], options: Options) -> Table:
         return open_table(files[0], options)
     if len({file and os.path.realpath(file) for file in files}) < max(len(files), 1):
         raise InputError("give each trial log once, and at least one")
-    return open_sheet(_sheet_of([paths.read_text(file) for file in files]), options)
+    return _open_sheet(_sheet_of([paths.read_text(file) for file in files]), options)
 
 
-def open_sheet(sheet: "Sheet", options: Options) -> Table:
-    """A trial log that is already in cells, under the options."""
+def open_columns(data: object, options: Options) -> Table:
+    """A trial log in a DataFrame or a mapping of columns, under the options."""
+    from condbench.formats.sheet import sheet_of_columns
+
+    return _open_sheet(sheet_of_columns(data), options)
+
+
+def _open_sheet(sheet: "Sheet", options: Options) -> Table:
     return with_settings(_read_log(sheet, options), options.written_settings(), Source.CALLER)
 
 
@@ -227,7 +147,6 @@ def _sheet_of(texts: Sequence[tuple[str, str]]) -> "Sheet":
 
 def _read_log(sheet: "Sheet", options: Options) -> Table:
     from condbench.formats.log import read_log
-    from condbench.formats.log_columns import LogOptions
 
     amounts = last_value(options.written_settings(), General.amounts) or ()
-    return read_log(sheet, LogOptions(**options.log), amounts)
+    return read_log(sheet, options.log or LogOptions(), amounts)

@@ -9,14 +9,7 @@ from condbench.design.columns import Amounts
 from condbench.design.settings import Number
 from condbench.machines.attention import Attending, attention_setting
 from condbench.machines.column import Column
-from condbench.machines.machine import (
-    BY_LEARNER,
-    RATE_RANGE,
-    RATES,
-    State,
-    Terms,
-    lambda_setting,
-)
+from condbench.machines.machine import BY_LEARNER, RATE_RANGE, RATES, State, Terms, lambda_setting
 
 
 class Associability(Attending):

@@ -10,13 +10,7 @@ import numpy as np
 from condbench.design.columns import Amounts
 from condbench.design.settings import Array
 from condbench.machines.column import Column, Learners, either, weighted_sum
-from condbench.machines.machine import (
-    BY_LEARNER,
-    Machine,
-    State,
-    Terms,
-    reinforcer_settings,
-)
+from condbench.machines.machine import BY_LEARNER, Machine, State, Terms, reinforcer_settings
 
 
 class Configural(Machine):

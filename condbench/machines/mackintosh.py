@@ -11,13 +11,7 @@ from condbench.design.columns import Amounts
 from condbench.design.settings import Number
 from condbench.machines.attention import Attending, attention_setting
 from condbench.machines.column import Column, either, held
-from condbench.machines.machine import (
-    BY_LEARNER,
-    RATES,
-    State,
-    Terms,
-    reinforcer_settings,
-)
+from condbench.machines.machine import BY_LEARNER, RATES, State, Terms, reinforcer_settings
 
 
 class Mackintosh(Attending):

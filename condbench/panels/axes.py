@@ -8,17 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from condbench.design.settings import Array
-from condbench.panels.text import (
-    BOLD,
-    CURSOR,
-    DIM,
-    REINFORCER,
-    Line,
-    clipped,
-    fit,
-    line,
-    width_of,
-)
+from condbench.panels.text import BOLD, CURSOR, DIM, REINFORCER, Line, clipped, fit, line, width_of
 from condbench.scenes.series import Plot
 
 DOTS = 4  # of braille, down a cell

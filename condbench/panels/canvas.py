@@ -12,15 +12,7 @@ from condbench.design.settings import Array
 from condbench.panels.axes import DOTS, XScale, YScale
 from condbench.panels.glyphs import BRAILLE, ascii_only
 from condbench.panels.notation import brief, format_number
-from condbench.panels.text import (
-    BOLD,
-    DIM,
-    Line,
-    Span,
-    joined,
-    line,
-    width_of,
-)
+from condbench.panels.text import BOLD, DIM, Line, Span, joined, line, width_of
 from condbench.scenes.series import Series
 
 _DOT_BITS = (0x40, 0x04, 0x02, 0x01), (0x80, 0x20, 0x10, 0x08)  # left and right, from the bottom

@@ -5,13 +5,7 @@ import numpy as np
 from condbench.machines.machine import reaches
 from condbench.panels import table
 from condbench.panels.chart import plot_panel
-from condbench.panels.notation import (
-    against,
-    claims_met,
-    correlation,
-    lamp,
-    styled_unit,
-)
+from condbench.panels.notation import against, claims_met, correlation, lamp, styled_unit
 from condbench.panels.text import (
     BAD,
     BOLD,

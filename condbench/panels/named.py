@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from condbench.design.errors import InputError, Place
 from condbench.design.table import Table
-from condbench.design.text import listed, quoted
+from condbench.design.text import column_number, listed, quoted
 from condbench.engine.lattice import lattice_of
 from condbench.panels import bench, lattice, table, units
 from condbench.panels.chart import plot_panel
@@ -14,21 +14,30 @@ from condbench.panels.text import Box, Line, Size, scrolled
 from condbench.reader.names import find_channels, find_group
 from condbench.results.claims import with_context
 from condbench.scenes.builder import SceneBuilder
-from condbench.scenes.view import PANELS, Capacity, Page, View
+from condbench.scenes.view import PANELS, VIEWS, Capacity, Page, View
 
 _PLOT_ROWS, _COLUMN_ROWS = 14, 9
 
 
-def view_of(table: Table, group: str | None, column: int, unit: str | None) -> View:
-    """The view of a group and a unit, by the names that a caller gives."""
+def view_of(
+    table: Table, group: str | None, column: int | str, unit: str | None = None, page: str = "plots"
+) -> View:
+    """The view of a group, a column, a unit and a page, as a caller writes them."""
+    if (number := column_number(str(column))) is None:
+        raise InputError(f'a column is a whole number from 0, or "end", not {column}')
+    if page not in VIEWS:
+        raise InputError(f"no view {quoted(str(page))}; the views are {listed(VIEWS)}")
     group = find_group(table, group, None) if group else table.group_names[0]
-    if not unit:
-        return View(group=group, column=column)
-    place, own = Place("unit", text=unit), lattice_of(table, group)
-    members = with_context(own.columns, find_channels(table, unit, place))
+    names = _unit_called(table, group, unit) if unit else ()
+    return View(group=group, column=number, unit=names, page=Page(page))
+
+
+def _unit_called(table: Table, group: str, name: str) -> tuple[str, ...]:
+    place, own = Place("unit", text=name), lattice_of(table, group)
+    members = with_context(own.columns, find_channels(table, name, place))
     if members not in own:
         raise InputError(f"{group} never lights {own.columns.channels.name(members)}", place)
-    return View(group=group, column=column, unit=own.columns.channels.members(members))
+    return own.columns.channels.members(members)
 
 
 def panel_named(name: str, builder: SceneBuilder, view: View, size: Size) -> list[Line]:

@@ -6,13 +6,7 @@ from condbench.design.errors import MOST_SHOWN, InputError
 from condbench.design.text import cell_width, counted
 from condbench.machines.machine import ROUNDING
 from condbench.panels.claims import claims
-from condbench.panels.notation import (
-    bar,
-    bar_scale,
-    format_number,
-    style_of,
-    styled_unit,
-)
+from condbench.panels.notation import bar, bar_scale, format_number, style_of, styled_unit
 from condbench.panels.steps import steps_page
 from condbench.panels.text import (
     BAD,

@@ -8,16 +8,7 @@ import numpy as np
 from condbench.design.channels import Channels
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import NUMBER
-from condbench.design.table import (
-    OBSERVED,
-    Claim,
-    Group,
-    Note,
-    Observed,
-    Reading,
-    Stages,
-    Table,
-)
+from condbench.design.table import OBSERVED, Claim, Group, Note, Observed, Reading, Stages, Table
 from condbench.design.text import listed, quoted
 from condbench.reader.lines import number_of, read_at
 from condbench.reader.names import (

@@ -4,6 +4,10 @@ import copy
 import io
 import json
 import pickle
+import re
+import subprocess
+import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -94,3 +98,12 @@ def test_the_strengths_are_a_dict_by_every_road():
     copies = [dict(quick), {**quick}, quick.copy(), quick | {}, {} | quick, copy.deepcopy(quick)]
     assert [each["A"].tolist() for each in copies] == [[0.5, 0.75]] * 6
     assert again.pop("A").tolist() == [0.5, 0.75]
+
+
+def test_a_program_waits_only_for_the_parts_that_it_calls():
+    script = "import condbench, sys; condbench.run('kamin'); print(*sys.modules)"
+    root = Path(__file__).resolve().parents[2]
+    loaded = subprocess.check_output([sys.executable, "-c", script], cwd=root, text=True)
+    assert "condbench.engine" in loaded
+    assert not re.search(r"textual|rich|plotext|condbench\.(fitting|panels|formats\.log)", loaded)
+    assert {"run", "render", "fit"} <= set(dir(condbench))

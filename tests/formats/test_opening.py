@@ -2,8 +2,8 @@
 
 import pytest
 
-from condbench.formats.log_columns import LogOptions
-from condbench.formats.opening import LOG_OPTIONS, Format, Options, format_of
+from condbench.formats.opening import Format, format_of
+from condbench.formats.options import Options
 
 FORMATS = {
     Format.TABLE: [
@@ -48,7 +48,3 @@ def test_a_files_first_lines_decide_its_format(text, expected):
 
 def test_naming_a_column_makes_any_file_a_log():
     assert format_of("A 11\nF 11", "file.txt", Options(log={"outcome": "F"})) is Format.LOG
-
-
-def test_the_options_of_a_log_are_those_that_its_reader_takes():
-    assert LogOptions._fields == LOG_OPTIONS
