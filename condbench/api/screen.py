@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from condbench.api.functions import TableOrName, source_of, table_to_run
 from condbench.design.errors import InputError
 from condbench.formats.options import MachineSpec, Options
-from condbench.panels.glyphs import ascii_only
+from condbench.panels.boxes import Size
 from condbench.panels.named import panel_named, view_of
-from condbench.panels.text import Size, as_text
+from condbench.panels.terminal import ascii_only
+from condbench.panels.text import as_text
 from condbench.scenes.builder import SceneBuilder
 
 if TYPE_CHECKING:

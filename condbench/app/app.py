@@ -21,7 +21,7 @@ from condbench.app.document import Document
 from condbench.app.keys import key
 from condbench.app.prompt import Field
 from condbench.app.screen import BaseScreen
-from condbench.panels.glyphs import ascii_only, to_ascii
+from condbench.panels.terminal import ascii_only, to_ascii
 from condbench.scenes.view import View
 
 # The kitty keyboard protocol tells these from the main keys, and may send them with no character.

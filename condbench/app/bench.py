@@ -19,7 +19,8 @@ from condbench.design.errors import InputError
 from condbench.design.settings import General
 from condbench.design.text import listed
 from condbench.panels.bench import bench
-from condbench.panels.text import BAD, DIM, clipped
+from condbench.panels.terminal import BAD, DIM
+from condbench.panels.text import clipped
 from condbench.scenes import moves
 from condbench.scenes.view import SCROLLING_PAGES, Page, View
 

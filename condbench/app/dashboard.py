@@ -23,7 +23,8 @@ from condbench.design.table import SettingKey
 from condbench.formats.options import Options
 from condbench.machines import MACHINES
 from condbench.panels.bench import ROWS, arranged, capacity_of
-from condbench.panels.text import Line, Size
+from condbench.panels.boxes import Size
+from condbench.panels.text import Line
 from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.scene import Selection
 from condbench.scenes.view import Capacity, Page, View

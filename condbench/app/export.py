@@ -14,10 +14,12 @@ from condbench.app.screen import BaseScreen
 from condbench.design.errors import InputError
 from condbench.engine.traces import run_groups
 from condbench.formats import paths
+from condbench.panels.boxes import Size
 from condbench.panels.figure import figure_file
 from condbench.panels.steps import worksheet
 from condbench.panels.styled import as_svg
-from condbench.panels.text import DIM, Line, Size, as_text
+from condbench.panels.terminal import DIM
+from condbench.panels.text import Line, as_text
 from condbench.results.csv_export import runs_as_csv
 from condbench.results.json_export import runs_as_json
 from condbench.scenes.builder import PEERS

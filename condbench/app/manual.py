@@ -13,18 +13,9 @@ from textual.geometry import clamp
 from condbench.app.keys import KEYS, key, shown
 from condbench.app.prompt import Choice, Question
 from condbench.app.screen import PanelScreen
-from condbench.panels.glyphs import as_shown
-from condbench.panels.text import (
-    CURSOR,
-    DIM,
-    Line,
-    Size,
-    clickable,
-    line,
-    plain,
-    scrolled,
-    width_of,
-)
+from condbench.panels.boxes import Size, scrolled
+from condbench.panels.terminal import CURSOR, DIM, as_shown
+from condbench.panels.text import Line, clickable, line, plain, width_of
 from condbench.scenes.moves import cycled
 
 FOLDER = Path(__file__).resolve().parents[1] / "manual"

@@ -16,22 +16,9 @@ from condbench.app.keys import key
 from condbench.app.widgets import Panel
 from condbench.design.errors import InputError
 from condbench.design.text import fold
-from condbench.panels.text import (
-    BOLD,
-    CURSOR,
-    DIM,
-    Line,
-    Part,
-    Size,
-    block,
-    clickable,
-    fit,
-    line,
-    restyled,
-    titled,
-    width_of,
-    wrap,
-)
+from condbench.panels.boxes import Size, block, titled
+from condbench.panels.terminal import BOLD, CURSOR, DIM
+from condbench.panels.text import Line, Part, clickable, fit, line, restyled, width_of, wrap
 from condbench.scenes.view import window
 
 _LEAST_DETAIL = 20  # cells beside a name

@@ -15,7 +15,8 @@ from condbench.design.table import SettingKey
 from condbench.design.text import column_number, counted, quoted
 from condbench.formats import paths
 from condbench.machines.machine import Machine
-from condbench.panels.text import DIM, fit, line
+from condbench.panels.terminal import DIM
+from condbench.panels.text import fit, line
 from condbench.reader.names import find_machine
 from condbench.reader.settings import vocabulary_of
 from condbench.scenes import moves

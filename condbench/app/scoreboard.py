@@ -19,22 +19,11 @@ from condbench.design.errors import InputError
 from condbench.design.table import Table
 from condbench.formats import paths
 from condbench.machines.machine import Machine
+from condbench.panels.boxes import Size, titled
 from condbench.panels.notation import format_number
 from condbench.panels.scoreboard import mark, scoreboard, total, total_label
-from condbench.panels.text import (
-    BAD,
-    BOLD,
-    CURSOR,
-    DIM,
-    Line,
-    Size,
-    at_most,
-    clickable,
-    fit,
-    line,
-    titled,
-    wrap,
-)
+from condbench.panels.terminal import BAD, BOLD, CURSOR, DIM
+from condbench.panels.text import Line, at_most, clickable, fit, line, wrap
 from condbench.results.score import Score, scores
 from condbench.scenes.view import Page, window
 

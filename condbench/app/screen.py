@@ -17,7 +17,9 @@ from condbench.app.prompt import Prompt
 from condbench.app.widgets import KeyBar, Panel
 from condbench.design.errors import InputError
 from condbench.engine import progress
-from condbench.panels.text import BAD, GOOD, Line, Size, block, line
+from condbench.panels.boxes import Size, block
+from condbench.panels.terminal import BAD, GOOD
+from condbench.panels.text import Line, line
 
 T = TypeVar("T")
 

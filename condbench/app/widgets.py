@@ -11,19 +11,10 @@ from textual.reactive import var
 from textual.strip import Strip
 from textual.widget import Widget
 
+from condbench.panels.boxes import Size
 from condbench.panels.styled import rich_style
-from condbench.panels.text import (
-    BOLD,
-    DIM,
-    Line,
-    Size,
-    action_at,
-    clickable,
-    fit,
-    line,
-    width_of,
-    wrap,
-)
+from condbench.panels.terminal import BOLD, DIM
+from condbench.panels.text import Line, action_at, clickable, fit, line, width_of, wrap
 
 Runs = list[tuple[str, str]]  # a line's text in as few styles as it can be sent in
 

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from condbench.cli.streams import complain, open_closed_streams, showing_progress
 from condbench.design.errors import InputError
-from condbench.panels.glyphs import ascii_only, needs_ascii
+from condbench.panels.terminal import ascii_only, needs_ascii
 
 
 def start() -> NoReturn:

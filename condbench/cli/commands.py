@@ -34,7 +34,7 @@ from condbench.formats.opening import (
 )
 from condbench.formats.options import Options
 from condbench.machines import MACHINES, OWNERS
-from condbench.panels.glyphs import ascii_only
+from condbench.panels.terminal import ascii_only
 from condbench.reader.names import NotInTableError, find_group
 from condbench.reader.settings import WrittenSetting, with_settings
 from condbench.results.claims import Check, verdicts
@@ -93,8 +93,8 @@ def bench(args: Namespace) -> int:
 
 
 def show(args: Namespace) -> None:
+    from condbench.panels.boxes import Size
     from condbench.panels.named import panel_named, view_of
-    from condbench.panels.text import Size
     from condbench.scenes.builder import SceneBuilder
 
     if args.format == "svg":
@@ -244,8 +244,8 @@ def sweep(args: Namespace) -> None:
 
         streams.write(sweep_as_csv(table.machine, str(key), values, found))
     else:
+        from condbench.panels.boxes import Size
         from condbench.panels.claims import sweep
-        from condbench.panels.text import Size
 
         streams.show(sweep(str(key), values, found, Size(min(streams.width(), 100), 11)))
 

@@ -16,7 +16,8 @@ from condbench.machines import MACHINES
 from condbench.machines.machine import Machine
 from condbench.panels.claims import claims
 from condbench.panels.scoreboard import scoreboard
-from condbench.panels.text import BOLD, DIM, Line, fit, line, wrap
+from condbench.panels.terminal import BOLD, DIM
+from condbench.panels.text import Line, fit, line, wrap
 from condbench.results.claims import Check
 from condbench.results.design_summary import design_summary
 from condbench.results.observed import figures_of

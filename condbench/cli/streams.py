@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from condbench.engine import progress
-from condbench.panels.glyphs import ascii_only, needs_ascii, to_ascii
+from condbench.panels.terminal import ascii_only, needs_ascii, to_ascii
 
 if TYPE_CHECKING:
     from rich.progress import Progress

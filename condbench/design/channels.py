@@ -14,6 +14,9 @@ CUE = rf"\(\s*({NAME})\s*\)|({LETTER}{_SUFFIX})"
 _AND = " & "
 
 
+Names = tuple[str, ...]  # a set of channels, as any group can read it
+
+
 def spelled(name: str) -> str:
     """A channel's name as it is shown: plain primes, and a single letter in capitals."""
     name = name.replace("’", "'").replace("′", "'")

@@ -8,7 +8,8 @@ from condbench.design.text import listed
 from condbench.fitting.fit import Fit, Fitted, Rank
 from condbench.fitting.recovery import Recovery
 from condbench.panels.summary import aligned
-from condbench.panels.text import BOLD, DIM, Line, line, wrap
+from condbench.panels.terminal import BOLD, DIM
+from condbench.panels.text import Line, line, wrap
 
 _RIVALS = {
     "baseline": "baseline is one mean",

@@ -11,25 +11,14 @@ from typing import NamedTuple
 
 from condbench.design.errors import InputError
 from condbench.panels import lattice, table, units
+from condbench.panels.boxes import Box, Size, beside, block, scrolled
 from condbench.panels.chart import plot_panel
 from condbench.panels.column import column_panel
 from condbench.panels.compare import card_capacity, compare_panel
 from condbench.panels.header import header, position, position_width, warning_lines
 from condbench.panels.pages import beside_others, errors, other_pages, side_panel, text_of, title_of
-from condbench.panels.text import (
-    BOLD,
-    DIM,
-    Box,
-    Line,
-    Part,
-    Size,
-    beside,
-    block,
-    clickable,
-    line,
-    scrolled,
-    wrap,
-)
+from condbench.panels.terminal import BOLD, DIM
+from condbench.panels.text import Line, Part, clickable, line, wrap
 from condbench.panels.working import usual_rows
 from condbench.scenes.scene import Scene, Selection
 from condbench.scenes.view import COMPARISONS, Capacity, Page

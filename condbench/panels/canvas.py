@@ -1,26 +1,99 @@
 """Draws series up to a cursor. Each is rastered once, and a step only uncovers more of it."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from condbench.design.settings import Array
-from condbench.panels.axes import DOTS, XScale, YScale
-from condbench.panels.glyphs import BRAILLE, ascii_only
 from condbench.panels.notation import brief, format_number
-from condbench.panels.text import BOLD, DIM, Line, Span, joined, line, width_of
-from condbench.scenes.series import Series
+from condbench.panels.terminal import BOLD, BRAILLE, DIM, ascii_only
+from condbench.panels.text import Line, Span, joined, line, width_of
+from condbench.scenes.scene import Series
 
 _DOT_BITS = (0x40, 0x04, 0x02, 0x01), (0x80, 0x20, 0x10, 0x08)  # left and right, from the bottom
 _RING = 0x100  # in place of a cell's dots
 _LEFT_DOTS = 0x47
 _NO_BLANKS = re.compile("[^ ]+")
 LEVEL_NAME = "threshold"
-_rasters: WeakKeyDictionary[Series, dict[tuple["YScale", "XScale"], Array]] = WeakKeyDictionary()
+DOTS = 4  # of braille, down a cell
+_MIDDLE = 1.5  # of a cell, in dots
+_MOST_APART = 6  # rows between ticks
+_OVERHANG = _MIDDLE / DOTS  # how far a value may lie beyond the middle of the last row
+
+
+class YScale(NamedTuple):
+    rows: int
+    zero: int  # its row, from the bottom
+    per_row: float
+    tick_rows: int  # between ticks
+
+    def dots(self, values: Array) -> Array:
+        """The height of each value in dots, from the bottom."""
+        return np.floor(self._height(values)).clip(0, self.rows * DOTS - 1).astype(int)  # type: ignore[no-any-return]
+
+    def dot(self, value: float) -> int:
+        return min(max(math.floor(self._height(value)), 0), self.rows * DOTS - 1)
+
+    def row(self, value: float) -> int:
+        """The row of a value, from the top."""
+        return self.rows - 1 - self.dot(value) // DOTS
+
+    def _height(self, values: Any) -> Any:
+        return (values / self.per_row + self.zero) * DOTS + _MIDDLE + 0.5 + 1e-9  # a tick rounds up
+
+    def ticks(self) -> dict[int, float]:
+        """The value at each tick, by its row from the top."""
+        rows = range(self.zero % self.tick_rows, self.rows, self.tick_rows)
+        return {self.rows - 1 - row: (row - self.zero) * self.per_row for row in rows}
+
+
+@lru_cache(64)
+def y_scale_for(limits: tuple[float, float], rows: int, ticks: tuple[float, ...]) -> YScale:
+    """The finest scale that holds the limits and 0, with ticks at one of some steps × 10ⁿ."""
+    low, high = limits if limits[1] - limits[0] > 1e-9 else (0, 0.1)
+    power = math.floor(math.log10((high - low) / rows))
+    steps = [each * 10.0**p for p in range(power, power + 3) for each in ticks]
+    apart = range(1 if rows < 5 else 2, max(min(rows, _MOST_APART + 1), 2))
+    # Of two equally fine, the one with more ticks comes first.
+    for per_row, tick_rows in sorted(
+        (float(f"{step / n:.12g}"), n) for step in steps for n in apart
+    ):
+        below, above = (max(math.ceil(side / per_row - _OVERHANG), 0) for side in (-low, high))
+        if below + above < rows and (tick_rows <= max(below, rows - 1 - below) or rows == 1):
+            return YScale(rows, below, per_row, tick_rows)
+    return YScale(rows, 0, (high - low) / _OVERHANG, 1)
+
+
+class XScale(NamedTuple):
+    """Columns along some cells, each of which is two dots wide."""
+
+    length: int
+    cells: int
+
+    def dots(self, columns: Array) -> Array:
+        return np.rint((columns - 1) * self._pitch).astype(int)  # type: ignore[no-any-return]
+
+    def dot(self, column: float) -> int:
+        return round((column - 1) * self._pitch)
+
+    def cell(self, column: float) -> int:
+        return min(max(self.dot(column) // 2, 0), self.cells - 1)
+
+    def column(self, cell: int) -> int:
+        return min(round((2 * cell + 0.5) / self._pitch) + 1, self.length)
+
+    @property
+    def _pitch(self) -> float:
+        return (2 * self.cells - 1) / max(self.length - 1, 1)
+
+
+_rasters: WeakKeyDictionary[Series, dict[tuple[YScale, XScale], Array]] = WeakKeyDictionary()
 
 
 def raster(lines: Iterable[tuple[Array, Array]], width: int, height: int, joined: bool) -> Array:

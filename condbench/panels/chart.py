@@ -2,32 +2,34 @@
 
 from collections.abc import Callable
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from condbench.design.text import with_minus
-from condbench.panels.axes import XScale, YScale, x_axis, y_scale_for
-from condbench.panels.canvas import LEVEL_NAME, Canvas
+from condbench.panels.boxes import Box, Size
+from condbench.panels.canvas import LEVEL_NAME, Canvas, XScale, YScale, y_scale_for
 from condbench.panels.notation import format_number, style_of
+from condbench.panels.terminal import BOLD, CURSOR, DIM, REINFORCER, TITLE
 from condbench.panels.text import (
-    BOLD,
-    DIM,
-    TITLE,
-    Box,
     Line,
-    Size,
     as_many_as_fit,
     clickable,
+    clipped,
     first_that_fits,
     fit,
     joined,
     line,
     width_of,
 )
-from condbench.scenes.scene import Scene
-from condbench.scenes.series import Plot, Series
+from condbench.scenes.scene import Plot, Scene, Series
 
 _ROUND, _TIGHT = (1, 2, 2.5, 5), (1, 1.5, 2, 2.5, 4, 5, 6, 8)  # the second wastes fewer rows
 Styler = Callable[[Series], str]
 _ROWS_WITH_LEGEND = 9  # the least that a chart has, if it gives its legend a row
+_SHARES = "·▁▂▃▄"  # of the columns in one cell at which the reinforcer comes
+_marks: WeakKeyDictionary[Plot, dict[XScale, str]] = WeakKeyDictionary()
+_LEAST_STAGE_NAME = 4  # cells of one that is cut
 
 
 class Chart(NamedTuple):
@@ -135,3 +137,62 @@ def _names_and_margin(plot: Plot, y_scale: YScale, width: int) -> tuple[dict[Ser
             together.setdefault(format_number(series.y[-1]), []).append(names[series])
     shared = [width_of(joined(each, ", ")) + number for each in together.values()]
     return names, max([min(margin(names), most), *(each for each in shared if each <= most)])
+
+
+def x_axis(
+    plot: Plot, cursor: int, x_scale: XScale, gutter: int, margin: int
+) -> list[tuple[Line, Line]]:
+    """Two lines, each as its part in the gutter and its part under the canvas."""
+    here, has_cursor = x_scale.cell(cursor), 0 < cursor <= plot.length
+    if plot.marks is None:
+        axis = line(("─" * here, DIM), ("▲", BOLD) if has_cursor else ("─", DIM))
+    else:
+        marks = _marks_of(plot, x_scale)[: here + 1] if cursor > 0 else "─"
+        axis = line((marks[:-1] if has_cursor else marks, REINFORCER))
+        if has_cursor:  # a bar would read upside down in reverse
+            is_bar = marks[-1] in _SHARES[1:]
+            axis += line(("▲", BOLD) if is_bar else (marks[-1], f"{CURSOR} {REINFORCER}"))
+        if cursor > 0 and all(series.is_whole for series in plot.series):
+            axis += line((_marks_of(plot, x_scale)[here + 1 :], REINFORCER))
+    axis += line(("─" * (x_scale.cells - width_of(axis)), DIM))
+    corner = line(fit((plot.marks_name, REINFORCER), gutter - 1, right=True), ("└", DIM))
+    return [(corner, axis), (fit("", gutter), _names(plot, x_scale, margin))]
+
+
+def _marks_of(plot: Plot, x_scale: XScale) -> str:
+    """A mark for each column as the table has it or, where a cell holds several, their share."""
+    if x_scale not in (made := _marks.setdefault(plot, {})):
+        assert plot.marks is not None
+        cells = x_scale.dots(np.arange(1, len(plot.marks) + 1)) // 2
+        marks = np.full(x_scale.cells, " ")
+        if x_scale.length <= x_scale.cells:
+            marks[cells] = plot.marks
+        else:
+            counts = np.bincount(cells)
+            shares = np.bincount(cells, plot.came) / np.maximum(counts, 1)
+            levels = np.minimum(
+                np.ceil(shares * (len(_SHARES) - 1)), len(_SHARES) - 2 + (shares == 1)
+            )
+            marks[: len(counts)] = np.array(list(_SHARES))[levels.astype(int)]
+        made[x_scale] = "".join(marks)
+    return made[x_scale]
+
+
+def _names(plot: Plot, x_scale: XScale, margin: int) -> Line:
+    """The stages' names, or else numbers at the two ends."""
+    spans: Line = []
+    starts = [0, *(x_scale.cell(end + 0.5) + 1 for end, _ in plot.stages[:-1])]
+    for (_, name), start, stop in zip(
+        plot.stages, starts, [*starts[1:], x_scale.cells + margin + 1], strict=False
+    ):
+        name = name if len(name) < stop - start else name.removeprefix("stage ")
+        if stop - start > min(width_of(line(name)), _LEAST_STAGE_NAME):
+            spans += line(" " * (start - width_of(spans)), clipped((name, DIM), stop - start - 1))
+    labels = plot.labels or ([] if plot.stages else [(1, "1"), (plot.length, f"{plot.length:,}")])
+    for column, label in labels:
+        start = min(
+            max(x_scale.cell(column) - len(label) // 2, 0), x_scale.cells + margin - len(label)
+        )
+        if start > width_of(spans) or not spans:
+            spans += line(" " * (start - width_of(spans)), (label, DIM))
+    return spans

@@ -7,22 +7,13 @@ import numpy as np
 from condbench.design.settings import Array
 from condbench.design.text import listed
 from condbench.machines.machine import ROUNDING
+from condbench.panels.boxes import Size
 from condbench.panels.chart import chart
 from condbench.panels.notation import against, precise, tick
-from condbench.panels.text import (
-    BAD,
-    BOLD,
-    DIM,
-    UNIT_COLOURS,
-    Line,
-    Size,
-    as_many_as_fit,
-    fit,
-    line,
-    wrap,
-)
+from condbench.panels.terminal import BAD, BOLD, DIM, UNIT_COLOURS
+from condbench.panels.text import Line, as_many_as_fit, fit, line, wrap
 from condbench.results.claims import Verdict
-from condbench.scenes.series import Plot, series_of, spanning
+from condbench.scenes.scene import Plot, series_of, spanning
 
 _NONE = (
     "This table makes no claims. Write down what animals do in a line such as "

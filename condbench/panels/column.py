@@ -12,6 +12,7 @@ from condbench.design.table import Event
 from condbench.design.text import counted, listed
 from condbench.machines.column import Learners
 from condbench.machines.machine import ROUNDING
+from condbench.panels.boxes import Box, Size, block
 from condbench.panels.meanings import meaning_panel
 from condbench.panels.notation import (
     adds_up,
@@ -24,14 +25,10 @@ from condbench.panels.notation import (
     unit_name,
     with_rounding_shown,
 )
+from condbench.panels.terminal import BOLD, DIM
 from condbench.panels.text import (
-    BOLD,
-    DIM,
-    Box,
     Line,
     Part,
-    Size,
-    block,
     clickable,
     ends,
     first_that_fits,

@@ -4,18 +4,12 @@ import numpy as np
 
 from condbench.machines.machine import reaches
 from condbench.panels import table
+from condbench.panels.boxes import Box, Size, beside, block
 from condbench.panels.chart import plot_panel
 from condbench.panels.notation import against, claims_met, correlation, lamp, styled_unit
+from condbench.panels.terminal import BAD, BOLD, CURSOR, DIM
 from condbench.panels.text import (
-    BAD,
-    BOLD,
-    CURSOR,
-    DIM,
-    Box,
     Line,
-    Size,
-    beside,
-    block,
     clickable,
     clipped,
     ends,

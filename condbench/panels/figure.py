@@ -18,7 +18,7 @@ from condbench.machines.machine import ROUNDING
 from condbench.panels.notation import format_number
 from condbench.scenes import plots
 from condbench.scenes.handouts import Slide, common_title, slide_of
-from condbench.scenes.series import Plot, Series
+from condbench.scenes.scene import Plot, Series
 from condbench.scenes.view import View
 
 if TYPE_CHECKING:

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
+from condbench.panels.boxes import Size
 from condbench.panels.notation import claims_met, correlation
+from condbench.panels.terminal import BOLD, DIM
 from condbench.panels.text import (
-    BOLD,
-    DIM,
     Line,
-    Size,
     at_most,
     clickable,
     clipped,

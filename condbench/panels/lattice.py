@@ -4,15 +4,12 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from condbench.design.channels import bits
+from condbench.panels.boxes import Box, Size, block
 from condbench.panels.notation import is_lit, lamp, lit, style_of
+from condbench.panels.terminal import CURSOR, DIM
 from condbench.panels.text import (
-    CURSOR,
-    DIM,
-    Box,
     Line,
-    Size,
     as_many_as_fit,
-    block,
     centred,
     clickable,
     clipped,

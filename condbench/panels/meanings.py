@@ -2,8 +2,10 @@
 
 from condbench.design.columns import Amounts
 from condbench.design.text import listed
+from condbench.panels.boxes import Box
 from condbench.panels.notation import unit_name
-from condbench.panels.text import DIM, TITLE, Box, Line, line, wrap
+from condbench.panels.terminal import DIM, TITLE
+from condbench.panels.text import Line, line, wrap
 from condbench.scenes.moves import figures_of
 from condbench.scenes.scene import Scene
 

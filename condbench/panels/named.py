@@ -7,10 +7,11 @@ from condbench.design.table import Table
 from condbench.design.text import column_number, listed, quoted
 from condbench.engine.lattice import lattice_of
 from condbench.panels import bench, lattice, table, units
+from condbench.panels.boxes import Box, Size, scrolled
 from condbench.panels.chart import plot_panel
 from condbench.panels.column import column_panel
 from condbench.panels.pages import text_of, title_of
-from condbench.panels.text import Box, Line, Size, scrolled
+from condbench.panels.text import Line
 from condbench.reader.names import find_channels, find_group
 from condbench.results.claims import with_context
 from condbench.scenes.builder import SceneBuilder

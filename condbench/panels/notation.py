@@ -5,14 +5,14 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from condbench.design.channels import Channels
+from condbench.design.channels import Channels, Names
 from condbench.design.text import with_minus
 from condbench.machines.machine import ROUNDING, reaches
-from condbench.panels.text import BAD, BOLD, DIM, GOOD, UNIT_COLOURS, Line, line
+from condbench.panels.terminal import BAD, BOLD, DIM, GOOD, UNIT_COLOURS
+from condbench.panels.text import Line, line
 from condbench.results.claims import Verdict
 from condbench.results.observed import Agreement
 from condbench.scenes.scene import Scene
-from condbench.scenes.series import Names
 
 _FIGURE = r"[−≈]?\d+(?:\.\d+)?"
 _SUM = re.compile(

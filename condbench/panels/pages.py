@@ -2,34 +2,19 @@
 
 from functools import lru_cache
 
+from condbench.design.channels import Names
 from condbench.design.errors import MOST_SHOWN, InputError
 from condbench.design.text import cell_width, counted
 from condbench.machines.machine import ROUNDING
+from condbench.panels.boxes import Box, Size, beside, scrolled
 from condbench.panels.claims import claims
 from condbench.panels.notation import bar, bar_scale, format_number, style_of, styled_unit
 from condbench.panels.steps import steps_page
-from condbench.panels.text import (
-    BAD,
-    BOLD,
-    DIM,
-    TITLE,
-    UNIT_COLOURS,
-    Box,
-    Line,
-    Size,
-    beside,
-    clickable,
-    fit,
-    joined,
-    line,
-    scrolled,
-    width_of,
-    wrap,
-)
+from condbench.panels.terminal import BAD, BOLD, DIM, TITLE, UNIT_COLOURS
+from condbench.panels.text import Line, clickable, fit, joined, line, width_of, wrap
 from condbench.panels.working import working
 from condbench.results.design_summary import design_summary
 from condbench.scenes.scene import Scene
-from condbench.scenes.series import Names
 from condbench.scenes.view import Page
 
 _CLAIMS_WHEN = "A claim is read at the end of its group or stage, wherever the cursor is."

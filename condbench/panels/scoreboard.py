@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from condbench.panels.notation import tick
-from condbench.panels.text import BAD, BOLD, DIM, GOOD, Line, fit, line, plain, width_of
+from condbench.panels.terminal import BAD, BOLD, DIM, GOOD
+from condbench.panels.text import Line, fit, line, plain, width_of
 from condbench.results.score import Score, mean_r
 
 Section = Mapping[str, Mapping[str, Sequence[Score]]]  # by theme, then by table; totalled together

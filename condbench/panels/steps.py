@@ -8,21 +8,10 @@ from condbench.design.columns import Columns
 from condbench.design.text import cell_width, counted, with_minus
 from condbench.machines.column import learner_name
 from condbench.machines.machine import ROUNDING, Machine
-from condbench.panels.glyphs import as_shown
+from condbench.panels.boxes import Size, titled
 from condbench.panels.notation import style_of
-from condbench.panels.text import (
-    BOLD,
-    DIM,
-    Line,
-    Size,
-    clickable,
-    fit,
-    line,
-    restyled,
-    titled,
-    width_of,
-    wrap,
-)
+from condbench.panels.terminal import BOLD, DIM, as_shown
+from condbench.panels.text import Line, clickable, fit, line, restyled, width_of, wrap
 from condbench.results.steps import Step
 from condbench.scenes.handouts import Worksheet
 from condbench.scenes.scene import Scene

@@ -9,7 +9,7 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.terminal_theme import SVG_EXPORT_THEME as THEME
 
-from condbench.panels.glyphs import BRAILLE
+from condbench.panels.terminal import BRAILLE
 from condbench.panels.text import Line
 
 _WIDE, _TALL = 12, 24  # a cell, in pixels

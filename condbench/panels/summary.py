@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from condbench.design.text import cell_width, listed
 from condbench.engine.frame import Unit
 from condbench.engine.traces import Traces
-from condbench.panels.glyphs import as_shown
 from condbench.panels.notation import lamp, unit_name
-from condbench.panels.text import BOLD, DIM, Line, line
+from condbench.panels.terminal import BOLD, DIM, as_shown
+from condbench.panels.text import Line, line
 from condbench.panels.units import cells_of, headings
 
 

@@ -4,30 +4,15 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from condbench.design.channels import bits
+from condbench.design.channels import Names, bits
 from condbench.design.columns import Columns
 from condbench.design.table import Event
-from condbench.panels.glyphs import as_shown
+from condbench.panels.boxes import Box, Size
 from condbench.panels.notation import style_of
-from condbench.panels.text import (
-    BOLD,
-    CURSOR,
-    DIM,
-    REINFORCER,
-    TITLE,
-    Box,
-    Line,
-    Size,
-    clickable,
-    clipped,
-    fit,
-    line,
-    plain,
-    width_of,
-)
+from condbench.panels.terminal import BOLD, CURSOR, DIM, REINFORCER, TITLE, as_shown
+from condbench.panels.text import Line, clickable, clipped, fit, line, plain, width_of
 from condbench.scenes.labels import mark_of, outcome_mark
 from condbench.scenes.scene import Scene
-from condbench.scenes.series import Names
 
 _LONGEST_NAME, _LONGEST_LABEL, _LONGEST_STAGE = 10, 12, 14
 _TITLE = "table"

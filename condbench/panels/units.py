@@ -7,7 +7,7 @@ from itertools import dropwhile
 from condbench.design.settings import General
 from condbench.design.text import cell_width, listed
 from condbench.engine.frame import Unit
-from condbench.panels.glyphs import as_shown
+from condbench.panels.boxes import Box, block
 from condbench.panels.notation import (
     against,
     bar,
@@ -22,16 +22,10 @@ from condbench.panels.notation import (
     tally,
     unit_name,
 )
+from condbench.panels.terminal import BOLD, CURSOR, DIM, GOOD, TITLE, as_shown
 from condbench.panels.text import (
-    BOLD,
-    CURSOR,
-    DIM,
-    GOOD,
-    TITLE,
-    Box,
     Line,
     Part,
-    block,
     clickable,
     first_that_fits,
     fit,

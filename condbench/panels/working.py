@@ -24,7 +24,8 @@ from condbench.panels.notation import (
     unit_name,
     with_rounding_shown,
 )
-from condbench.panels.text import DIM, Line, first_that_fits, fit, wrap
+from condbench.panels.terminal import DIM
+from condbench.panels.text import Line, first_that_fits, fit, wrap
 from condbench.scenes.scene import Scene
 
 _LABEL = 10

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, replace
 from functools import cache, cached_property, lru_cache, partial
 
+from condbench.design.channels import Names
 from condbench.design.columns import length
 from condbench.design.errors import InputError
 from condbench.design.settings import General, plainly
@@ -20,8 +21,7 @@ from condbench.results.probes import Probe, probes
 from condbench.results.steps import steps
 from condbench.scenes import plots
 from condbench.scenes.labels import trial_in_words
-from condbench.scenes.scene import Card, ProbeResult, Scene, Selection
-from condbench.scenes.series import Names, Plot, on_shared_axes
+from condbench.scenes.scene import Card, Plot, ProbeResult, Scene, Selection, on_shared_axes
 from condbench.scenes.view import COMPARISONS, TABS, Capacity, Page, View, page_holding
 
 PEERS = 8  # groups that share their axes, or are drawn over one another

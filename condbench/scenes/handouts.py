@@ -7,6 +7,7 @@ from dataclasses import replace
 from math import nan
 from typing import NamedTuple
 
+from condbench.design.channels import Names
 from condbench.design.columns import Columns
 from condbench.design.errors import InputError
 from condbench.design.settings import plainly
@@ -19,8 +20,7 @@ from condbench.results.steps import Step, steps
 from condbench.scenes import plots
 from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.labels import labels_of
-from condbench.scenes.scene import ProbeResult, Selection
-from condbench.scenes.series import Names, Plot
+from condbench.scenes.scene import Plot, ProbeResult, Selection
 from condbench.scenes.settings import settings_in_force
 from condbench.scenes.view import Capacity, Page, View, page_holding
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
+from condbench.design.channels import Names
 from condbench.design.columns import Columns
 from condbench.design.settings import General
 from condbench.design.table import Event, Settings
 from condbench.engine.traces import Traces
-from condbench.scenes.series import Names
 
 
 @lru_cache(32)

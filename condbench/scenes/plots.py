@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from condbench.design.channels import Names
 from condbench.design.columns import Columns
 from condbench.design.settings import Array, General
 from condbench.design.table import OBSERVED, Event, Outcome
@@ -23,7 +24,7 @@ from condbench.scenes.labels import (
     reinforcer_label,
     trial_in_words,
 )
-from condbench.scenes.series import Names, Plot, Series, series_of, spanning
+from condbench.scenes.scene import Plot, Series, series_of, spanning
 
 IN_A_TRIAL = {"v-trial": "v", "delta-trial": "delta"}  # the trace that each plots
 _IDLE_SHOWN = 3  # columns after a trial, in a plot of its moments

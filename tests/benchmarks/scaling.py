@@ -6,8 +6,8 @@ from functools import partial
 import condbench
 from condbench.engine.traces import run_groups
 from condbench.machines import MACHINES
+from condbench.panels.boxes import Size
 from condbench.panels.named import panel_named
-from condbench.panels.text import Size
 from condbench.results.csv_export import runs_as_csv
 from condbench.results.score import scores
 from condbench.scenes.builder import SceneBuilder

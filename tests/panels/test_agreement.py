@@ -11,9 +11,10 @@ import condbench
 from condbench.engine.lattice import lattice_of
 from condbench.formats import paths
 from condbench.machines import MACHINES
+from condbench.panels.boxes import Box
 from condbench.panels.chart import plot_panel
 from condbench.panels.column import column_panel
-from condbench.panels.text import Box, as_text
+from condbench.panels.text import as_text
 from condbench.panels.units import units_panel
 from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.view import Capacity, View

@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 
 import condbench
 from condbench.panels.bench import bench, capacity_of
+from condbench.panels.boxes import Size
 from condbench.panels.chart import chart
-from condbench.panels.glyphs import ascii_only
 from condbench.panels.notation import against, format_number, precise, with_rounding_shown
-from condbench.panels.text import Size, fit, line, plain, width_of, wrap
+from condbench.panels.terminal import ascii_only
+from condbench.panels.text import fit, line, plain, width_of, wrap
 from condbench.scenes.builder import SceneBuilder
-from condbench.scenes.series import Plot, series_of
+from condbench.scenes.scene import Plot, series_of
 from condbench.scenes.view import Page, View
 from tests.app.test_keys import AWKWARD
 

@@ -8,8 +8,9 @@ import pytest
 import condbench
 from condbench.machines import MACHINES
 from condbench.panels.bench import bench, capacity_of
+from condbench.panels.boxes import Size
 from condbench.panels.notation import with_rounding_shown
-from condbench.panels.text import Size, action_at, as_text
+from condbench.panels.text import action_at, as_text
 from condbench.scenes import moves
 from condbench.scenes.builder import SceneBuilder
 from condbench.scenes.view import Page, View

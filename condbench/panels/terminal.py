@@ -1,4 +1,4 @@
-"""ASCII for terminals that can show nothing else."""
+"""The colours that any terminal can show, and ASCII for one that can show nothing else."""
 
 import locale
 import os
@@ -6,6 +6,11 @@ import re
 import unicodedata
 from contextvars import ContextVar
 from typing import TextIO
+
+# Only the terminal's own colours, which read on light and dark alike. Each means one thing.
+BOLD, DIM, CURSOR, TITLE = "bold", "dim", "reverse", "bold not dim"
+GOOD, BAD, REINFORCER = "bold green", "bold red", "red"
+UNIT_COLOURS = ("blue", "magenta", "cyan")
 
 BRAILLE = 0x2800  # the blank cell, to which each dot adds a bit
 
