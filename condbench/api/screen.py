@@ -58,4 +58,4 @@ def bench(
     from condbench.app.document import Document
 
     document = Document(source_of(table), Options.of_keywords(machine, settings))
-    return BenchApp(document, view_of(document.builder.table, group, column, unit, view))
+    return BenchApp(document, view_of(document.builder().table, group, column, unit, view))

@@ -86,13 +86,13 @@ class BenchScreen(BaseScreen):
         self.dashboard.update_view(group=self.dashboard.selection.table.group_names[number])
 
     def action_use_machine(self, number: int) -> None:
-        machines = list(self.dashboard.document.builder.machines.values())
+        machines = list(self.dashboard.builder.machines.values())
         machine = machines[number % len(machines)]
         self.dashboard.update_view(machine=machine.name)
         self.key_bar.message = clipped(machine.about, self.key_bar.free_width)
 
     def action_machine(self, direction: int) -> None:
-        names = list(self.dashboard.document.builder.machines)
+        names = list(self.dashboard.builder.machines)
         self.action_use_machine(names.index(self.dashboard.selection.machine.name) + direction)
 
     def action_down(self, direction: int) -> None:
@@ -113,7 +113,7 @@ class BenchScreen(BaseScreen):
             self.action_move("step", direction)
 
     def _next_unit(self, direction: int) -> None:
-        dashboard, builder = self.dashboard, self.dashboard.document.builder
+        dashboard, builder = self.dashboard, self.dashboard.builder
         with suppress(InputError, ValueError):  # there may be no units
             unit, units = builder.selectable_units(dashboard.selection, dashboard.capacity)
             self.action_select(moves.cycled(units, unit, direction))
@@ -190,8 +190,7 @@ class BenchScreen(BaseScreen):
 
         document, selection = self.dashboard.document, self.dashboard.selection
         with self.reporting_errors():
-            table = document.table_without()
-            job = partial(fit_in_view, table, selection.machine, selection.group)
+            job = partial(fit_in_view, document.builder().table, selection.machine, selection.group)
             fitted = await self.run_in_thread(job)
             values = {k: float(f"{v:.4g}") for k, v in fitted.machines[0].settings().items()}
             document.keep_fit(selection.machine.name, selection.group, values)

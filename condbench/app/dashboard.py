@@ -35,7 +35,7 @@ T = TypeVar("T")
 _SECONDS_A_CELL, _LONGEST_WAIT = 1 / 15_000, 0.075
 
 
-class Request(NamedTuple):
+class SceneRequest(NamedTuple):
     """All that decides what the panels show."""
 
     builder: SceneBuilder
@@ -68,8 +68,8 @@ class Dashboard(Vertical):
         self.set_reactive(Dashboard.view, view)
         self._options = {document.path: document.options}  # they hold whenever their table is open
         self._panels = {name: Panel(name) for row in ROWS for name in row}
-        self._shown: Request | None = None
-        self._under_way: Request | None = None
+        self._shown: SceneRequest | None = None
+        self._under_way: SceneRequest | None = None
         self._next_frame_at = 0.0
         self._scene_lock = threading.Lock()
 
@@ -80,14 +80,22 @@ class Dashboard(Vertical):
     # What is shown
 
     @property
-    def selection(self) -> Selection:
-        """The table, group, machine and column in view. Finding them takes no simulation."""
-        return self.document.builder.select(self.view, self.document.error)
+    def builder(self) -> SceneBuilder:
+        """A fit holds for its own machine, and machines are compared without any."""
+        unfitted = self.document.builder()
+        if self.view.page == Page.MACHINES or not self.document.fits:
+            return unfitted
+        return self.document.builder(unfitted.select(self.view).machine.name)
 
     @property
-    def request(self) -> Request:
+    def selection(self) -> Selection:
+        """The table, group, machine and column in view. Finding them takes no simulation."""
+        return self.builder.select(self.view, self.document.error)
+
+    @property
+    def request(self) -> SceneRequest:
         size = self.query_ancestor(BaseScreen).body_size
-        return Request(self.document.builder, self.view, size, self.document.error)
+        return SceneRequest(self.builder, self.view, size, self.document.error)
 
     @property
     def capacity(self) -> Capacity:
@@ -100,11 +108,6 @@ class Dashboard(Vertical):
 
     def update_view(self, **changes: Any) -> None:
         self.view = replace(self.view, **changes)
-
-    def _use_own_fit(self) -> None:
-        """A fit holds for its own machine, and machines are compared without any."""
-        is_compared = self.view.page == Page.MACHINES
-        self.document.use_fit_of(None if is_compared else self.selection.machine.name)
 
     def change_setting(self, key: SettingKey, value: object) -> None:
         self.document.change(key, value)
@@ -129,7 +132,7 @@ class Dashboard(Vertical):
         self.mutate_reactive(Dashboard.document)
         return dropped
 
-    async def with_scene(self, request: Request, use: Callable[[Selection, Size], T]) -> T:
+    async def with_scene(self, request: SceneRequest, use: Callable[[Selection, Size], T]) -> T:
         """Return what `use` makes of a request's scene. Call this from a worker.
 
         A scene shares its runs' caches, and plotext has one figure. So scenes are built and read
@@ -151,7 +154,6 @@ class Dashboard(Vertical):
         self.watch(self, "view", self.repaint)
 
     def repaint(self) -> None:
-        self._use_own_fit()
         if self._under_way and self._under_way.runs != self.request.runs:
             self.workers.cancel_node(self)
         self.call_later(self._paint)
@@ -171,11 +173,11 @@ class Dashboard(Vertical):
         self._under_way = None
 
     @work
-    async def _draw_and_show(self, request: Request) -> None:
+    async def _draw_and_show(self, request: SceneRequest) -> None:
         with self.query_ancestor(BaseScreen).reporting_errors():  # in the user's own rule
             self._show(request, await self.with_scene(request, _draw))
 
-    def _show(self, request: Request, drawing: Drawing) -> None:
+    def _show(self, request: SceneRequest, drawing: Drawing) -> None:
         panels = self._panels.items()
         cells = sum(panel.show(*drawing.panels.get(name, ())) for name, panel in panels)
         self._next_frame_at = time.monotonic() + min(cells * _SECONDS_A_CELL, _LONGEST_WAIT)

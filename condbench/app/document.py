@@ -4,7 +4,7 @@ import stat
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from condbench.design.errors import InputError, Place
@@ -26,22 +26,24 @@ _NOWHERE = Place("")
 
 
 class Document:
-    """`builder` is of the last good table. `error` says what is wrong with a later save."""
+    """It shows the last good table. `error` says what is wrong with a later save."""
 
     def __init__(self, source: Path | Table, options: Options) -> None:
         self.source, self.options = source, options
         self.changes: Changes = {}  # that the user has made in the bench
         self.fits: dict[str, Changes] = {}  # by machine
-        self._machine: str | None = None  # whose fit lies over the table
         self.error: InputError | None = None
         self._read = self._seen = self._stamps()
         self._polls = 0
-        self._saved = self._load()
-        self.builder = SceneBuilder(self._saved)
+        self._load()
 
     @property
     def path(self) -> Path | None:
         return self.source if isinstance(self.source, Path) else None
+
+    def builder(self, fitted_machine: str = "") -> SceneBuilder:
+        """Return that of the table with the user's changes, and any fit of one machine."""
+        return self._builder(*(self.changes | self.fits.get(fitted_machine, {})).values())
 
     def is_stale(self) -> bool:
         """Whether a save of the table or of its rule has come and settled. Call it steadily."""
@@ -60,16 +62,14 @@ class Document:
         try:
             if self.path and not self._read[0]:
                 raise InputError("the file is gone", Place(str(self.path)), "Save it again.")
-            self._saved = self._load()
+            self._load()
         except InputError as error:
             self.error = error
             return []
-        before = self._in_force
+        before, self.error = self._keys(), None
         self.changes = self._still_fitting(self.changes)
         self.fits = {machine: self._still_fitting(fit) for machine, fit in self.fits.items()}
-        self.builder, self.error = SceneBuilder(self._table(self._in_force)), None
-        kept = {str(each.key) for each in self._in_force.values()}
-        return [str(each.key) for each in before.values() if str(each.key) not in kept]
+        return sorted(before - self._keys())
 
     def change(self, key: SettingKey, value: object) -> None:
         """Lay a setting over the table and any fit or, with a value of "", take it off again."""
@@ -77,24 +77,16 @@ class Document:
         check_design(self._table(changes))
         self.changes = changes
         self.fits = {machine: self._without(fit, key) for machine, fit in self.fits.items()}
-        self.builder = SceneBuilder(self._table(self._in_force))
 
     def keep_fit(self, machine: str, group: str, values: Mapping[SettingKey, object]) -> None:
         """Take a machine's fitted values for a group, in place of any earlier ones."""
         earlier = self.fits.get(machine, {}).items()
         others = {target: each for target, each in earlier if each.key.group not in (None, group)}
         self.fits[machine] = others | self._written(values)
-        self.builder = SceneBuilder(self._table(self._in_force))
 
-    def use_fit_of(self, machine: str | None) -> None:
-        """Lay a machine's fitted values over the table, if it has any, and no other's."""
-        before, self._machine = self._in_force, machine
-        if self._in_force != before:
-            self.builder = SceneBuilder(self._table(self._in_force))
-
-    def table_without(self, *keys: SettingKey) -> Table:
-        """Return the table with none of the fitted values, and the user's changes but some."""
-        return self._table(self._without(self.changes, *keys))
+    def table_without(self, key: SettingKey) -> Table:
+        """Return the table with none of the fitted values, and the user's changes but one."""
+        return self._table(self._without(self.changes, key))
 
     def make_own(self) -> Path:
         """Return the file to edit. A bundled table is first copied to the current folder."""
@@ -107,9 +99,10 @@ class Document:
             self.reload()
         return self.path
 
-    @property
-    def _in_force(self) -> Changes:
-        return self.changes | self.fits.get(self._machine or "", {})
+    def _keys(self) -> set[str]:
+        return {
+            str(each.key) for own in (self.changes, *self.fits.values()) for each in own.values()
+        }
 
     def _still_fitting(self, changes: Changes) -> Changes:
         """Return those of some changes that the latest save can take."""
@@ -125,9 +118,9 @@ class Document:
         given = (WrittenSetting(key, value, _NOWHERE) for key, value in values.items())
         return {self._target(each.key): each for each in given if each.value != ""}
 
-    def _without(self, changes: Changes, *keys: SettingKey) -> Changes:
-        unwanted = set(map(self._target, keys))
-        return {target: each for target, each in changes.items() if target not in unwanted}
+    def _without(self, changes: Changes, key: SettingKey) -> Changes:
+        unwanted = self._target(key)
+        return {target: each for target, each in changes.items() if target != unwanted}
 
     def _target(self, key: SettingKey) -> Hashable:
         """Return what a change is for, which is the same however its key is written."""
@@ -137,9 +130,12 @@ class Document:
     def _table(self, changes: Changes) -> Table:
         return with_settings(self._saved, [*changes.values()], Source.BENCH)
 
-    def _load(self) -> Table:
+    def _load(self) -> None:
+        def builder(*changes: WrittenSetting) -> SceneBuilder:
+            return SceneBuilder(with_settings(table, changes, Source.BENCH))
+
         check_runnable(table := open_table(self.source, self.options))
-        return table
+        self._saved, self._builder = table, lru_cache(2)(builder)  # with a fit, and without
 
     def _stamps(self) -> tuple[Stamp, Stamp]:
         return _stamp(self.path), _stamp(rule_file(self.options.machine))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from condbench.app.dashboard import Dashboard, Request
+from condbench.app.dashboard import Dashboard, SceneRequest
 from condbench.app.prompt import Choice, Question
 from condbench.app.screen import BaseScreen
 from condbench.design.errors import InputError
@@ -55,7 +55,7 @@ def ask_export(dashboard: Dashboard, screen: BaseScreen, screen_lines: ScreenLin
             raise InputError(f"{path} is already there", mend="Give another name.")
         screen.run_worker(save(format_name, path, dashboard.request))
 
-    async def save(format_name: str, path: Path, request: Request) -> None:
+    async def save(format_name: str, path: Path, request: SceneRequest) -> None:
         with screen.reporting_errors():
             match format_name:
                 case "slide" | "figure":

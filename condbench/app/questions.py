@@ -33,7 +33,7 @@ def ask_column(dashboard: Dashboard) -> Question:
 
 
 def ask_group(dashboard: Dashboard) -> Question:
-    builder, choices = dashboard.document.builder, []
+    builder, choices = dashboard.builder, []
     for name, group in builder.table.groups.items():
         about = group.title.removeprefix(name).lstrip(" -–—:")
         about = about or counted(builder.lengths[name], "column")
@@ -46,7 +46,7 @@ def ask_machine(dashboard: Dashboard) -> Question:
         use = partial(dashboard.update_view, machine=machine.name)
         return Choice(machine.name, (machine.about, DIM), use, lambda: machine.about)
 
-    choices = [*map(choice, dashboard.document.builder.machines.values())]
+    choices = [*map(choice, dashboard.builder.machines.values())]
     return Question("choose a machine", lambda: choices, current=dashboard.selection.machine.name)
 
 

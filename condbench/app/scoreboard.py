@@ -1,10 +1,8 @@
 """The scoreboard as a screen. It fills in a machine at a time, and any cell can be opened."""
 
 import sys
-from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from textual import work
 from textual.geometry import clamp
@@ -21,7 +19,7 @@ from condbench.formats import paths
 from condbench.machines.machine import Machine
 from condbench.panels.boxes import Size, titled
 from condbench.panels.notation import format_number
-from condbench.panels.scoreboard import mark, scoreboard, total, total_label
+from condbench.panels.scoreboard import Scores, rows_of, scoreboard
 from condbench.panels.terminal import BAD, BOLD, CURSOR, DIM
 from condbench.panels.text import Line, at_most, clickable, fit, line, wrap
 from condbench.results.score import Score, scores
@@ -30,12 +28,6 @@ from condbench.scenes.view import Page, window
 _NAME_WIDTHS = 16, 36  # the least and the most
 _HEAD_ROWS, _FOOT_ROWS = 3, 4
 _LEGEND = "✓ claims hold  ✗ fail  1/2 some  ! diverges"
-
-
-class Row(NamedTuple):
-    label: tuple[str, str] = ("", "")
-    path: Path | None = None  # of a table
-    totalled: Sequence[Path] = ()  # at the end of a section. A theme has neither
 
 
 class ScoreScreen(PanelScreen):
@@ -63,14 +55,14 @@ class ScoreScreen(PanelScreen):
     def __init__(self, dashboard: Dashboard) -> None:
         super().__init__()
         self._dashboard, self._selection = dashboard, dashboard.selection
-        self._open_table = dashboard.document.table_without()
-        self._machines = list(dashboard.document.builder.machines.values())
-        self._sections = paths.bundled_sections()
+        self._open_table = dashboard.document.builder().table
+        self._machines = list(dashboard.builder.machines.values())
+        sections = paths.bundled_sections()
         self._open_path = dashboard.document.path or Path(self._selection.table.file)
-        if not any(row.path == self._open_path for row in _rows(self._sections)):
-            self._sections.insert(0, {"Yours": {self._open_path.name: self._open_path}})
-        self._rows = list(_rows(self._sections))
-        self._scores: dict[type[Machine], dict[Path, Score]] = {}
+        if not any(row.path == self._open_path for row in rows_of(sections)):
+            sections.insert(0, {"Yours": {self._open_path.name: self._open_path}})
+        self._rows = rows_of(sections)
+        self._scores: dict[type[Machine], Scores] = {}
 
     def on_mount(self) -> None:
         row = [row.path for row in self._rows].index(self._open_path)
@@ -131,7 +123,7 @@ class ScoreScreen(PanelScreen):
             self._scores[machine] = await self.run_in_thread(partial(self._score, machine))
             self.draw()
 
-    def _score(self, machine: type[Machine]) -> dict[Path, Score]:
+    def _score(self, machine: type[Machine]) -> Scores:
         listed = [row.path for row in self._rows if row.path]
         try:
             return dict(zip(listed, scores([*map(self._table, listed)], machine), strict=True))
@@ -144,15 +136,8 @@ class ScoreScreen(PanelScreen):
 
     async def _printed(self) -> list[Line]:
         """Return the scores so far, as the command `score` prints them."""
-        done = [machine for machine in self._machines if machine in self._scores]
-        sections = [
-            {
-                theme: {name: [self._scores[m][path] for m in done] for name, path in own.items()}
-                for theme, own in section.items()
-            }
-            for section in self._sections
-        ]
-        return list(scoreboard(sections, [machine.name for machine in done], self.app.size.width))
+        done = {each.name: self._scores[each] for each in self._machines if each in self._scores}
+        return list(scoreboard(self._rows, done, self.app.size.width))
 
     # Drawing
 
@@ -201,19 +186,13 @@ class ScoreScreen(PanelScreen):
 
     def _row_line(self, at: int, numbers: range) -> Line:
         row = self._rows[at]
-        scores = (found[path] for found in self._scores.values() for path in row.totalled)
-        label = (total_label(len(row.totalled), scores), BOLD) if row.totalled else row.label
-        spans = fit(label, self._name_width)
+        spans = fit(row.label(self._scores.values()), self._name_width)
         for number in numbers:
-            text, style = self._cell(row, machine := self._machines[number])
+            found = self._scores.get(machine := self._machines[number])
+            text, style = row.cell(found) if found else ("", "")
             style = CURSOR if self.cursor == (at, number) else style
             spans += clickable(_in_column(machine, text, style), f"click_cell({at}, {number})")
         return spans
-
-    def _cell(self, row: Row, machine: type[Machine]) -> tuple[str, str]:
-        if (found := self._scores.get(machine)) and row.path:
-            return mark(found[row.path])
-        return total(found[path] for path in row.totalled) if found and row.totalled else ("", "")
 
     def _about_chosen(self, width: int) -> list[Line]:
         path, machine = self._chosen()
@@ -221,14 +200,6 @@ class ScoreScreen(PanelScreen):
         verdict = (score and _in_words(score)) or line(machine.about)
         question = self._table(path).question if path else ""
         return wrap(line((f"{machine.name} ", BOLD), verdict), width) + wrap((question, DIM), width)
-
-
-def _rows(sections: Sequence[paths.Section]) -> Iterator[Row]:
-    for section in sections:
-        for theme, tables in section.items():
-            yield Row((theme, DIM))
-            yield from (Row((f" {name}", ""), path) for name, path in tables.items())
-        yield Row(totalled=[path for tables in section.values() for path in tables.values()])
 
 
 def _in_words(score: Score) -> Line:

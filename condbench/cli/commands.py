@@ -83,7 +83,7 @@ def bench(args: Namespace) -> int:
     if not (path := _path(args.table)):
         raise InputError("the bench takes its keys from standard input", mend=_NO_TERMINAL)
     document = Document(path, _options(args))
-    view = view_of(document.builder.table, args.group, args.column)
+    view = view_of(document.builder().table, args.group, args.column)
     if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
         raise InputError("the bench needs a terminal", mend=_NO_TERMINAL)
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 
@@ -15,15 +14,15 @@ from condbench.formats.options import Options
 from condbench.machines import MACHINES
 from condbench.machines.machine import Machine
 from condbench.panels.claims import claims
-from condbench.panels.scoreboard import scoreboard
+from condbench.panels.scoreboard import Scores, rows_of, scoreboard
 from condbench.panels.terminal import BOLD, DIM
 from condbench.panels.text import Line, fit, line, wrap
 from condbench.results.claims import Check
 from condbench.results.design_summary import design_summary
 from condbench.results.observed import figures_of
-from condbench.results.score import Score, grid_of
+from condbench.results.score import grid_of
 
-Board = Mapping[type[Machine], Mapping[Path, Score]]
+Board = Mapping[type[Machine], Scores]
 
 
 def design_report(table: Table, width: int, with_description: bool = False) -> Iterator[Line]:
@@ -50,12 +49,8 @@ def score_report(
     sections: Sequence[paths.Section], board: Board, is_grid: bool, width: int
 ) -> Iterator[Line]:
     """The scoreboard, its key, and any grids."""
-
-    def scores_of(tables: Mapping[str, Path]) -> dict[str, list[Score]]:
-        return {name: [each[path] for each in board.values()] for name, path in tables.items()}
-
-    rows = [{theme: scores_of(own) for theme, own in each.items()} for each in sections]
-    yield from scoreboard(rows, [machine.name for machine in board], width)
+    by_name = {machine.name: scores for machine, scores in board.items()}
+    yield from scoreboard(rows_of(sections), by_name, width)
     if is_grid:
         key = "A figure is the percentage of the grid below in which every claim holds."
     else:
@@ -77,9 +72,8 @@ def scores_as_json(sections: Sequence[paths.Section], board: Board, is_grid: boo
     """By table and then by machine: whether the claims hold, in what share of the grid, or r."""
     figures = {
         name: {machine.name: scores[path].figure(is_grid) for machine, scores in board.items()}
-        for section in sections
-        for theme in section.values()
-        for name, path in theme.items()
+        for name, path, _ in rows_of(sections)
+        if path
     }
     return json.dumps(figures, indent=1) + "\n"
 

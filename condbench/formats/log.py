@@ -26,7 +26,7 @@ from condbench.formats.log_columns import (
     key_of,
     lines_matching,
     refuse_lines_that_are_no_trials,
-    trial_numbers,
+    trial_number_column,
 )
 from condbench.formats.log_responses import (
     check_responses_with_no_cue,
@@ -75,9 +75,12 @@ def read_log(sheet: Sheet, options: LogOptions, amounts: Sequence[str] = ()) -> 
             sheet, roles, np.flatnonzero(np.isfinite(responses) & has_no_cue)
         )
     participants = _participants(sheet, roles.participant)
-    _check_trial_numbers(sheet, participants, cues.by_row)
+    numbers = [0] * len(sheet.rows)
+    if (numbered := trial_number_column(sheet)) is not None:
+        numbers = _trial_numbers(sheet, numbered)
+        _check_trial_numbers(sheet, numbered, numbers, participants.values(), cues.by_row)
     if roles.participant.columns and not roles.participant.is_named:
-        _refuse_shared_names(sheet, roles.participant.columns[0], participants)
+        _refuse_shared_names(sheet, roles.participant.columns[0], participants, numbers)
     events = zip(cues.by_row, outcomes, strict=True)
 
     reinforcer = next(f for f in ("F", "US", "F_") if fold(f) not in map(fold, cues.channels))
@@ -186,13 +189,10 @@ def _trial_numbers(sheet: Sheet, at: int) -> list[int]:
 
 
 def _check_trial_numbers(
-    sheet: Sheet, participants: Mapping[str, list[int]], cues: Sequence[int]
+    sheet: Sheet, at: int, numbers: list[int], participants: Iterable[list[int]], cues: list[int]
 ) -> None:
     """A participant's numbers count up: throughout, within each block, or for each set of cues."""
-    if (at := trial_numbers(sheet)) is None:
-        return
-    numbers = _trial_numbers(sheet, at)
-    for own in participants.values():
+    for own in participants:
         rows = [row for row in own if numbers[row] >= 0]
         stalls = [(last, row) for last, row in pairwise(rows) if numbers[row] <= numbers[last]]
         are_blocks = (
@@ -217,10 +217,10 @@ def _counts_each_cue(rows: Sequence[int], numbers: Sequence[int], cues: Sequence
     return True
 
 
-def _refuse_shared_names(sheet: Sheet, at: int, participants: Mapping[str, list[int]]) -> None:
+def _refuse_shared_names(
+    sheet: Sheet, at: int, participants: Mapping[str, list[int]], numbers: list[int]
+) -> None:
     """Rats are often numbered within their groups, so that two are called 1."""
-    numbered = trial_numbers(sheet)
-    numbers = [0] * len(sheet.rows) if numbered is None else _trial_numbers(sheet, numbered)
     groups = [sheet.read_column(each, key_of) for each in group_columns(sheet)]
     for name, rows in participants.items():
         for last, row in pairwise(rows):

@@ -187,7 +187,7 @@ def usual_roles(header: Sequence[str]) -> list[str]:
     return [role for role, names in _USUAL.items() if _called(header, names)]
 
 
-def trial_numbers(sheet: Sheet) -> int | None:
+def trial_number_column(sheet: Sheet) -> int | None:
     """The column that numbers the trials, if there is one."""
     return next(iter(_called(sheet.header, _TRIAL_NUMBER)), None)
 

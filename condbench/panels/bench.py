@@ -83,7 +83,7 @@ def arranged(selection: Selection, size: Size) -> dict[str, Slot]:
     right, box = Size(position_width(selection, size.width), 1), _body(selection, size)
     left = Size(size.width - right.width - 2, 1)
     slots = {
-        "header": Slot(Size(size.width - right.width, 1), partial(header, selection, scene, left)),
+        "header": Slot(Size(size.width - right.width, 1), partial(header, selection, left)),
         "position": Slot(right, partial(position, selection, right)),
         "remarks": Slot(
             Size(size.width, size.height - 1 - box.height),
@@ -93,7 +93,7 @@ def arranged(selection: Selection, size: Size) -> dict[str, Slot]:
     if scene and selection.view.page not in COMPARISONS:
         slots |= _bench(scene, box)
     elif selection.error:
-        slots["page"] = _errors(selection, selection.error, box, is_stale=scene is not None)
+        slots["page"] = _errors(selection, selection.error, box)
     elif scene:
         slots |= _row(box, ("page", box.width, partial(compare_panel, scene)))
     return {name: slot for name, slot in slots.items() if min(slot.size) > 0}
@@ -214,7 +214,7 @@ def _bench(scene: Scene, box: Box) -> dict[str, Slot]:
         slots |= _spaced(_units(scene, box.of_height(rows.units), rows.caption), rows.spaces[1])
         left -= rows.units + rows.spaces[1]
     if scene.error:
-        return slots | {"page": _errors(scene, scene.error, box.of_height(left), is_stale=True)}
+        return slots | {"page": _errors(scene, scene.error, box.of_height(left))}
     if page != Page.PLOTS:
         return slots | {"page": _text_page(scene, box.of_height(left))}
     working = _working_width(scene, box)
@@ -245,7 +245,7 @@ def _top(scene: Scene, box: Box, with_question: bool) -> dict[str, Slot]:
     about = _about_width(box)
     shared, edges = box.width - box.gap - (about and about + box.gap), box.width - box.inside.width
     most = shared - min(_ACCOUNT.width + edges, shared * 4 // 7)
-    whole = (width + edges for width in table.natural_widths(scene, scene.columns))
+    whole = (width + edges for width in table.natural_widths(scene))
     scrolling = min(shared * 2 // 5, max(shared - _WHOLE_ACCOUNT, _SCROLLING_TABLE))
     own = next((width for width in whole if width <= most), scrolling)
     return _row(
@@ -288,7 +288,8 @@ def _text_page(scene: Scene, box: Box) -> Slot:
     return _scrolling(title, other_pages(scene), lines, scene.view.scroll, box)
 
 
-def _errors(selection: Selection, error: InputError, box: Box, is_stale: bool) -> Slot:
+def _errors(selection: Selection, error: InputError, box: Box) -> Slot:
+    is_stale = isinstance(selection, Scene)
     title = "the saved file has errors" if is_stale else "this cannot run"
     aside = line(("the last good table is above" if is_stale else "", DIM))
     lines = errors(error, box.inside.width)

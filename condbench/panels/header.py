@@ -25,11 +25,13 @@ _MOST_WARNING_LINES = 2
 _WIDE = 72  # a screen with room for the word "column"
 
 
-def header(selection: Selection, scene: Scene | None, size: Size) -> list[Line]:
+def header(selection: Selection, size: Size) -> list[Line]:
     """The table, group, machine and claims. The words go first, and then the names are cut."""
     groups = selection.table.group_names
     place = f" {groups.index(selection.group) + 1}/{len(groups):,}" if groups[1:] else ""
-    met, r = (claims_met(scene.verdicts), correlation(scene.agreement)) if scene else ([], [])
+    met, r = Line(), Line()
+    if isinstance(selection, Scene):
+        met, r = claims_met(selection.verdicts), correlation(selection.agreement)
     machine = line(("machine: ", DIM), (selection.machine.name, BOLD))
     table, group = line((selection.table.name, BOLD)), line(selection.group)
 

@@ -1,19 +1,54 @@
 """Every machine against every table."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
 
+from condbench.formats.paths import Section
 from condbench.panels.notation import tick
 from condbench.panels.terminal import BAD, BOLD, DIM, GOOD
 from condbench.panels.text import Line, fit, line, plain, width_of
 from condbench.results.score import Score, mean_r
 
-Section = Mapping[str, Mapping[str, Sequence[Score]]]  # by theme, then by table; totalled together
-
+Scores = Mapping[Path, Score]  # under one machine
 _HIGH_R = 0.8
 
 
-def mark(score: Score) -> tuple[str, str]:
+class Row(NamedTuple):
+    """A table, a section's total, or else a theme's heading."""
+
+    name: str = ""
+    path: Path | None = None
+    totalled: Sequence[Path] = ()
+
+    def label(self, board: Iterable[Scores]) -> tuple[str, str]:
+        if not self.totalled:
+            return (f" {self.name}", "") if self.path else (self.name, DIM)
+        return f"{'mean r' if self.is_mean_r(board) else 'held'}, of {len(self.totalled):,}", BOLD
+
+    def cell(self, scores: Scores) -> tuple[str, str]:
+        """A total counts the tables that hold or, of observed figures alone, is the mean r."""
+        if not self.totalled:
+            return _mark(scores[self.path]) if self.path else ("", "")
+        own = [scores[path] for path in self.totalled]
+        r = mean_r(own) if self.is_mean_r([scores]) else None
+        return str(sum(score.held > 0 for score in own)) if r is None else _r(r), BOLD
+
+    def is_mean_r(self, board: Iterable[Scores]) -> bool:
+        own = [scores[path] for scores in board for path in self.totalled]
+        return any(s.r is not None for s in own) and not any(s.claims for s in own)
+
+
+def rows_of(sections: Sequence[Section]) -> list[Row]:
+    rows: list[Row] = []
+    for section in sections:
+        for theme, tables in section.items():
+            rows += [Row(theme)] * bool(theme) + [Row(*each) for each in tables.items()]
+        rows.append(Row(totalled=[path for own in section.values() for path in own.values()]))
+    return rows
+
+
+def _mark(score: Score) -> tuple[str, str]:
     if score.r is not None and not score.claims:
         return _r(score.r), GOOD if score.r >= _HIGH_R else DIM if score.r <= 0 else ""
     if score.holds is None:
@@ -25,21 +60,6 @@ def mark(score: Score) -> tuple[str, str]:
     if 0 < score.held < score.tried:
         percent = min(max(percent, 1), 99)
     return f"{percent}!" if score.diverged else str(percent), GOOD if score.held else DIM
-
-
-def total(scores: Iterable[Score]) -> tuple[str, str]:
-    """How many tables a machine holds or, where they have only observed figures, its mean r."""
-    scores = list(scores)
-    r = mean_r(scores) if _is_observed(scores) else None
-    return str(sum(score.held > 0 for score in scores)) if r is None else _r(r), BOLD
-
-
-def total_label(count: int, scores: Iterable[Score]) -> str:
-    return f"{'mean r' if _is_observed(list(scores)) else 'held'}, of {count:,}"
-
-
-def _is_observed(scores: Sequence[Score]) -> bool:
-    return any(s.r is not None for s in scores) and not any(s.claims for s in scores)
 
 
 def _r(r: float) -> str:
@@ -55,16 +75,16 @@ def _shortened(mark: str) -> str:
     return "<0" if mark.startswith("−") else "99" if mark == "1.0" else mark.removeprefix(".")
 
 
-def scoreboard(sections: Sequence[Section], machines: Sequence[str], width: int) -> Iterator[Line]:
-    """The lines of the board. Machines' names that do not fit stand in a staircase."""
-    tables = [name for section in sections for theme in section.values() for name in theme]
+def scoreboard(rows: Sequence[Row], board: Mapping[str, Scores], width: int) -> Iterator[Line]:
+    """The lines of a board, by machine. Names that do not fit stand in a staircase."""
+    machines, tables = [*board], [row.name for row in rows if row.path]
     names = max(width_of(line(name)) + 1 for name in (*tables, f"mean r, of {len(tables):,}"))
     is_flat = names + sum(len(machine) + 2 for machine in machines) <= width
     narrow = 4 if names // 2 + 4 * len(machines) <= width else 3
     cells = [max(len(machine) + 2, 5) if is_flat else narrow for machine in machines]
     names = max(min(names, width - sum(cells)), 8)
 
-    def row(name: tuple[str, str], marks: Sequence[tuple[str, str]]) -> Line:
+    def written(name: tuple[str, str], marks: Sequence[tuple[str, str]]) -> Line:
         centred = (
             ((_shortened(text) if cell < 4 else text).center(cell - 1).rjust(cell), style)
             for (text, style), cell in zip(marks, cells, strict=False)
@@ -72,19 +92,15 @@ def scoreboard(sections: Sequence[Section], machines: Sequence[str], width: int)
         return line(fit(name, names), *centred)
 
     if is_flat:
-        yield row(("", ""), [(machine, BOLD) for machine in machines])
+        yield written(("", ""), [(machine, BOLD) for machine in machines])
     for at in () if is_flat else reversed(range(len(machines))):
-        stairs = row(("", ""), [("", "")] * at + [("┐", DIM)] + [("│", DIM)] * len(machines))
+        stairs = written(("", ""), [("", "")] * at + [("┐", DIM)] + [("│", DIM)] * len(machines))
         text = plain(stairs)
         left = len(text) - len(text.lstrip())
         yield line(fit((machines[at], BOLD), left - 1, right=True), " ", (text.lstrip(), DIM))
-    for section in sections:
-        rows = [scores for theme in section.values() for scores in theme.values()]
-        for theme, own in section.items():
-            yield from [line((theme, DIM))] if theme else []
-            yield from (row((f" {name}", ""), [*map(mark, scores)]) for name, scores in own.items())
-        yield row(
-            (total_label(len(rows), chain(*rows)), BOLD), [*map(total, zip(*rows, strict=True))]
-        )
-        if min(cells, default=4) < 4 and _is_observed([*chain(*rows)]):
+    for row in rows:
+        label = row.label(board.values())
+        is_heading = not (row.path or row.totalled)
+        yield line(label) if is_heading else written(label, [*map(row.cell, board.values())])
+        if min(cells, default=4) < 4 and row.is_mean_r(board.values()):
             yield line(("r is in hundredths here.", DIM))

@@ -31,8 +31,9 @@ def rows_needed(channels: int, box: Box) -> int:
     return channels + 3 + 2 * box.is_framed
 
 
-def natural_widths(scene: Scene, columns: Columns) -> list[int]:
+def natural_widths(scene: Scene) -> list[int]:
     """The widths that show every column: with every stage spelt out, with the last, with none."""
+    columns = scene.columns
     margin = _margin_width(columns.channels.own, (*scene.labels.items(),), scene.reinforcer) - 1
     blocks = _blocks(columns, range(1, min(len(columns), 500) + 1))
     tight = [block.width + 1 for block in blocks]

@@ -15,7 +15,7 @@ from condbench.machines.machine import ROUNDING, reaches
 from condbench.results.probes import probe_reading, probes
 
 
-class Figure(NamedTuple):
+class ReadingValue(NamedTuple):
     """A reading, taken. In a sweep its figures are arrays."""
 
     label: str  # as in "credit of ◊[XB] in Control"
@@ -29,7 +29,7 @@ class Figure(NamedTuple):
 class Verdict(NamedTuple):
     claim: str
     holds: Array
-    readings: tuple[Figure, ...]
+    readings: tuple[ReadingValue, ...]
     relation: str
     bound: Array  # the threshold for a lamp, or the margin for a comparison
     diverged: Array
@@ -88,18 +88,18 @@ def _verdict(claim: Claim, runs: Mapping[str, Traces]) -> Verdict:
     return Verdict(claim.text, holds, figures, claim.relation, bound, diverged, claim.number)
 
 
-def _figure(traces: Traces, reading: Reading) -> Figure:
+def _figure(traces: Traces, reading: Reading) -> ReadingValue:
     columns, channels, where = traces.columns, traces.columns.channels, f"in {traces.name}"
     if reading.stage is not None:
         where += f" after {columns.stage_label(reading.stage)}"
     if reading.measure == "probe":
         cues = channels.set_of(reading.channels)
         label = f"v at {channels.name(cues)}? {where}"
-        return Figure(label, *probe_reading(traces, cues, reading.stage))
+        return ReadingValue(label, *probe_reading(traces, cues, reading.stage))
     name, symbol = ("p_hat", "p̂") if reading.measure == "response" else ("credit", "credit")
     units, meant = columns.units_meant(reading)
     label = f"{symbol} of {' or '.join(f'◊[{channels.name(unit)}]' for unit in units)} {where}"
-    return Figure(label, *traces.reading(name, units, meant, columns.column_of(reading)))
+    return ReadingValue(label, *traces.reading(name, units, meant, columns.column_of(reading)))
 
 
 def _on_probes(claim: Claim, runs: Mapping[str, Traces]) -> Claim | None:

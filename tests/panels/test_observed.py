@@ -8,7 +8,7 @@ import pytest
 
 import condbench
 from condbench.panels.figure import slide
-from condbench.panels.scoreboard import scoreboard
+from condbench.panels.scoreboard import rows_of, scoreboard
 from condbench.panels.text import as_text
 from condbench.results.score import Score
 from condbench.scenes.view import View
@@ -50,8 +50,11 @@ def test_machines_are_compared_by_their_r():
     [(80, [".93", "−.4", ".51", ".20", ".72", "−.1"]), (12, ["93", "<0", "51", "20", "72", "<0"])],
 )
 def test_the_scoreboard_gives_r_and_each_machine_s_mean(width, marks):
-    tables = {"a": [Score(r=0.93), Score(r=-0.4)], "b": [Score(r=0.51), Score(r=0.2)]}
-    rows = as_text(scoreboard([{"": tables}], ["m", "n"], width)).splitlines()
+    board = {
+        "m": {"a": Score(r=0.93), "b": Score(r=0.51)},
+        "n": {"a": Score(r=-0.4), "b": Score(r=0.2)},
+    }
+    rows = as_text(scoreboard(rows_of([{"": {"a": "a", "b": "b"}}]), board, width)).splitlines()
     rows = [row.split() for row in rows if re.match(" a | b |mean r", row)]
     assert [mark for row in rows for mark in row[-2:]] == marks
 
