@@ -1,6 +1,7 @@
 """Sets of channels, held as the bits of an integer, and their names."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -22,6 +23,20 @@ def spelled(name: str) -> str:
     name = name.replace("’", "'").replace("′", "'")
     single = name[1:2] in "'^"
     return name.upper() if single and fold(name.upper()) == fold(name) else name
+
+
+def writable_names(names: Sequence[str]) -> list[str]:
+    """A different name that a table can write for each of some, which keep theirs if they can."""
+    found, taken = {}, set[str]()
+    for at, name in sorted(enumerate(names), key=lambda e: (not re.fullmatch(NAME, e[1]), e[1])):
+        if not re.fullmatch(NAME, name):
+            words = unicodedata.name(name, "").lower() if len(name) == 1 else name
+            name = re.sub(r"^(?=[\d_]|$)", "cue_", re.sub(r"\W", "_", words))
+        while fold(name) in taken:
+            name += "_"
+        taken.add(fold(name))
+        found[at] = name
+    return [found[at] for at in range(len(names))]
 
 
 def bits(members: int) -> Iterator[int]:

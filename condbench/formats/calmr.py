@@ -1,12 +1,11 @@
 """Reads a design table in calmr's notation, as R's write.csv saves it, to calmr's RW1972."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from condbench.design.channels import NAME, spelled
+from condbench.design.channels import spelled, writable_names
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import General
 from condbench.design.table import Event, Outcome, Table, Trial
@@ -93,19 +92,11 @@ def _reinforcer(stimuli: Sequence[str], wanted: str | None, sheet: Sheet) -> str
 
 def _names(stimuli: Sequence[str], experiment: Experiment) -> dict[str, str]:
     """Our name for each stimulus. In calmr any character is one, and a is not A."""
-    names, taken = {}, set[str]()
-    for stimulus in sorted(stimuli, key=lambda each: (not re.fullmatch(NAME, each), each)):
-        name = stimulus
-        if not re.fullmatch(NAME, name):
-            words = unicodedata.name(name, "").lower() if len(name) == 1 else name
-            name = re.sub(r"^(?=[\d_]|$)", "cue_", re.sub(r"\W", "_", words))
-        while fold(name) in taken:
-            name += "_"
-        taken.add(fold(name))
-        names[stimulus] = spelled(name)
+    names = dict(zip(stimuli, writable_names(stimuli), strict=True))
+    for stimulus, name in names.items():
         if name != stimulus:
             experiment.warn(f"calmr's stimulus {quoted(stimulus)} is called {name} here")
-    return names
+    return {stimulus: spelled(name) for stimulus, name in names.items()}
 
 
 def _columns(

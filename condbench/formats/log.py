@@ -3,8 +3,8 @@
 Where a cell could be read in two ways, the error names the option that says which.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import pairwise
 from operator import or_
@@ -21,6 +21,7 @@ from condbench.design.text import fold, harmless, listed, quoted
 from condbench.formats.log_columns import (
     Role,
     Roles,
+    block_columns,
     find_roles,
     group_columns,
     key_of,
@@ -40,7 +41,6 @@ from condbench.formats.log_trials import (
     read_outcomes,
     read_sizes,
     refuse_labels_of_outcomes,
-    refuse_marks_as_names,
 )
 from condbench.formats.options import LogOptions
 from condbench.formats.sheet import Sheet
@@ -63,7 +63,6 @@ def read_log(sheet: Sheet, options: LogOptions, amounts: Sequence[str] = ()) -> 
     outcomes = read_sizes(sheet, roles.outcome, codes) if are_sizes else read_outcomes(sheet, roles)
     cues = Cues(sheet, roles.cues, options.compounds)
     if not options.compounds and roles.cues.value is None:
-        refuse_marks_as_names(sheet, roles.cues.columns)
         for at in roles.cues.columns:
             refuse_labels_of_outcomes(sheet, at, outcomes)
     responses = None
@@ -85,12 +84,16 @@ def read_log(sheet: Sheet, options: LogOptions, amounts: Sequence[str] = ()) -> 
 
     reinforcer = next(f for f in ("F", "US", "F_") if fold(f) not in map(fold, cues.channels))
     label = sheet.header[roles.outcome.columns[0]][:30]
-    entry = ResolvedSetting(General.label.name, label, Source.FILE, Place(sheet.file), reinforcer)
+    place, entries = Place(sheet.file), []
+    if roles.outcome.value is None:
+        entries.append(ResolvedSetting(General.label.name, label, Source.FILE, place, reinforcer))
+    if reinforcer != "F":
+        entries.append(ResolvedSetting(General.reinforcer.name, reinforcer, Source.FILE, place))
     return Table(
         sheet.file,
         _groups(sheet, participants, cues.channels, events, responses),
         (_description(sheet, roles, cues.channels),),
-        (entry,) if roles.outcome.value is None else (),
+        tuple(entries),
         reinforcer=reinforcer,
         amounts=tuple(amounts),
         warnings=(
@@ -192,20 +195,30 @@ def _check_trial_numbers(
     sheet: Sheet, at: int, numbers: list[int], participants: Iterable[list[int]], cues: list[int]
 ) -> None:
     """A participant's numbers count up: throughout, within each block, or for each set of cues."""
+    columns = (sheet.read_column(each, key_of) for each in block_columns(sheet))
+    blocks = [*zip([""] * len(numbers), *columns, strict=True)]
     for own in participants:
         rows = [row for row in own if numbers[row] >= 0]
-        stalls = [(last, row) for last, row in pairwise(rows) if numbers[row] <= numbers[last]]
-        are_blocks = (
-            len({numbers[row] for row in rows}) < len(rows)
-            and all(numbers[row] < numbers[last] for last, row in stalls)
-            and all(first[1] != second[0] for first, second in pairwise(stalls))
-        )
-        if stalls and not are_blocks and not _counts_each_cue(rows, numbers, cues):
+        stray = _first_out_of_order(rows, numbers, blocks)
+        if stray is not None and not _counts_each_cue(rows, numbers, cues):
             cause = "this trial's number is out of order, or is repeated"
-            mend = (
-                f"Sort the lines. If they are the true trials in order, rename {sheet.header[at]}."
-            )
-            raise sheet.error(stalls[0][1], at, cause, mend)
+            mend = f"Sort the lines. If they are in their true order, rename {sheet.header[at]}."
+            raise sheet.error(stray, at, cause, mend)
+
+
+def _first_out_of_order(
+    rows: Sequence[int], numbers: Sequence[int], blocks: Sequence[Hashable]
+) -> int | None:
+    """A number may fall where a new block starts, or back to one that its block has had."""
+    seen, has_just_fallen = defaultdict[Hashable, set[int]](set), False
+    for last, row in pairwise(rows):
+        seen[blocks[last]].add(numbers[last])
+        falls = numbers[row] <= numbers[last]
+        starts_again = numbers[row] < numbers[last] and numbers[row] in seen.get(blocks[row], ())
+        if falls and blocks[row] in seen and (has_just_fallen or not starts_again):
+            return row
+        has_just_fallen = falls
+    return None
 
 
 def _counts_each_cue(rows: Sequence[int], numbers: Sequence[int], cues: Sequence[int]) -> bool:

@@ -192,6 +192,11 @@ def trial_number_column(sheet: Sheet) -> int | None:
     return next(iter(_called(sheet.header, _TRIAL_NUMBER)), None)
 
 
+def block_columns(sheet: Sheet) -> list[int]:
+    """Those within which a participant's trials may be numbered."""
+    return _called(sheet.header, "(block|phase|stage|session|run|day|part)(id|n|no|nr|num|number)?")
+
+
 def group_columns(sheet: Sheet) -> list[int]:
     """Those that no participant could change, and within which they may be numbered."""
     return _called(sheet.header, "(group|cohort|squad|batch|lab|site|study|experiment)(id|name)?")

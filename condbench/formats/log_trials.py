@@ -49,9 +49,12 @@ class Cues:
         self._spellings: dict[str, tuple[str, int]] = {}  # with each one's bit, by its key
         self.warnings: list[str] = []
         self.by_row = [0 if role.columns else self._set_of([_LONE_CUE])] * len(sheet.rows)
+        self._marked = _columns_of_marks(sheet, role.columns) if role.value is None else []
         for at in role.columns:
             own = self._of_column(at) if role.value is None else self._of_patterns(at, role.value)
             self.by_row = [*map(or_, self.by_row, own)]
+        if not compounds and role.value is None and len(role.columns) > 1:
+            _refuse_marks_as_names(sheet, [at for at in role.columns if at not in self._marked])
         if not any(self.by_row):
             mend = "Choose another column with --cues COL, or say --cues none."
             raise InputError("no trial has a cue", sheet.place(), mend)
@@ -69,14 +72,12 @@ class Cues:
 
     def _of_column(self, at: int) -> list[int]:
         """Its cells name cues, or say whether the cue that heads it came."""
-        sheet, heading = self._sheet, self._sheet.header[at]
-        cells = filled_cells(sheet.column(at))
-        truth = truth_of if "cues" in usual_roles([heading]) else truth_in  # Y may be a cue
-        if cells and all(truth(cell) is not None for cell in cells):
-            bit = self._set_of([heading])
-            return sheet.read_column(at, lambda cell: bit if truth(cell) else 0)
-        if not any(map(str.isdecimal, cells - {"0"})):
-            cells.discard("0")  # among names, it means none
+        sheet, cells = self._sheet, filled_cells(self._sheet.column(at))
+        if at in self._marked:
+            bit = self._set_of([sheet.header[at]])
+            return sheet.read_column(at, lambda cell: bit if truth_in(cell) else 0)
+        if all(as_float(cell) is None for cell in cells - {"0"}):
+            cells.discard("0")  # among names that are no numbers, it means none
         if not self._compounds:
             _refuse_possible_compounds(sheet, at, sorted(cells)[:_SAMPLE])
         split, has_capitals = _SPLITS[self._compounds or "names"], any(map(str.isupper, cells))
@@ -105,6 +106,36 @@ class Cues:
             cells_left = listed([*map(quoted, others)], 4)
             self.warnings.append(harmless(f"no pattern matches {cells_left}, which gives no cue"))
         return sheet.read_column(at, sets.__getitem__)
+
+
+def _columns_of_marks(sheet: Sheet, columns: Sequence[int]) -> list[int]:
+    """Those that say whether the cue that heads them came. The others name cues."""
+    marked, names = dict[int, set[str]](), set[str]()
+    for at in columns:
+        cells = filled_cells(sheet.column(at))
+        truth = truth_of if _is_a_slot(sheet, at) else truth_in  # Y may be a cue
+        if cells and all(truth(cell) is not None for cell in cells):
+            marked[at] = cells
+        else:
+            names.update(map(key_of, cells))
+    for at, cells in [*marked.items()]:
+        if any(truth_in(cell) and key_of(cell) in names for cell in cells):
+            if _is_a_slot(sheet, at):
+                del marked[at]
+            elif all(map(truth_in, cells)):
+                mend = "If they say that it came, write 0 where it did not. If not, head it cue2."
+                raise _names_or_marks(sheet, at, mend)
+    return [*marked]
+
+
+def _is_a_slot(sheet: Sheet, at: int) -> bool:
+    """Whether a column is for any cue, as cue1 is."""
+    return "cues" in usual_roles([sheet.header[at]])
+
+
+def _names_or_marks(sheet: Sheet, at: int, mend: str) -> InputError:
+    cause = f"do the cells of {sheet.header[at]} name cues, or say whether one came?"
+    return InputError(cause, sheet.place(), f"{mend}\n{cells_of(sheet, at)}")
 
 
 def _letters(cell: str) -> list[str]:
@@ -141,20 +172,19 @@ def _refuse_possible_compounds(sheet: Sheet, at: int, cells: list[str]) -> None:
         raise InputError(cause, sheet.place(), f"Say --compounds {how}, or --compounds names.")
 
 
-def refuse_marks_as_names(sheet: Sheet, columns: Sequence[int]) -> None:
+def _refuse_marks_as_names(sheet: Sheet, columns: Sequence[int]) -> None:
     """Columns such as tone and light, of T and F or 1 and 2, would share two meaningless cues."""
     seen: set[str] = set()
-    for at in columns if len(columns) > 1 else ():
+    for at in columns:
         cells = {*map(key_of, filled_cells(sheet.column(at)))}
-        if all(truth_in(cell) is not None for cell in cells):
-            continue
-        is_a_slot = "cues" in usual_roles([sheet.header[at]])  # as cue1 is, for any cue
-        are_shared = (cells - {"0"}) & seen and (not is_a_slot or len(cells | seen) < 3)
-        if are_shared or {"0", "1"} <= cells or {"absent", "off"} & cells:
-            cause = f"do the cells of {sheet.header[at]} name cues, or say whether one came?"
-            mend = "For a cue that came or not, write 1 or 0. If they are names, and a name is the"
-            mend += f" same cue in any column, say --compounds names.\n{cells_of(sheet, at)}"
-            raise InputError(cause, sheet.place(), mend)
+        could_be_marks = not _is_a_slot(sheet, at) or len(cells) == len(cells | seen) < 3
+        has_zero = "0" in cells and any(as_float(cell) for cell in cells)
+        if (could_be_marks and (cells - {"0"}) & seen) or has_zero or {"absent", "off"} & cells:
+            mend = (
+                "For a cue that came or not, write 1 or 0. Among names, leave the cell empty for "
+                "no cue.\nIf each is a name, and the same cue in any column, say --compounds names."
+            )
+            raise _names_or_marks(sheet, at, mend)
         seen |= cells - {"0"}
 
 

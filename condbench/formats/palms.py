@@ -206,6 +206,8 @@ def _trials(
             if trial[3] == "++":
                 mend = "PALMS doubles β there. Give such trials a phase of their own, with beta=."
                 raise InputError("++ is not taken over", place.of("++"), mend)
+            if not trial[3]:  # one of PALMS's published designs has such a trial, meant as -
+                experiment.warn(f"{part} has no sign, and is read as -; some PALMS versions read +")
             if count := count_of(trial[1]):
                 cues = builder.set_of(re.findall(_CUE, trial[2]), place)
                 yield count, (Event(cues, Outcome(trial[3] == "+")),), place

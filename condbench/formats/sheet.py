@@ -24,6 +24,7 @@ _SAMPLE = 60  # lines that show the separator and the width
 _RECORD = re.compile(r'(?:[^"\n]++|(?<![^,;\t\n])"(?:[^"]++|"")*+"(?![^,;\t\n])|")*+\n?')
 _SIGNED_TRIAL = re.compile(rf"(?:[A-Z)']|\d[a-z]+)(?!\+\(US\)){TRIAL_END}\s*(?:[/;\t]|$)")
 _COUNTED_TRIAL = re.compile(rf"\d+ ?[A-Z]+{TRIAL_END}$")
+_NO_CONTENT = r"\0|\x1b\[[\d;]*m"  # padding, and a terminal's colours
 _NO_TRIALS = ("", "rest", "-", "–", "—")
 _FIRST_HEADING = "(?i)(group|condition)s?|"
 _STAGE = re.compile(r"(?i)(pre\W?)?(phase|stage|train|test)")
@@ -64,7 +65,7 @@ def _filled_lines(text: str) -> Iterator[tuple[int, str]]:
     """The first lines that are neither empty nor comments, each with its number."""
     number, start = 1, StringIO(text[:1_000_000], newline=None).read()
     for record in islice(_RECORD.finditer(start), 10 * _SAMPLE):
-        if record[0].strip(' \t\n,;"') and not re.match("#(?![,;\t])|`", record[0]):
+        if record[0].strip(' \t\n,;"') and not re.match('#(?![,;\t])|"# |`', record[0]):
             yield number, record[0].rstrip("\n").replace("\n", " ")
         number += record[0].count("\n")
 
@@ -202,6 +203,7 @@ class Sheet(NamedTuple):
 
 def read_sheet(text: str, name: str) -> Sheet:
     """Empty rows are passed over, and so is a header that is repeated."""
+    text = re.sub(_NO_CONTENT, "", text)
     if not (top := top_of(text)):
         mend = "A trial log has a line of column names, and then a line for each trial."
         raise InputError("there is no header here", Place(name), mend)

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 from math import gcd
 
 import numpy as np
 
-from condbench.design.channels import CUE, NAME
+from condbench.design.channels import CUE, NAME, writable_names
 from condbench.design.columns import Columns, lay_out
 from condbench.design.errors import InputError
 from condbench.design.settings import Array, General, plainly
-from condbench.design.table import Event, Group, Outcome, SettingKey, Table
+from condbench.design.table import Event, Group, Outcome, ResolvedSetting, SettingKey, Table
 from condbench.design.text import cell_width, fold
 from condbench.machines import MACHINES, machine_of
 from condbench.reader.settings import vocabulary_of
@@ -22,6 +23,7 @@ _WORDS = ("mix", "cs", "us", "ucs")  # cues that would spell one are spaced
 
 def as_rows(table: Table, inactive: str = "·") -> str:
     """The table with every group written out as rows; of several orders, the first."""
+    table = _with_writable_names(table)
     groups = [
         _Rows(own[0], {table.reinforcer_of(each.name): lay_out(table, each.name) for each in own})
         for own in _as_written(table)
@@ -171,12 +173,25 @@ def _settings(table: Table, spent: Sequence[str]) -> Iterator[str]:
             yield from (f"{key._replace(group=group)}: {value}" for group, value in values.items())
 
 
-def _as_a_name(channel: str) -> str:
-    """A name that a row can have. A log's cue may be called anything, such as CS+."""
-    if re.fullmatch(NAME, channel):
-        return channel
-    name = re.sub(r"\W", "_", channel.replace("+", "_plus").replace("-", "_minus"))
-    return name if re.fullmatch(NAME, name) else f"cue_{name}"
+def _with_writable_names(table: Table) -> Table:
+    """A log's cue may be called anything, such as CS+."""
+    old = [*table.channel_names, *table.reinforcers]
+    words = [
+        name if re.fullmatch(NAME, name) else name.replace("+", "_plus").replace("-", "_minus")
+        for name in old
+    ]
+    new = dict(zip(old, writable_names(words), strict=True))
+
+    def renamed(entry: ResolvedSetting) -> ResolvedSetting:
+        if entry.name == General.context.name:
+            return entry._replace(value=tuple(map(new.get, entry.value)))
+        return entry._replace(channel=new.get(entry.channel or "", entry.channel))
+
+    groups = {
+        name: group._replace(channels=tuple(new[each] for each in group.channels))
+        for name, group in table.groups.items()
+    }
+    return replace(table, groups=groups, entries=tuple(map(renamed, table.entries)))
 
 
 class _Rows:
@@ -187,7 +202,7 @@ class _Rows:
         columns = self._columns
         levels = [event.cue_levels for event in columns.events]
         self._rows = {  # each column's amount, or NaN for a probe
-            _as_a_name(channel): np.array([own.get(bit, 0.0) for own in levels])[columns.order]
+            channel: np.array([own.get(bit, 0.0) for own in levels])[columns.order]
             for bit, channel in enumerate(columns.channels.own)
         }
         for reinforcer, own in by_reinforcer.items():

@@ -21,7 +21,8 @@ NUMBERED_TITLE = re.compile(r"[A-Z][a-z]+\.?\s+(?:\d{1,3}|\d[a-z]|\d\d?[-–.]\d
 _WORD = r"[^\s|(),;]+"
 _COUNT = r"(?:\s*\((\d+)[^()]*\))?"
 _WIDTHS = rf"(?:\s*{_WORD} ?\(\d{{1,3}}(?: \w+)?\)){{2,}}+(?:\s+{_WORD})*\s*"
-_HEADS_COLUMNS = r"\b(?:time|second|minute|day|session|block|trial|step|column|phase|stage)s?\b"
+HEADS_COLUMNS = r"\b(?:time|second|minute|day|session|block|trial|step|column|phase|stage)s?\b"
+HEADS_CUES = r"\b(?:cues?|stimul(?:us|i)|channels?)\b"
 _VALUE = rf"(?i){NUMBER}|[{re.escape(MARKS)}x✓✗]+|yes|no|on|off|true|false|nan|#?n/?a"
 
 
@@ -108,19 +109,24 @@ def _split_at_repeats(
     for at, (_, row) in enumerate(rows):
         if fold(row.name) in names:
             after_f = max(names.get(fold(name), at - 1) for name in reinforcers) + 1
-            stop = after_f + _first_of_next([line for line, _ in rows[after_f : at + 1]])
+            lines = [line for line, _ in rows[after_f : at + 1]]
+            stop = after_f + _first_of_next(lines, has_cues=after_f - start > len(reinforcers))
             yield rows[start][0], RowGroup([each for _, each in rows[start:stop]], repeat=row)
             start, names = stop, {name: place for name, place in names.items() if place >= stop}
         names[fold(row.name)] = at
     yield rows[start][0], RowGroup([each for _, each in rows[start:]])
 
 
-def _first_of_next(lines: list[Line]) -> int:
-    """Which of the rows from an F to a repeat starts a group: that after a break, or the last."""
+def _first_of_next(lines: list[Line], has_cues: bool) -> int:
+    """Which of the rows from an F to a repeat starts a group: that after a break, or the last.
+
+    A rule is a break only if the group `has_cues` above it.
+    """
     for breaks in (
         [at for at, line in enumerate(lines) if line.headings],
         [at for at, line in enumerate(lines) if line.after_blank],
         [0] if NUMBERED_TITLE.fullmatch(lines[0].text) else [],
+        [at for at, line in enumerate(lines) if line.after_rule and has_cues],
     ):
         if len(breaks) == 1:
             return breaks[0]
@@ -166,9 +172,9 @@ def names_columns(line: Line, row: Row) -> bool:
     filled = [cell for cell in cells if cell]
     labels = [cell for cell in filled if not is_value(cell)]
     are_labels = 2 * len(labels) > len(filled)
-    if corner and not re.search(_HEADS_COLUMNS, corner.lower()):
+    if corner and not re.search(HEADS_COLUMNS, corner.lower()):
         is_cue = re.fullmatch(rf".\W?|{FIELD_WORDS}", corner.lower())
-        may_repeat = fold(corner) in ("cue", "stimulus", "channel")
+        may_repeat = bool(re.fullmatch(HEADS_CUES, fold(corner)))
         return are_labels and not is_cue and (may_repeat or len(set(filled)) == len(filled))
     numbers = [float(cell) for cell in filled if re.fullmatch(r"\d+(?:\.\d+)?", cell)]
     count_up = len(numbers) == len(filled) > 2 and all(a < b for a, b in pairwise(numbers))

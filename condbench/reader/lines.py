@@ -39,6 +39,7 @@ class Line:
     place: Place  # its text has no comment
     after_blank: bool = False
     headings: tuple[str, ...] = ()  # the comments directly above it that could be Markdown's
+    after_rule: bool = False
     sheet_separator: str = ""  # that of the design sheet which it is part of
 
     @cached_property

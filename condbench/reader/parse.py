@@ -78,6 +78,7 @@ def _without_rules(lines: list[Classified]) -> list[Classified]:
     """The other lines, each of which takes over the break above a rule that it follows."""
     for (rule, kind, _), (below, _, _) in pairwise(lines):
         if kind == Kind.RULE:
+            below.after_rule = True
             below.after_blank |= rule.after_blank
             below.headings = (rule.headings + below.headings)[-9:]
     return [each for each in lines if each.kind != Kind.RULE]

@@ -12,11 +12,18 @@ from condbench.design.settings import NUMBER, General
 from condbench.design.table import OBSERVED, Source, Table
 from condbench.design.text import fold, is_one_slip, nearest, quoted
 from condbench.reader.grammar import Classified, Grammar, Kind, is_simple_value
-from condbench.reader.layout import NUMBERED_TITLE, Layout, is_value, names_columns
+from condbench.reader.layout import (
+    HEADS_COLUMNS,
+    HEADS_CUES,
+    NUMBERED_TITLE,
+    Layout,
+    is_value,
+    names_columns,
+)
 from condbench.reader.lines import Line, truth_of
 from condbench.reader.names import FIELD_WORDS, CueNames
 from condbench.reader.rows import MARK, MARKS, ROW_NAME, Row, as_numbers, mark_in
-from condbench.reader.settings import WrittenSetting, resolve, split, usually_called
+from condbench.reader.settings import GREEK, WrittenSetting, resolve, split, usually_called
 from condbench.reader.sheets import CONDITIONAL, is_design_line, is_saved_design_line
 from condbench.reader.statements import (
     CLAIM,
@@ -94,8 +101,10 @@ class _Checker:
         is_under_figures = self._is_next_to(at, at - 1, Kind.OBSERVED)
         if is_under_figures and all(map(starts_with_a_figure, line.text.split())):
             yield Problem("the figures go on one line", line.place, "Join the two lines.")
-        if kind == Kind.RULE and re.match(rf"\W*(?:{FIELD_WORDS})\b", line.text.lower()):
-            yield _broken_row(line.place)  # a cue's levels, which count up as a ruler does
+        is_by_rows = any(self._is_next_to(at, at + step, Kind.ROW) for step in (-1, 1))
+        if kind == Kind.RULE and (name := _name_before_a_count(line, is_by_rows)):
+            mend = f"For a header, start it with trial.\n{as_numbers(name)}"
+            yield Problem("this could be a header or a row", line.place, mend)
         if kind == Kind.TEXT or (kind == Kind.RULE and re.search("[.·•]", line.text)):
             yield from self._faults_in_text(at)
 
@@ -268,7 +277,7 @@ def _near_statement(line: Line, grammar: Grammar, table: Table) -> Problem | Non
     if text[:1].isupper() and (is_title or re.fullmatch(_QUANTITY, text)):
         return None
     if text[:1].islower() and (problem := _broken_setting(line, grammar)):
-        words = re.findall(f"{LETTER}+", fold(text))[:4]
+        words = [GREEK.get(word, word) for word in re.findall(f"{LETTER}+", fold(text))[:4]]
         if any(nearest(word, grammar.vocabulary.settings, 0.8) for word in words):
             return problem
     keywords = [*grammar.vocabulary.settings, "expect", "model", OBSERVED]
@@ -321,6 +330,13 @@ def _is_shaped_like_a_row(line: Line, beside: Sequence[Row], has_amounts: bool) 
         return True
     mostly_marks = 2 * sum(bool(mark_in(word)) for word in words) > len(words) > 2
     return mostly_marks and all(map(is_value, words)) and line.text[0].isalpha()
+
+
+def _name_before_a_count(line: Line, is_by_rows: bool) -> str:
+    """The word before 1 2 3, if those could be a cue's levels as well as the columns' numbers."""
+    word = "".join(re.findall(f"{LETTER}+", line.text[:_LONGEST])[:1])
+    could_be_a_cue = is_by_rows and not re.search(f"{HEADS_COLUMNS}|{HEADS_CUES}", word.lower())
+    return word if could_be_a_cue or re.fullmatch(FIELD_WORDS, word.lower()) else ""
 
 
 def _has_a_number_each(line: Line, beside: Sequence[Row]) -> bool:

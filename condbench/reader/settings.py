@@ -27,10 +27,11 @@ from condbench.reader.names import (
 
 GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "θ": "theta", "λ": "lambda", "σ": "sigma"}
 
-_LETTERS = str.maketrans(GREEK | dict.fromkeys("-_ ‐‑–", ""))
+_LETTERS = str.maketrans(GREEK | dict.fromkeys("_ ", ""))
 _SCOPE = re.compile(r"(?i)(?: (?!in |during )(\S+))?(?: during (.+?))??(?: in (.+))?")
 _USUAL_NAMES = {  # what textbooks and other programs call a setting
     "alpha": "learning ?rate|lr|eta",
+    "beta-off": "(?:beta|β) ?(?:[-‐‑–−⁻]|minus|neg)",
     "duration": "isi",
     "idle": "iti|inter-? ?trial",
     "lambda": "asymptote",
@@ -92,7 +93,7 @@ class Vocabulary:
     def unknown(self, text: str, place: Place) -> InputError:
         """The error for text that is no key, with the setting that it may have meant."""
         first = re.split(r"[\s_(\[]", text)[0]
-        if self.called(first):
+        if self.called(first) and not usually_called(text):
             mend = "Write alpha A: 0.3, alpha in GROUP: 0.3 or lambda during STAGE: 2."
             return InputError(f"cannot tell what {quoted(text)} is for", place, mend)
         guess = usually_called(text) or nearest(fold(text), self.settings)
@@ -104,9 +105,8 @@ class Vocabulary:
 
 def usually_called(text: str) -> str | None:
     """The setting for which some text holds a usual name, as ITI is for `idle`."""
-    found = (
-        name for name, usual in _USUAL_NAMES.items() if re.search(rf"\b(?:{usual})\b", fold(text))
-    )
+    usual = _USUAL_NAMES.items()
+    found = (name for name, each in usual if re.search(rf"\b(?:{each})(?!\w)", fold(text)))
     return next(found, None)
 
 
@@ -135,7 +135,8 @@ def last_value(written: Iterable[WrittenSetting], setting: Setting[Any]) -> Any:
 
 @lru_cache(1_024)
 def _letters(name: str) -> str:
-    return fold(name).translate(_LETTERS)
+    """A dash within a name is nothing, but one that ends it is a sign, as in beta-."""
+    return re.sub(r"[-‐‑–](?=.*\w)", "", fold(name).translate(_LETTERS))
 
 
 def with_settings(

@@ -229,12 +229,11 @@ def _check_names(lines: Sequence[Line], corner: str) -> None:
     if not stages or corner in _CORNERS:
         return
     first, later = " ".join(stages), " ".join(" ".join(line.name_and_stages[1:]) for line in lines)
-    shares_a_cue = any(cue in later for cue in set(re.findall(rf"\(\w+\)|{LETTER}", first)))
     counts_alike = any(map(str.isdigit, first)) or not any(map(str.isdigit, later))
     is_named_for_its_trials = all(
         line.name_and_stages[1:2] == line.name_and_stages[:1] for line in lines
     )
-    is_like_the_rest = stages == names and shares_a_cue and counts_alike
+    is_like_the_rest = stages == names and counts_alike
     if re.search(_STAGE_LABEL, corner) or (is_like_the_rest and not is_named_for_its_trials):
         mend = "Start each line with a name: Blocking | A+ | AB+. Or head the names with Group."
         place = lines[names.index(stages[0])].place

@@ -150,6 +150,7 @@ class _StageReader:
         self._builder, self._cues, self._problems = builder, cues, problems
         self._reinforcer = reinforcer
         self._read: dict[str, tuple[int, Trial]] = {}
+        self._cases: dict[str, str] = {}  # each period's letters, as they are first written
 
     def add_stage(self, text: str, place: Place) -> None:
         """A lone dash is an empty stage."""
@@ -186,6 +187,7 @@ class _StageReader:
             return Event(0, Outcome.NOTHING)
         self._cues.note_letters(text, place)
         levels, at = self._levels(text, place)
+        self._check_case(text[:at].strip(), place)
         sign = text[at : at + 1]
         if (sign or needs_sign) and not re.match(SIGN, sign):
             raise _no_sign(text[at:], place.after(at))
@@ -200,6 +202,12 @@ class _StageReader:
         size, in_order = sizes.get(self._reinforcer, 0), [levels[bit] for bit in sorted(levels)]
         event = event_for(sum(levels), in_order, size, chance, any(sizes.values()))
         return event._replace(outcome=Outcome.PROBE) if sign == "?" else event
+
+    def _check_case(self, cues: str, place: Place) -> None:
+        """Refuse `A+/a-`. Letter case is ignored here, but papers tell cues apart by it."""
+        if "(" not in cues and (first := self._cases.setdefault(cues.upper(), cues)) != cues:
+            mend = "If they are the same, write them alike. If not, use a prime: A and A'."
+            raise InputError(f"{first} and {cues} differ only in letter case", place, mend)
 
     def _levels(self, text: str, place: Place) -> tuple[dict[int, float], int]:
         """The level of each cue that starts a period, by its bit, and where the cues end."""

@@ -44,6 +44,9 @@ SAVED = {
     "signs for outcomes": LOG.replace(",1,", ",+,").replace(",0,", ",−,"),
     "a name in bold": LOG.replace("a,CS+", "a,**CS+**"),
     "spaces": LOG.replace(",", " , "),
+    "a terminal's colours": LOG.replace("a,CS+", "a,\x1b[32mCS+\x1b[0m"),
+    "padding": LOG.replace("b,CS+", "b\0,CS+\0"),
+    "a comment that a sheet has split": '"# Rats"," all"," of"," them"\n' + LOG,
 }
 
 
@@ -77,6 +80,11 @@ def test_a_data_frame_or_a_mapping_of_columns(write):
         ("cue,food\nA,1\nAB,0\nB,0", {"compounds": "names"}, "A+ AB- B-"),
         ("cue,us\ntone,1\ntone + noise,0", {"compounds": "words"}, "tone+ tone+noise-"),
         ("cue1,cue2,us\nA,-,1\nA,B,0\nA,0,1", {}, "A+ AB- A+"),
+        ("cue1,cue2,us\n1,,1\n2,,1\n2,1,0", {}, "1+ 2+ 12-"),
+        ("cue1,cue2,us\n1,0,1\n2,3,0", {"compounds": "names"}, "10+ 23-"),
+        ("cue,lamp,us\n1,0,1\n2,1,0", {"cues": "cue,lamp"}, "1+ 2+lamp-"),
+        ("cue,us\n0,1\n22.5,0\n-22.5,0", {}, "0+ 22.5- -22.5-"),
+        ("id,cue,block,trial,us\n1,A,1,3,1\n1,A,1,4,0\n1,A,2,1,0", {}, "A+ A- A-"),
         ("cue,us\nface 1,1\nface 2,0", {}, "face 1+ face 2-"),
         ("trial,us\n1,1\n2,0\n1,0", {}, "A+ A- A-"),
         ("cue,us\n+,1\n-,0", {}, "++ --"),
@@ -160,6 +168,14 @@ def test_several_columns_can_name_a_participant():
             ":3:1: this trial's number is out of order, or is rep",
         ),
         ("trial,us\n3,1\n2,1\n1,0\n3,0\n2,1", {}, ":3:1: this trial's number is out of order"),
+        ("trial,us\n1,1\n10,0\n2,0\n3,1\n1,0\n2,0", {}, ":4:1: this trial's number is out of"),
+        (
+            "id,cue,block,trial,us\n1,A,1,2,0\n1,A,2,1,0\n1,A,2,3,0\n1,A,1,1,1\n1,A,1,3,1",
+            {},
+            ":5:7: this trial's number is out of order",
+        ),
+        ("cue1,cue2,us\n1,0,1\n2,0,0\n1,3,1", {}, "leave the cell empty for no cue"),
+        ("one,two,us\nX,Y,1\nY,,0", {"cues": "one,two"}, "the cells of two name cues, or say"),
         ("loop.thisN,us\n1,1\n0,1\n2,0", {}, ":3:1: this trial's number is out of order"),
         ("rat,group,cue,us\n1,paired,A,1\n1,unpaired,A,0", {}, ":3:1: 1 comes again here"),
         (LOG.replace("a,CS", "# 1,CS"), {}, ":4:1: this line starts with #"),
@@ -337,3 +353,18 @@ def test_series_with_different_indices_are_not_paired_by_position():
     columns = {"us": pd.Series([1, 0], [0, 1]), "rating": pd.Series([5, 7], [1, 0])}
     with pytest.raises(condbench.InputError, match="different indices"):
         condbench.from_trials(columns)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("A", "F"), ("★", "■"), ("face 1.png", "face_1.png"), ("CS+", "CS_plus")]
+)
+def test_a_log_written_as_rows_keeps_its_cues_apart(cli, write, first, second):
+    log = write("cue,shock\n" + f"{first},1\n{second},0\n" * 2, "log.csv")
+    rows = cli("rows", log, "--compounds", "names", "--machine", "rescorla-wagner").out
+    (run,) = condbench.run(condbench.parse(rows)).values()
+    assert [w[-1] for w in run.w.values()] == pytest.approx([0.36, 0])  # 1 − 0.8²
+
+
+def test_a_setting_follows_its_cue_into_the_rows(cli, write):
+    rows = cli("rows", write(LOG), "--machine", "rescorla-wagner", "--set", "alpha CS+=0.5").out
+    assert condbench.run(condbench.parse(rows))["b"].w["CS_plus"][-1] == 0.75  # 1 − 0.5²

@@ -130,6 +130,10 @@ def test_a_mistake_in_a_palms_file_is_shown_at_its_own_line(text, place, cause):
     assert cause in str(error.value)
 
 
+def test_a_palms_trial_with_no_sign_is_pointed_out():
+    assert "1B has no sign, and is read as -" in palms("G|9AB+|1B").warnings[0]
+
+
 def test_which_files_are_those_of_palms():
     assert condbench.parse("@model=MLAB Model\nG|A+", "t.txt").machine == "mlab"
     assert palms("G|A+").machine == "rescorla-wagner"

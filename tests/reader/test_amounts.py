@@ -186,7 +186,7 @@ def test_a_calmr_design_with_two_reinforcers(cli, write):
         ("reinforcer: F, f\nA 1\nF 1", "1:13", "each named once"),
         ("A 1111\nF 1 -1 1 -1", "2:10", "add the line amounts: F"),
         ("A 111\nF 1 0.5 2", "2:7", "add the line amounts: F"),
-        ("A 111\nlight 1 2 3\nF 1.1", "2:9", "add the line amounts: light"),
+        ("A 111\nlight 1 2 3\nF 1.1", "2:1", "add the line amounts: light"),
         ("amounts: F\nA 111\nF 1 2", "3:5", "F is 1 mark short"),
         ("amounts: F\nA 111\nF 1 2x 2", "3:5", 'not "2x"'),
         ("amounts: A\nA,1,,-2\nF,1,0,1", "2:6", "above 0"),

@@ -63,6 +63,7 @@ SAME = {
     "another reinforcer": "reinforcer: us\n" + ROWS.replace("F", "US"),
     "floats": re.sub("([01])", r"\1.0", cells("\t")),
     "numbered columns": "trial,1,2,3,4,5,6,7,8\n" + cells(","),
+    "numbered columns, over the cues": "Cue,1,2,3,4,5,6,7,8\n" + cells(","),
     "numbered columns, split by spaces": "trial 1 2 3 4 5 6 7 8\n" + cells(" "),
     "columns named under any corner": "CS,t1,t2,t3,t4,t5,t6,t7,t8\n" + cells(","),
     "a stage over each column": "Phase,one,one,one,one,two,two,two,two\n" + cells(","),
@@ -175,7 +176,7 @@ def test_rand_shuffles_its_own_stage_only():
         ("Dose: 5\n\n{}", ["Dose"]),
         ('"Exp: A+" | A+\nWhy: blocking? | A+\nCon: A+ first | A+', ["Exp", "Why", "Con"]),
         ("Bars | A+\n\nSaved,5A+,5B-\nTyped, 5A+, 5B-", ["Bars", "Saved", "Typed"]),
-        ("T+ | A+ | A-", ["T+"]),
+        ("T+ | 5A+ | 5A-", ["T+"]),
         ("T+ | T+ | T?\nT- | T- | T?", ["T+", "T-"]),
         ("T+ | 5T+ | TL+\nA+/AX- | 5A+/5AX-", ["T+", "A+/AX-"]),
         ("Group | one | two\nT+ | T+ | TL+", ["T+"]),
@@ -197,10 +198,15 @@ def test_groups_and_their_names(text, names):
     assert list(condbench.parse(text.replace("{}", ROWS)).groups) == names
 
 
-@pytest.mark.parametrize("between", ["", "## Two"])
+@pytest.mark.parametrize("between", ["", "## Two", "----"])
 def test_a_break_since_f_shows_where_a_group_starts(between):
     table = condbench.parse(f"A 11\nF 1.\n{between}\nB 1.\nA .1\nF 11")
     assert [group.channels for group in table.groups.values()] == [("A",), ("B", "A")]
+
+
+def test_a_rule_under_a_first_row_of_f_starts_no_group():
+    table = condbench.parse("F 11\n--\nA 1.\nF 1.\n--\nB 11")
+    assert [group.channels for group in table.groups.values()] == [("A",), ("B",)]
 
 
 def test_without_a_break_a_group_starts_at_the_name_that_repeats():
