@@ -209,8 +209,7 @@ def _bench(scene: Scene, box: Box) -> dict[str, Slot]:
     slots = {"question": Slot(Size(box.width, rows.question), partial(_question, scene, box))}
     slots |= _spaced(_top(scene, box.of_height(rows.top), not rows.question), rows.spaces[0])
     left = box.height - rows.question - rows.top - rows.spaces[0]
-    is_short = page in (None, Page.CLAIMS, Page.TESTS)
-    if page in (Page.PLOTS, Page.WORKING) or (box.is_framed and is_short):
+    if page in (Page.PLOTS, Page.WORKING) or _leaves_room(scene, box.of_height(left - rows.units)):
         slots |= _spaced(_units(scene, box.of_height(rows.units), rows.caption), rows.spaces[1])
         left -= rows.units + rows.spaces[1]
     if scene.error:
@@ -227,6 +226,14 @@ def _bench(scene: Scene, box: Box) -> dict[str, Slot]:
     plots = zip(scene.plots, box.widths(len(scene.plots)), strict=True) if box.height > 3 else ()
     panels = ((width, partial(plot_panel, scene, plot)) for plot, width in plots)
     return slots | _row(box, *((f"plot-{at}", *panel) for at, panel in enumerate(panels)))
+
+
+def _leaves_room(scene: Scene, box: Box) -> bool:
+    """Whether the units can stay on a framed screen, with only this box left for the page."""
+    if scene.error or not box.is_framed:
+        return box.is_framed
+    is_short = scene.view.page in (Page.CLAIMS, Page.TESTS)
+    return is_short and len(text_of(scene, scene.view.page, box.inside)) <= box.inside.height
 
 
 def _spaced(slots: dict[str, Slot], rows: int) -> dict[str, Slot]:

@@ -2,10 +2,13 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import islice
 
 from condbench.design.channels import Channels, Names
+from condbench.design.table import Table
 from condbench.design.text import with_minus
 from condbench.machines.machine import ROUNDING, reaches
 from condbench.panels.terminal import BAD, BOLD, DIM, GOOD, UNIT_COLOURS
@@ -14,6 +17,7 @@ from condbench.results.claims import Verdict
 from condbench.results.observed import Agreement
 from condbench.scenes.scene import Scene
 
+_MOST_COLOURED = 16  # groups, and trials of each, whose colours are kept apart
 _FIGURE = r"[−≈]?\d+(?:\.\d+)?"
 _SUM = re.compile(
     rf"(?:^|(?<== ))(?P<terms>{_FIGURE}(?: [+−] \(?{_FIGURE}\)?)+) = (?P<total>{_FIGURE})(?![\w.])"
@@ -144,17 +148,40 @@ def styled_unit(scene: Scene, members: int) -> tuple[str, str]:
 
 def style_of(scene: Scene, unit: Names) -> str:
     """The style of a set of cues, the same in any context and group. The selected is bold."""
-    return _style(unit, scene.unit_names, scene.context_names, scene.table.channel_names)
+    palette = _palette(scene.table, scene.context_names)
+    is_selected = unit and palette.places(unit) == palette.places(scene.unit_names)
+    return f"{BOLD} {palette.colour(unit)}".strip() if is_selected else palette.colour(unit)
 
 
-@lru_cache(1_024)
-def _style(unit: Names, selected: Names, context: Names, channels: Names) -> str:
-    cues = [name for name in channels if name not in context]
-    places, chosen = (
-        [cues.index(n) for n in each if n not in context] for each in (unit, selected)
-    )
-    colour = UNIT_COLOURS[(sum(places) + len(places) - 1) % len(UNIT_COLOURS)] if places else ""
-    return f"{BOLD} {colour}".strip() if unit and places == chosen else colour
+class _Palette:
+    """There are few colours, so each set of cues takes the one that is rarest in its plots."""
+
+    def __init__(self, table: Table, context: Names) -> None:
+        cues = (name for name in table.channel_names if name not in context)
+        self._places = {name: place for place, name in enumerate(cues)}
+        plots: list[set[frozenset[int]]] = []
+        for group in islice(table.groups.values(), _MOST_COLOURED):
+            channels, events = Channels(group.channels, {}), islice(group.events, _MOST_COLOURED)
+            trials = {self.places(channels.members(event.cues)) for event in events}
+            plots += trials, {frozenset([place]) for each in trials for place in each}
+        self._chosen = {frozenset[int](): ""}
+        for each in sorted(filter(None, set().union(*plots)), key=lambda s: (len(s), sorted(s))):
+            taken = Counter(self._chosen.get(s) for plot in plots if each in plot for s in plot)
+            self._chosen[each] = min(_usual_colour(each), *UNIT_COLOURS, key=taken.__getitem__)
+
+    def places(self, unit: Names) -> frozenset[int]:
+        return frozenset([self._places[name] for name in unit if name in self._places])
+
+    def colour(self, unit: Names) -> str:
+        places = self.places(unit)
+        return self._chosen.get(places, _usual_colour(places))
+
+
+_palette = lru_cache(2)(_Palette)
+
+
+def _usual_colour(places: frozenset[int]) -> str:
+    return UNIT_COLOURS[(sum(places) + len(places) - 1) % len(UNIT_COLOURS)]
 
 
 def amount(value: float) -> str:

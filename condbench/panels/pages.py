@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-from condbench.design.channels import Names
 from condbench.design.errors import MOST_SHOWN, InputError
 from condbench.design.text import cell_width, counted
 from condbench.machines.machine import ROUNDING
@@ -10,7 +9,7 @@ from condbench.panels.boxes import Box, Size, beside, scrolled
 from condbench.panels.claims import claims
 from condbench.panels.notation import bar, bar_scale, format_number, style_of, styled_unit
 from condbench.panels.steps import steps_page
-from condbench.panels.terminal import BAD, BOLD, DIM, TITLE, UNIT_COLOURS
+from condbench.panels.terminal import BAD, BOLD, DIM, TITLE
 from condbench.panels.text import Line, clickable, fit, joined, line, width_of, wrap
 from condbench.panels.working import working
 from condbench.results.design_summary import design_summary
@@ -115,8 +114,7 @@ def _tests(scene: Scene, width: int) -> list[Line]:
     """Each group's v at each kind of probe, as a figure and, if there is room, a bar."""
     if not scene.tests:
         return wrap(_NO_TESTS, width)
-    styles = _styles(scene)
-    heading, *rows = _test_rows(scene, styles, min(_LONGEST_NAME, width // 4))
+    heading, *rows = _test_rows(scene, min(_LONGEST_NAME, width // 4))
     room = min(width - width_of(heading) - 1, _MOST_BAR)
     values = [test.v for test in scene.tests if test.v == test.v]
     limits = min([0, *values]), max([1, *values])
@@ -124,7 +122,7 @@ def _tests(scene: Scene, width: int) -> list[Line]:
     expected = f"how far {reinforcer} is expected"
     lines = [line(heading, " ", (expected if room >= len(expected) else "", DIM))]
     for row, test in zip(rows, scene.tests, strict=True):
-        drawn = bar(test.v, limits, room, styles[test.unit]) if room >= _LEAST_BAR else []
+        drawn = bar(test.v, limits, room, style_of(scene, test.unit)) if room >= _LEAST_BAR else []
         number = scene.table.group_names.index(test.group)
         lines.append(clickable(line(row, " ", drawn), f"use_group({number})"))
     if room >= _LEAST_BAR:
@@ -134,7 +132,7 @@ def _tests(scene: Scene, width: int) -> list[Line]:
     return [*lines, [], *wrap((_TESTS_WHEN + means, DIM), width)]
 
 
-def _test_rows(scene: Scene, styles: dict[Names, str], longest: int) -> list[Line]:
+def _test_rows(scene: Scene, longest: int) -> list[Line]:
     """The headings and a row for each test, in columns. An empty column is left out."""
     has_labels = all(cell_width(test.label) <= longest for test in scene.tests)
     names = [[line((word, DIM)) for word in ("group", "stage", "probe", "")]]
@@ -142,7 +140,9 @@ def _test_rows(scene: Scene, styles: dict[Names, str], longest: int) -> list[Lin
     for at, test in enumerate(scene.tests):
         is_first = not at or scene.tests[at - 1].group != test.group
         group = line((test.group * is_first, BOLD if test.group == scene.group else ""))
-        probe = line((test.name, styles[test.unit]), f" ×{test.count:,}" if test.count > 1 else "")
+        probe = line(
+            (test.name, style_of(scene, test.unit)), f" ×{test.count:,}" if test.count > 1 else ""
+        )
         names.append([group, line(test.stage), probe, line(test.label * has_labels)])
         spread = f" ± {format_number(test.spread)}" if test.spread > ROUNDING else ""
         figures.append(line(format_number(test.v), spread))
@@ -150,15 +150,3 @@ def _test_rows(scene: Scene, styles: dict[Names, str], longest: int) -> list[Lin
     widest = max(map(width_of, figures))
     right = [fit(each, widest, right=True) for each in figures], widest + 1
     return beside([*(column for column in columns if column[1]), right])
-
-
-def _styles(scene: Scene) -> dict[Names, str]:
-    """Each probe's style. One whose own colour is taken gets a colour that is free, if any."""
-    styles, free = {}, [*UNIT_COLOURS]
-    for unit in dict.fromkeys(test.unit for test in scene.tests):
-        weight, _, colour = style_of(scene, unit).rpartition(" ")
-        if colour in UNIT_COLOURS and colour not in free:
-            colour = next(iter(free), "")
-        styles[unit] = f"{weight} {colour}".strip()
-        free = [each for each in free if each != colour]
-    return styles

@@ -9,11 +9,11 @@ import condbench
 from condbench.machines import MACHINES
 from condbench.panels.bench import bench, capacity_of
 from condbench.panels.boxes import Size
-from condbench.panels.notation import with_rounding_shown
+from condbench.panels.notation import style_of, with_rounding_shown
 from condbench.panels.text import action_at, as_text
 from condbench.scenes import moves
 from condbench.scenes.builder import SceneBuilder
-from condbench.scenes.view import Page, View
+from condbench.scenes.view import Capacity, Page, View
 
 RENEWAL = """machine: rescorla-wagner
 alpha: 0.25
@@ -186,3 +186,15 @@ def test_probes_have_colours_of_their_own():
 def test_a_run_of_reinforcers_is_not_parted_into_groups(width):
     axis = condbench.render(condbench.parse("G | 24A+"), "v", column="end", size=(width, 9))
     assert "└" + "1" * 24 in axis
+
+
+def test_three_kinds_of_trial_have_three_colours():
+    table = condbench.parse("G | XA+ | XAB+ | XABC+")
+    scene = SceneBuilder(table).scene(View(), Capacity(9, 1, 0))
+    assert len({style_of(scene, line.unit).split()[-1] for line in scene.plots[0].series}) == 3
+
+
+def test_the_units_give_way_to_tests_that_would_have_to_scroll():
+    text = condbench.render("brandon-2000", view="tests", size=(120, 40))
+    assert (text.count("XABC?"), "more lines" in text) == (3, False)
+    assert "rarity" in condbench.render("kamin", view="claims", size=(120, 40))
