@@ -1,6 +1,8 @@
 import contextvars
 import gc
 import os
+import tempfile
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -8,6 +10,9 @@ from hypothesis import settings
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from condbench.cli import main
+
+# As the command does. NumPy's own threads would spin on the cores that the other workers need.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -26,6 +31,16 @@ def pytest_collection_finish():
     """What the tests import lives for good, and collecting garbage among it would slow them."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+def pytest_sessionfinish():
+    gc.freeze()
+
+
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    """pytest's own lists every earlier folder to number the next, which is slow for thousands."""
+    return Path(tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()))
 
 
 @pytest.fixture(autouse=True)

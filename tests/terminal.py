@@ -85,7 +85,10 @@ class Terminal:
 
     @property
     def text(self):
-        return "\n".join(row.rstrip() for row in self.screen.display)
+        if self.screen.dirty:  # reading the emulator's screen is slow
+            self._text = "\n".join(row.rstrip() for row in self.screen.display)
+            self.screen.dirty.clear()
+        return self._text
 
     def wait_until(self, condition):
         deadline = time.monotonic() + PATIENCE

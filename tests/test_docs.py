@@ -107,15 +107,19 @@ def test_the_recipes_for_snapshots_pass_and_then_notice_a_change(write, monkeypa
     for name in ("TEXTUAL_SNAPSHOT_TEMPDIR", "PYTEST_XDIST_WORKER"):  # it is a run of its own
         monkeypatch.delenv(name, raising=False)
 
-    def status(*options):
-        return subprocess.run([sys.executable, "-m", "pytest", *options], capture_output=True)
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    command = [sys.executable, "-m", "pytest", "-p", "syrupy", "-p", "pytest_textual_snapshot"]
+
+    def outcomes(*options):
+        out = subprocess.run([*command, "-rA", *options], capture_output=True, text=True).stdout
+        return re.findall(r"(?m)^(PASSED|FAILED) test_(\w+)\.py", out)
 
     recipes = "\n".join(block for block in blocks("python") if "def test_" in block)
-    write(recipes, "test_mine.py")
-    assert b"2 passed" in status("--snapshot-update").stdout
-    assert b"2 passed" in status().stdout
-    write(recipes.replace('"kamin"', '"pavlov"'), "test_mine.py")
-    assert b"2 failed" in status().stdout
+    write(recipes, "test_kept.py")
+    write(recipes, "test_changed.py")
+    assert [outcome for outcome, _ in outcomes("--snapshot-update")] == ["PASSED"] * 4
+    write(recipes.replace('"kamin"', '"pavlov"'), "test_changed.py")
+    assert outcomes() == [("PASSED", "kept")] * 2 + [("FAILED", "changed")] * 2
 
 
 def test_the_call_that_keeps_odd_names_in_pandas(cli, write):

@@ -9,7 +9,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 PIP = [sys.executable, "-m", "pip", "-q", "--disable-pip-version-check"]
-OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
+OPTIONS = ["--no-deps", "--no-build-isolation", "--no-index", "--no-compile"]
 
 PROBE = """
 import sys; sys.path.insert(0, "site")
@@ -22,7 +22,8 @@ sys.exit(main(["check", "kamin"]))
 
 
 def wheel():
-    subprocess.run([*PIP, "wheel", *OFFLINE, ROOT], check=True)
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", Path.cwd()]
+    subprocess.run(build, cwd=ROOT, check=True)
     return next(Path().glob("*.whl"))
 
 
@@ -34,7 +35,7 @@ def git_url():
 
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_installed(source):
-    subprocess.run([*PIP, "install", *OFFLINE, "--target", "site", source()], check=True)
+    subprocess.run([*PIP, "install", *OPTIONS, "--target", "site", source()], check=True)
     out = subprocess.check_output([sys.executable, "-I", "-c", PROBE], encoding="utf-8")
     assert out.startswith(f"{Path('site/condbench/tables').resolve()} True\n")
     assert "2 of 2 claims met" in out

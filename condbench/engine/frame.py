@@ -147,13 +147,14 @@ class _UnitsByName(Mapping[str, Unit]):
     def __init__(self, frame: Frame) -> None:
         self._frame, self._lattice = frame, frame.lattice
         self._channels = frame.lattice.columns.channels
+        self._listed: dict[str, int] = {}  # so that a name that was given out need not be read
 
     def __repr__(self) -> str:
         names = map(self._channels.name, islice(self._lattice.units, 20))
         return repr({name: self[name] for name in names})
 
     def __getitem__(self, name: str) -> Unit:
-        return self._frame.units_of([self._channels.find(name)])[0]
+        return self._frame.units_of([self._listed.get(name) or self._channels.find(name)])[0]
 
     def __contains__(self, name: object) -> bool:
         try:
@@ -163,7 +164,8 @@ class _UnitsByName(Mapping[str, Unit]):
 
     def __iter__(self) -> Iterator[str]:
         self._frame.units_of(self._lattice.units)  # in one pass, and not one at a time
-        return map(self._channels.name, self._lattice.units)
+        self._listed = {self._channels.name(unit): unit for unit in self._lattice.units}
+        return iter(self._listed)
 
     def __len__(self) -> int:
         return len(self._lattice.units)

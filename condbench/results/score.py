@@ -69,7 +69,15 @@ def scores(tables: Sequence[Table], machine: type[Machine], grid: bool = False) 
     by_table: dict[Table, dict[str, Traces]] = {table: {} for table in tables}
     for traces in traces_of(machine, groups):
         by_table[traces.table][traces.name] = traces
-    return [_score(table, by_table[table]) for table in progress.track(tables)]
+    # A pass that records v also serves the batch's other tables, so those that need one go first.
+    in_order = sorted(tables, key=_needs_v, reverse=True)
+    found = {table: _score(table, by_table[table]) for table in progress.track(in_order)}
+    return [found[table] for table in tables]
+
+
+def _needs_v(table: Table) -> bool:
+    readings = (reading for claim in table.claims for reading in claim.readings)
+    return bool(table.observed) or any(reading.measure == "probe" for reading in readings)
 
 
 def _can_run(table: Table, machine: type[Machine]) -> bool:

@@ -159,7 +159,7 @@ async def test_ctrl_p_finds_anything_by_a_loose_name(write):
 
 
 @piloted
-async def test_the_scoreboard_fills_in_names_a_failed_claim_and_opens_a_cell(write):
+async def test_the_scoreboard_fills_in_names_a_failed_claim_and_opens_a_cell(write, few_tables):
     async with Bench(write(TWO + "expect: B in One > B in Two\nexpect: A in One is on")) as bench:
         await bench.type("b")
         assert "1/2" in await bench.until("rescorla-wagner fails: B in One > B in Two")
@@ -185,7 +185,7 @@ async def test_the_scoreboard_says_what_is_out_of_view_and_reaches_all_of_it():
 
 
 @piloted
-async def test_the_scoreboard_gives_r_for_observed_figures_as_it_is_on_the_bench(write):
+async def test_the_scoreboard_gives_r_for_observed_figures_as_it_is_on_the_bench(write, few_tables):
     """At these rates v is 0, 0.5 and 0.75, which the figures follow exactly."""
     async with Bench(write("machine: rescorla-wagner\nG | 3A+\nobserved A: 10, 30, 40")) as bench:
         await bench.type("salpha=0.5<enter><escape>b")
@@ -195,7 +195,7 @@ async def test_the_scoreboard_gives_r_for_observed_figures_as_it_is_on_the_bench
 
 
 @piloted
-async def test_a_bundled_file_that_is_not_on_the_scoreboard_is_scored_as_the_users_own():
+async def test_a_bundled_file_that_is_not_on_the_scoreboard_is_scored_as_the_users_own(few_tables):
     async with Bench("simulated-ratings") as bench:
         assert "Yours" in await bench.type("b")
 

@@ -103,8 +103,8 @@ def test_a_probe_changes_nothing(machine, columns, at, cues):
     probed = run_of([*columns[:at], (cues, None), *columns[at:]], machine, recency=0.9)
     run = run_of(columns, machine, recency=0.9)
     assert_close(np.delete(probed.v, at), run.v)
-    for name, unit in run.at(len(columns)).units.items():
-        assert_close(probed.at(len(columns) + 1).units[name], unit)
+    units, probed_units = run.at(len(columns)).units, probed.at(len(columns) + 1).units
+    assert_close([probed_units[name] for name in units], [*units.values()])
 
 
 @every_machine

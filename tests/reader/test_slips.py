@@ -107,7 +107,7 @@ def losses(name, tries):
     clean = [line.removeprefix("~") for line in lines]
     whole = contents(condbench.parse("\n".join(clean)))
     for at, line in enumerate(lines):
-        for slip in () if line.startswith("~") else slips(line, rng, tries):
+        for slip in () if line.startswith("~") else dict.fromkeys(slips(line, rng, tries)):
             try:
                 found = contents(condbench.parse("\n".join([*clean[:at], slip, *clean[at + 1 :]])))
             except condbench.InputError:
