@@ -1,6 +1,7 @@
 """The figures that can be read from a run, how each is read, and how it is averaged."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +50,12 @@ class Measure(NamedTuple):
             return np.asarray(encoder.is_rest & (not machine.predicts_at_rest))
         has_no_error = encoder.is_probe | (encoder.is_rest & (not machine.sees_time))
         return np.asarray(has_no_error & (self.name == "delta"))
+
+
+def rows_of(measures: Sequence[Measure], figures: Array) -> list[Array]:
+    """Each measure's own rows, out of those of them all."""
+    edges = accumulate((each.rows for each in measures), initial=0)
+    return [figures[start:stop] for start, stop in pairwise(edges)]
 
 
 def _as_index(learners: range | tuple[int, ...]) -> Array | slice:

@@ -8,7 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, chain, groupby, pairwise
+from itertools import chain, groupby, pairwise
 from math import isqrt
 
 import numpy as np
@@ -17,7 +17,7 @@ from condbench.design.limits import AT_ONCE, KEPT
 from condbench.design.settings import Array
 from condbench.engine import divergence, progress
 from condbench.engine.batch import Batch
-from condbench.engine.measures import Measure
+from condbench.engine.measures import Measure, rows_of
 from condbench.engine.narrowing import Narrowing
 from condbench.engine.scan import Step, advance, last_state, quietly, scan
 from condbench.engine.shooting import shoot
@@ -74,7 +74,7 @@ class Timeline:
                 self._keep(starts[0] + length, last)
             else:
                 self._record_side_by_side(measures, starts, length, own)
-        for measure, rows in zip(measures, _rows_of(measures, figures), strict=True):
+        for measure, rows in zip(measures, rows_of(measures, figures), strict=True):
             if (undefined := measure.undefined(batch.encoder, batch.machine(0))).any():
                 np.copyto(rows, np.nan, where=undefined[batch.sequences[start:stop]])
         return batch.by_run(figures)
@@ -188,13 +188,8 @@ class Timeline:
     ) -> State:
         """Fills in rows × steps × the batch's axes, and gives the last state."""
         readers = [each.reader(self.batch.encoder, figures.ndim - 2) for each in measures]
-        targets = list(zip(readers, _rows_of(measures, figures), strict=True))
+        targets = list(zip(readers, rows_of(measures, figures), strict=True))
         for at, (state, terms) in enumerate(steps):
             for read, rows in targets:
                 rows[:, at] = read(machine, state, terms)
         return state
-
-
-def _rows_of(measures: Sequence[Measure], figures: Array) -> list[Array]:
-    edges = accumulate((each.rows for each in measures), initial=0)
-    return [figures[start:stop] for start, stop in pairwise(edges)]

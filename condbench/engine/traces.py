@@ -18,7 +18,7 @@ from condbench.engine import divergence, progress
 from condbench.engine.batch import Batch, alike
 from condbench.engine.frame import Frame, Unit
 from condbench.engine.lattice import lattice_of
-from condbench.engine.measures import ANSWERS, TERMS, Measure, deviation_of, mean_of
+from condbench.engine.measures import ANSWERS, TERMS, Measure, deviation_of, mean_of, rows_of
 from condbench.engine.timeline import Timeline
 from condbench.machines import machine_of
 from condbench.machines.column import Learners, learner_name
@@ -82,10 +82,10 @@ class Traces:
     def trace(self, name: str, unit: int = 0, average: Average = mean_of) -> Array:
         """A trace's mean over the orders. One pass records it for a page of learners."""
         if name in ("v", "w") and len(self._pages) == 1:
-            row = 0 if name == "v" else 1 + self._index(name, unit)
-            return self._own(
-                self._recorded(average, Measure("v"), Measure("w", self._pages[0]))[row]
-            )
+            v, w = Measure("v"), Measure("w", self._pages[0])
+            if name == "v":
+                return self._own(self._recorded(average, v, w)[0])
+            return self._own(self._recorded(average, w, v)[self._index(name, unit)])
         if name in ANSWERS or not self.is_by_unit(name):
             return self._own(self._recorded(average, self._measure(name, [unit]))[0])
         page, row = divmod(self._index(name, unit), len(self._pages[0]))
@@ -256,20 +256,22 @@ class Traces:
         """Columns × values × orders."""
         measure = self._measure(name, [unit])
         if self.columns.order_count == 1:
-            return self._recorded(mean_of, measure)[
-                0, : len(self.columns), self._place, :, np.newaxis
-            ].copy()
+            figures = self._recorded(mean_of, measure)[0, : len(self.columns), self._place]
+            return figures[..., np.newaxis].copy()
         return _in_every_order(self._timelines, [measure], 0, len(self.columns))[0, :, 0]
 
-    def _recorded(self, average: Average, *measures: Measure) -> Array:
-        kept, key = self._kept, (average, *measures)
-        if key not in kept:
+    def _recorded(self, average: Average, measure: Measure, *others: Measure) -> Array:
+        """A measure's rows. A pass that has to be made for them records some `others` too."""
+        kept = self._kept
+        if (average, measure) not in kept:
+            measures = [each for each in (measure, *others) if (average, each) not in kept]
             figures = _averaged(self._timelines, measures, average)
             figures.flags.writeable = False
             while kept and sum(each.size for each in (figures, *kept.values())) > KEPT:
                 del kept[next(iter(kept))]
-            kept[key] = figures
-        return kept[key]
+            for each, rows in zip(measures, rows_of(measures, figures), strict=True):
+                kept[average, each] = rows
+        return kept[average, measure]
 
     def _own(self, by_column: Array) -> Array:
         return self._presented(by_column[: len(self.columns), self._place])

@@ -19,7 +19,7 @@ from condbench.design.table import Observed, ResolvedSetting, SettingKey, Settin
 from condbench.engine import progress
 from condbench.engine.batch import Batch, alike
 from condbench.engine.lattice import Lattice, lattice_of
-from condbench.engine.measures import Measure
+from condbench.engine.measures import Measure, rows_of
 from condbench.engine.timeline import Timeline
 from condbench.fitting.regression import Line
 from condbench.fitting.responses import Responses, side_by_side
@@ -270,8 +270,7 @@ class MachineModel(Model):
         """Each of the machine's own predictors, as participants × columns × candidates."""
         measures = self._measures(timeline.batch)
         figures = timeline.record(measures)[..., 0]
-        for measure in measures:
-            rows, figures = figures[: measure.rows], figures[measure.rows :]
+        for measure, rows in zip(measures, rows_of(measures, figures), strict=True):
             is_trace = measure.name in self.machine.traces
             own = _before_each_column(timeline, measure, rows) if is_trace else rows[0]
             yield measure.name, own.swapaxes(0, 1)

@@ -16,7 +16,9 @@ from condbench.design.settings import Array, Number, Switch
 from condbench.machines.column import Column, Learners
 from condbench.machines.machine import BY_LEARNER, RATE_RANGE, Machine, State, Terms
 
-STORES = ("fast", "slow")
+# What each store keeps, and its terms.
+_FAST = "w_fast", "fast_v", "fast_delta", "fast_rate", "fast_gain"
+_SLOW = "w_slow", "slow_v", "slow_delta", "slow_rate", "slow_gain"
 
 
 def fast_rate(default: float) -> Number:
@@ -31,9 +33,7 @@ class Depth(Machine):
     free = ("fast", "slow")
     learners = Learners.UNITS
     state = {"w_fast": BY_LEARNER, "w_slow": BY_LEARNER, "evidence": (), "n": ()}
-    terms = {"k": (), "slow_weight": ()} | {
-        f"{s}_{t}": () for s in STORES for t in ("v", "delta", "rate", "gain")
-    }
+    terms = dict.fromkeys(("k", "slow_weight", *_FAST[1:], *_SLOW[1:]), ())
     traces = {"w_fast": "fast", "w_slow": "slow", "evidence": "e, trust in fast"}
     working: ClassVar[tuple[str, ...]] = (
         "{learner} gains {fast_gain} in the fast store and {slow_gain} in the slow",
@@ -63,16 +63,15 @@ class Depth(Machine):
         n = state["n"] + column.counted if self.warm_up else state["n"]
         evidence = (1 - self.fast) * state["evidence"] + self.fast * column.counted
         after, terms = {"evidence": evidence, "n": n}, {"k": whole}
-        for store, rate in zip(STORES, (self.fast, self.slow), strict=True):
-            rate = np.maximum(rate, 1 / np.maximum(n, 1)) if self.warm_up else rate
-            v = column.total(w := state[f"w_{store}"])
-            delta = column.f - self.expected(v)
-            gain = rate / whole * delta
-            after[f"w_{store}"] = w + gain * shares
-            terms |= {f"{store}_v": v, f"{store}_delta": delta}
-            terms |= {f"{store}_rate": rate, f"{store}_gain": gain}
-        v = self.expected(blend(state, terms["fast_v"], terms["slow_v"]))
-        return after, terms | {"v": v, "delta": column.f - v, "slow_weight": 1 - state["evidence"]}
+        for (w, v, delta, rate, gain), own_rate in ((_FAST, self.fast), (_SLOW, self.slow)):
+            terms[rate] = np.maximum(own_rate, 1 / np.maximum(n, 1)) if self.warm_up else own_rate
+            terms[v] = column.total(state[w])
+            terms[delta] = column.f - self.expected(terms[v])
+            terms[gain] = terms[rate] / whole * terms[delta]
+            after[w] = state[w] + terms[gain] * shares
+        expected = self.expected(blend(state, terms["fast_v"], terms["slow_v"]))
+        terms.update(v=expected, delta=column.f - expected, slow_weight=1 - state["evidence"])
+        return after, terms
 
     def expected(self, total: Array) -> Array:
         """What a sum of strengths predicts."""

@@ -142,6 +142,8 @@ class SceneBuilder:
         traces = self._runs(machine)[group]
         try:
             if isinstance(traces, Traces):
+                if self.table.observed:  # v is then always read, and its pass serves this check too
+                    traces.trace("v")
                 traces.refuse_divergence()
         except InputError as error:
             return error

@@ -10,4 +10,6 @@ def no_link_to_wait_for(monkeypatch):
 @pytest.fixture
 def few_tables(monkeypatch):
     """For a test that opens the scoreboard, but looks at no bundled table on it."""
-    monkeypatch.setattr("condbench.formats.paths.sections", lambda: [{"The paper": ["kamin"]}])
+    monkeypatch.setattr(
+        "condbench.formats.paths.sections", lambda: [{"One": ["kamin"]}, {"Two": ["wagner-1967"]}]
+    )

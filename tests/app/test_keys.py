@@ -252,7 +252,7 @@ AWKWARD = {
 
 @pytest.mark.parametrize("table", ["kamin", *AWKWARD])
 @piloted
-async def test_random_keys_and_clicks_at_random_sizes(write, table):
+async def test_random_keys_and_clicks_at_random_sizes(write, table, few_tables):
     rng = random.Random(table)
     keys = [key.key.split(",")[0] for key in KEYS if key.key not in ("q", "e")]
     keys += ["escape", "escape", "enter", "backspace", "1", "é", "f1"]
