@@ -112,8 +112,12 @@ class BaseScreen(Screen[None], inherit_bindings=False):
 class PanelScreen(BaseScreen):
     """A screen that one panel fills."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._body = Panel("body")  # a worker may still draw once the screen has been closed
+
     def compose(self) -> ComposeResult:
-        yield Panel("body")
+        yield self._body
         yield from super().compose()
 
     def on_resize(self) -> None:
@@ -121,7 +125,7 @@ class PanelScreen(BaseScreen):
 
     def draw(self) -> None:
         size = self.body_size
-        self.query_one("#body", Panel).show(size, block(self.lines(size), size.height))
+        self._body.show(size, block(self.lines(size), size.height))
 
     def lines(self, size: Size) -> list[Line]:
         raise NotImplementedError

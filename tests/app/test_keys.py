@@ -170,6 +170,16 @@ async def test_the_scoreboard_fills_in_names_a_failed_claim_and_opens_a_cell(wri
 
 
 @piloted
+async def test_a_score_that_arrives_as_the_scoreboard_closes_does_no_harm(few_tables):
+    async with Bench() as bench:
+        await bench.type("b")
+        scoreboard = bench.app.screen
+        await bench.type("b")
+        scoreboard.draw()
+        assert "column 1 of 16" in await bench.settled()
+
+
+@piloted
 async def test_the_scoreboard_says_what_is_out_of_view_and_reaches_all_of_it():
     async with Bench() as bench:
         text, seen = await bench.type("b"), []
