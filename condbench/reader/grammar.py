@@ -15,7 +15,7 @@ from condbench.design.text import fold
 from condbench.reader.lines import LONGEST_TITLE, Line
 from condbench.reader.names import machine_called, machine_near
 from condbench.reader.rows import Row, read_row
-from condbench.reader.settings import GREEK, Vocabulary, split
+from condbench.reader.settings import GREEK, Vocabulary, WrittenSetting, split
 from condbench.reader.statements import CLAIM, NOTE, OBSERVED_LINE, starts_with_a_figure
 from condbench.reader.trials import has_counted_trial, is_trial_list, names_in_brackets
 
@@ -60,6 +60,7 @@ class Grammar:
         """`amounts` names the rows that hold numbers, if the caller has."""
         self.vocabulary, lines = vocabulary, list(lines)
         self._rows: dict[Line, Row | None] = {}
+        self.settings: dict[Line, WrittenSetting] = {}  # of the lines that are classified so
         self._row_names, self._names = set[str](), set[str]()
         self._after_plus = set[str]()  # the reinforcers that trials name
         named = [*(amounts or ()), *(name for line in lines for name in _amounts_in(line))]
@@ -91,7 +92,8 @@ class Grammar:
             return Kind.NOTE
         if self.is_observed(text):
             return Kind.OBSERVED
-        if self.setting_in(text):
+        if setting := self.setting_in(text):
+            self.settings[line] = WrittenSetting(*setting, line.place)
             return Kind.SETTING
         if _RULE.fullmatch(line.place.text) or _numbers_the_columns(line):
             return Kind.RULE

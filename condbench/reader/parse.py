@@ -37,7 +37,7 @@ def parse(text: str, file: str, given: Sequence[WrittenSetting], vocabulary: Voc
     problems, amounts = Problems(), last_value(given, General.amounts)
     grammar = Grammar(lines_of(text, file, problems), vocabulary, amounts)
     every = grammar.classified()
-    named = last_value([*_settings(every, grammar), *given], General.reinforcer)
+    named = last_value([*grammar.settings.values(), *given], General.reinforcer)
     reinforcers = tuple(map(spelled, General.reinforcer.names(named))) if named else ("F",)
     folded = set(map(fold, reinforcers))
     lines = with_sheets(
@@ -84,19 +84,10 @@ def _without_rules(lines: list[Classified]) -> list[Classified]:
     return [each for each in lines if each.kind != Kind.RULE]
 
 
-def _settings(lines: list[Classified], grammar: Grammar) -> list[WrittenSetting]:
-    written = (line for line, kind, _ in lines if kind == Kind.SETTING)
-    return [
-        WrittenSetting(*at, line.place)
-        for line in written
-        if (at := grammar.setting_in(line.statement))
-    ]
-
-
 def _with_statements(
     table: Table, lines: list[Classified], grammar: Grammar, problems: Problems
 ) -> Table:
-    settings = _settings(lines, grammar)
+    settings = [grammar.settings[line] for line, kind, _ in lines if kind == Kind.SETTING]
     table = with_settings(table, settings, Source.FILE, problems)
     notes, claims, observed = [], [], []
     naming = {place.line for key, _, place in settings if key.setting is General.stages}

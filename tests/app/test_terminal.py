@@ -46,13 +46,13 @@ def terminal(shared_terminal):
 
 def test_steps_are_small_and_idling_is_silent_even_under_a_moving_mouse():
     with opened(size=(120, 40)) as terminal:
-        sizes = []
+        sizes, kamin = [], condbench.load("kamin")
         for key, column in zip(
             "l" * 15 + "h" * 5, [*range(2, 17), *range(15, 10, -1)], strict=True
         ):
             before = len(terminal.output)
             terminal.send(key)
-            shows(terminal, size=(120, 40), column=column)
+            shows(terminal, kamin, (120, 40), column=column)
             sizes.append(len(terminal.output) - before)
         assert median(sizes) <= 3_000
         terminal.drain()
@@ -136,15 +136,11 @@ def test_stray_bytes_do_no_harm(terminal):
     terminal.wait_for("column 4 of 16")
 
 
-@pytest.mark.parametrize(
-    ("ending", "status"),
-    [("\x03", 0), (signal.SIGTERM, 143), (signal.SIGINT, 130), (signal.SIGHUP, 129)],
-)
-def test_the_terminal_is_restored_on_every_exit(ending, status):
-    with opened() as terminal:
-        (terminal.send if isinstance(ending, str) else terminal.process.send_signal)(ending)
-        assert terminal.wait_for_exit() == status
-        assert terminal.is_restored
+def assert_ends_cleanly(terminal, ending, status):
+    """Each way to end is tried by some test, since a bench is slow to start."""
+    (terminal.send if isinstance(ending, str) else terminal.process.send_signal)(ending)
+    assert terminal.wait_for_exit() == status
+    assert terminal.is_restored
 
 
 def test_a_lost_terminal_leaves_no_process():
@@ -166,11 +162,15 @@ def test_ctrl_z_and_back():
         terminal.wait_for("column 2 of 16")
 
 
-@pytest.mark.parametrize("env", [{"LC_ALL": "C"}, {"TERM": "linux"}])
-def test_ascii_is_chosen_where_nothing_else_can_be_shown(env):
+@pytest.mark.parametrize(
+    ("env", "ending", "status"),
+    [({"LC_ALL": "C"}, signal.SIGTERM, 143), ({"TERM": "linux"}, signal.SIGHUP, 129)],
+)
+def test_ascii_is_chosen_where_it_must_be_and_a_signal_restores_the_terminal(env, ending, status):
     with opened(**env) as terminal:
         terminal.wait_for("<>[XB]")
         assert terminal.output.isascii()
+        assert_ends_cleanly(terminal, ending, status)
 
 
 def test_ascii_writes_no_byte_above_127_on_any_screen():
@@ -186,6 +186,7 @@ def test_ascii_writes_no_byte_above_127_on_any_screen():
             terminal.send(keys)
             terminal.wait_for(words)
         assert terminal.output.isascii()
+        assert_ends_cleanly(terminal, signal.SIGINT, 130)
 
 
 def colour_codes(output):
@@ -207,11 +208,12 @@ def test_only_colours_that_read_on_light_and_dark(terminal):
     assert_colours_read_on_light_and_dark(terminal)
 
 
-def test_no_color():
+def test_no_color_and_ctrl_c():
     with opened(NO_COLOR="1") as terminal:
         terminal.send("]l")
         terminal.wait_for("column 9 of 16")
         assert not colour_codes(terminal.output)
+        assert_ends_cleanly(terminal, "\x03", 0)
 
 
 LONG = "machine: kalman\nG | 1000000ABCDEGHI+\ndrift: 0"
@@ -224,9 +226,7 @@ def test_long_work_shows_progress_and_heeds_the_keys(write):
         terminal.wait_for("Paired 1/2")
         terminal.send("o./table.txt\rllmM")
         terminal.wait_until(lambda: re.search(r"working \d+%  [^←]+\? help", terminal.text))
-        terminal.send("q")
-        assert terminal.wait_for_exit() == 0
-        assert terminal.is_restored
+        assert_ends_cleanly(terminal, "q", 0)
         assert b"of 1,000,000" not in terminal.output
 
 

@@ -7,7 +7,6 @@ import random
 import numpy as np
 import pytest
 from pytest import approx
-from scipy.optimize import minimize
 from scipy.special import expit
 
 import condbench
@@ -81,6 +80,8 @@ def test_responses_give_back_their_machine(machine, as_choices):
 
 @pytest.mark.parametrize("as_choices", [False, True])
 def test_scipy_finds_the_same_likelihood(as_choices):
+    from scipy.optimize import minimize  # here, so that only one worker waits for it
+
     log, table = simulated("rescorla-wagner", [{"alpha": 0.25}], noise=0.2, as_choices=as_choices)
     y, columns = np.array(log["response"], float), [*zip(log["cue"], log["outcome"], strict=True)]
     scored = np.isfinite(y)
