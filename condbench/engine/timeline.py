@@ -24,7 +24,7 @@ from condbench.engine.shooting import shoot
 from condbench.machines.machine import Machine, State, Terms
 
 _SPACING = 250  # columns between checkpoints; at a power of two, strided copies thrash the cache
-_LONG = 1_000  # columns, from which a single run is quicker in blocks side by side
+_LONG = 2_500  # columns, from which a single run is quicker in blocks side by side
 _SMALL = 256  # numbers in its state, past which a step keeps NumPy busy enough alone
 
 
