@@ -2,7 +2,7 @@
 
     w = e · w_fast + (1 − e) · w_slow        e ← (1 − fast) · e + fast · [not rest]
 
-Each store learns from its own error. The fast store's evidence e fades during rest, which
+Each store learns from its own error. The trust in the fast one, e, fades during rest, which
 leaves the prediction to the slow one.
 """
 
@@ -42,7 +42,7 @@ class Depth(Machine):
         "w = e·fast + (1 − e)·slow = {evidence'} × {w_fast'} + (1 − {evidence'}) × {w_slow'}",
     )
     working_at_rest = (
-        "both stores hold, but e, the fast one's weight, fades: {evidence} → {evidence'}"
+        "both stores hold, but e, trust in the fast one, fades: {evidence} → {evidence'}"
     )
     expectation = "{evidence} × fast {fast_v} + {slow_weight} × slow {slow_v}"
     error = "to fast {fast_delta}, to slow {slow_delta}"

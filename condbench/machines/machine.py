@@ -193,12 +193,14 @@ class ChannelMachine(Machine):
 
 
 def reinforcer_settings(
-    beta: float, off: float | None = None, asymptote: float = 1.0
+    beta: float, off: float | None = None, asymptote: float = 1.0, by_error: bool = False
 ) -> tuple[Number, Number, Number]:
-    """`beta`, `beta-off` and `lambda`, which several machines share."""
-    on = Number(beta, "the rate when F comes", scope="stage", grid=(0.1, 0.3, 1), search=RATE_RANGE)
-    about = "the rate when F fails to come"
-    return on, Number(off or on, about, scope="stage", search=RATE_RANGE), lambda_setting(asymptote)
+    """`beta`, `beta-off` and `lambda`. The rate is chosen by whether F comes, or `by_error`."""
+    cases = ("δ is above 0", "δ is below 0") if by_error else ("F comes", "F fails to come")
+    about, about_off = (f"the rate when {case}" for case in cases)
+    on = Number(beta, about, scope="stage", grid=(0.1, 0.3, 1), search=RATE_RANGE)
+    absent = Number(off or on, about_off, scope="stage", search=RATE_RANGE)
+    return on, absent, lambda_setting(asymptote)
 
 
 def lambda_setting(default: float = 1.0) -> Number:

@@ -44,7 +44,7 @@ class MackintoshExtended(Attending):
     attention = attention_setting(0.9, grid=(0.2, 0.5, 0.9))
     theta = Number(0.3, "how fast α changes when δ is above 0", grid=RATES)
     theta_off = Number(0.1, "how fast α changes when δ is below 0")
-    beta, beta_off, lambda_ = reinforcer_settings(0.3, off=0.1, asymptote=0.8)
+    beta, beta_off, lambda_ = reinforcer_settings(0.3, off=0.1, asymptote=0.8, by_error=True)
     beta_absent = Number(
         beta, "the rate when δ is above 0 without F", scope="stage", search=RATE_RANGE
     )

@@ -38,7 +38,7 @@ class PearceHall(Attending):
         0.2, "how fast a channel learns at full α", scope="channel", grid=RATES, search=RATE_RANGE
     )
     gamma = Number(0.2, "how fast α follows the error", grid=RATES)
-    beta, beta_off, lambda_ = reinforcer_settings(1.0)
+    beta, beta_off, lambda_ = reinforcer_settings(1.0, by_error=True)
 
     def step(self, state: State, column: Column) -> tuple[State, Terms]:
         alpha = state["attention"]

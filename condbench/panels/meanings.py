@@ -38,7 +38,7 @@ _MEANINGS = {
     ),
     "rarity": (
         "rarity",
-        "How seldom the unit is lit: ln(all columns ÷ its count). "
+        "How seldom the unit is lit: ln(all counted columns ÷ its count). "
         "It is 0 for a unit that is always lit, and ∞ for one that never was.",
     ),
     "p": (
@@ -86,7 +86,7 @@ _MEANINGS = {
     "w_slow": ("the slow store", "The part of w that changes slowly. After a rest it decides w."),
     "stores": (
         "the stores",
-        "What each store would predict alone. e is the fast store's weight in the mix: "
+        "What each store would predict alone. e is the trust in the fast store: "
         "it grows with each trial and fades in rest.",
     ),
 }
