@@ -186,14 +186,13 @@ class BenchScreen(BaseScreen):
     async def action_fit(self) -> None:
         """Lay the fitted values over the table, whenever their machine is in view."""
         from condbench.fitting.report import in_a_line
-        from condbench.fitting.request import fit_in_view
+        from condbench.fitting.request import fit_in_view, settings_in_view
 
         document, selection = self.dashboard.document, self.dashboard.selection
         with self.reporting_errors():
             job = partial(fit_in_view, document.builder().table, selection.machine, selection.group)
             fitted = await self.run_in_thread(job)
-            values = {k: float(f"{v:.4g}") for k, v in fitted.machines[0].settings().items()}
-            document.keep_fit(selection.machine.name, selection.group, values)
+            document.keep_fit(selection.machine.name, selection.group, settings_in_view(fitted))
             self.dashboard.mutate_reactive(Dashboard.document)
             self.say(in_a_line(fitted), "")
 

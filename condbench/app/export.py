@@ -15,7 +15,7 @@ from condbench.design.errors import InputError
 from condbench.engine.traces import run_groups
 from condbench.formats import paths
 from condbench.panels.boxes import Size
-from condbench.panels.figure import figure_file
+from condbench.panels.figure import MOST_GROUPS, figure_file
 from condbench.panels.steps import worksheet
 from condbench.panels.styled import as_svg
 from condbench.panels.terminal import DIM
@@ -79,10 +79,13 @@ def ask_export(dashboard: Dashboard, screen: BaseScreen, screen_lines: ScreenLin
 def _figure(is_slide: bool, suffix: str, scene: Selection, _: Size) -> Iterable[bytes]:
     """Return a slide of what is in view, or else the usual figure of the whole run."""
     view = replace(scene.view, group=scene.group, column=scene.column)
-    groups, plots = page_holding(scene.table.group_names, scene.group, PEERS), []
+    most = PEERS if is_slide else MOST_GROUPS
+    groups, plots = page_holding(scene.table.group_names, scene.group, most), []
     if not is_slide:
         view = replace(view, column=sys.maxsize, page=Page.PLOTS, plot=None)
-    elif view.page not in (*COMPARISONS, Page.TESTS) and isinstance(scene, Scene):
+    elif isinstance(scene, Scene) and view.page == Page.TESTS:
+        groups = [*dict.fromkeys(test.group for test in scene.tests)] or groups
+    elif isinstance(scene, Scene) and view.page not in COMPARISONS:
         groups, plots = [scene.group], [plot.name for plot in scene.plots]
     return list(figure_file(scene.table, view, groups, plots, suffix))
 

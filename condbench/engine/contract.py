@@ -6,7 +6,7 @@ from weakref import WeakSet
 import numpy as np
 
 from condbench.design.errors import InputError
-from condbench.design.settings import Array, Number, Setting
+from condbench.design.settings import Array, Number, Setting, Switch
 from condbench.design.table import Event, Outcome
 from condbench.design.text import listed
 from condbench.engine.encoder import Encoder
@@ -40,17 +40,24 @@ def check_contract(rule: type[Machine]) -> None:
         return
     encoder = Encoder(rule.learners, Sets(_SETS[rule.learners], 1, 1), 3, _EVENTS)
     sequences = np.arange(_LENGTH * 10).reshape(_LENGTH, *_BATCH) ** 2 // 7 % len(_EVENTS)
-    alone = _figures(_bound(rule, encoder, (-1, -1)), encoder, sequences[:, -1, -1])
-    together = _figures(_bound(rule, encoder, (...,)), encoder, sequences)
-    for name, figures in alone.items():
-        if not np.allclose(together[name][..., -1, -1], figures, equal_nan=True):
-            cause = f"{rule.name} gives another {name} among other runs than it does alone"
-            raise ContractError(cause, mend="Sum over the learners with column.total or axis=0.")
+    for flipped in (False, True):
+        alone = _figures(_bound(rule, encoder, (-1, -1), flipped), encoder, sequences[:, -1, -1])
+        together = _figures(_bound(rule, encoder, (...,), flipped), encoder, sequences)
+        for name, figures in alone.items():
+            if not np.allclose(together[name][..., -1, -1], figures, equal_nan=True):
+                cause = f"{rule.name} gives another {name} among other runs than it does alone"
+                mend = "Sum over the learners with column.total or axis=0."
+                raise ContractError(cause, mend=mend)
     _sound.add(rule)
 
 
-def _bound(rule: type[Machine], encoder: Encoder, runs: tuple[object, ...]) -> Machine:
-    """With settings that differ a little from run to run, and from channel to channel."""
+def _bound(
+    rule: type[Machine], encoder: Encoder, runs: tuple[object, ...], flipped: bool
+) -> Machine:
+    """With numbers that differ a little from run to run, and perhaps every switch `flipped`.
+
+    None of the numbers is 0, which would hide a part of the rule.
+    """
     values, by_learner = {}, {}
     for setting in rule.settings.values():
         value = default = setting.default
@@ -58,7 +65,9 @@ def _bound(rule: type[Machine], encoder: Encoder, runs: tuple[object, ...]) -> M
             value = default = value.default
         if isinstance(setting, Number):
             by_run = np.linspace(0.9, 1, 10).reshape(_BATCH)[runs]  # type: ignore[index]
-            value = np.clip(default * by_run, *setting.within)
+            value = np.clip((default or 0.1) * by_run, *setting.within)
+        elif isinstance(setting, Switch):
+            value = bool(default) != flipped
         if setting.scope == "channel":
             by_learner[setting.attribute] = np.array([value] * len(encoder.sets))
         else:

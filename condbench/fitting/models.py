@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -356,19 +356,31 @@ def _before_each_column(timeline: Timeline, measure: Measure, after: Array) -> A
 def _with_candidates(table: Table, group: str, values: Mapping[SettingKey, object]) -> Settings:
     """A group's settings, with a fit's beating the file's and yielding to the caller's.
 
-    An earlier fit in the bench is left out.
+    A change in the bench is left out, unless it is narrower than what is fitted.
     """
     own = [
         ResolvedSetting(key.setting.name, value, Source.CALLER, _FIT, key.channel)
         for key, value in values.items()
     ]
     free = {(entry.name, entry.channel) for entry in own}
-    given = (
-        entry
-        for entry in table.settings[group].entries
-        if entry.source < Source.BENCH or entry.stages or (entry.name, entry.channel) not in free
-    )
-    return Settings([*own, *given], table.groups[group])
+
+    def is_kept(entry: ResolvedSetting) -> bool:
+        is_free = (entry.name, entry.channel) in free
+        is_narrower = bool(entry.stages or (entry.group and table.observed))
+        return entry.source < Source.BENCH or is_narrower or not is_free
+
+    return Settings([*own, *filter(is_kept, table.settings[group].entries)], table.groups[group])
+
+
+def callers_values(table: Table, group: str, free: Sequence[SettingKey]) -> dict[SettingKey, Any]:
+    """Those for a channel, a stage or a group that the caller has given, and a fit yields to."""
+    settings, found = _with_candidates(table, group, dict.fromkeys(free)), {}
+    for setting in (key.setting for key in free):
+        for scope in (None, *settings.scopes(setting.name)):
+            entry = settings.entry(setting.name, scope)
+            if entry and entry.source == Source.CALLER and entry.place is not _FIT:
+                found[table.key(setting, scope, group)._replace(group=entry.group)] = entry.value
+    return found
 
 
 def fixed_value(table: Table, group: str, key: SettingKey) -> float | None:

@@ -22,6 +22,7 @@ from condbench.fitting.models import (
     MachineModel,
     Model,
     ObservedModel,
+    callers_values,
     fixed_value,
 )
 from condbench.fitting.optimiser import candidates_tried
@@ -141,6 +142,19 @@ def fit_in_view(table: Table, machine: type[Machine], group: str) -> Fitted:
         raise InputError(f"{machine.name} {reason}")
     _check_work(model, intervals=False)
     return fit_models([_identifiable(model, must=False), *_rivals(responses)])
+
+
+def settings_in_view(fitted: Fitted) -> dict[SettingKey, float]:
+    """What the bench lays over the table to show such a fit.
+
+    A change in the bench beats --set at every scope, so what the fit yielded to goes with it.
+    """
+    solution, responses = fitted.machines[0], fitted.responses
+    values = {key: float(f"{value:.4g}") for key, value in solution.settings().items()}
+    for group in responses.table.groups if responses.table.observed else responses.names:
+        for key, value in callers_values(responses.table, group, solution.model.free).items():
+            values[responses.key_for(0, key)] = value
+    return values
 
 
 def _check_work(model: MachineModel, intervals: bool) -> None:

@@ -60,7 +60,9 @@ def read_log(sheet: Sheet, options: LogOptions, amounts: Sequence[str] = ()) -> 
 
     are_sizes = has_sizes(sheet, roles.outcome, amounts)
     codes = missing_codes(options.missing)
-    outcomes = read_sizes(sheet, roles.outcome, codes) if are_sizes else read_outcomes(sheet, roles)
+    outcomes = (
+        read_sizes(sheet, roles.outcome, codes) if are_sizes else read_outcomes(sheet, roles, codes)
+    )
     cues = Cues(sheet, roles.cues, options.compounds)
     if not options.compounds and roles.cues.value is None:
         for at in roles.cues.columns:
@@ -195,10 +197,11 @@ def _check_trial_numbers(
     sheet: Sheet, at: int, numbers: list[int], participants: Iterable[list[int]], cues: list[int]
 ) -> None:
     """A participant's numbers count up: throughout, within each block, or for each set of cues."""
-    columns = (sheet.read_column(each, key_of) for each in block_columns(sheet))
-    blocks = [*zip([""] * len(numbers), *columns, strict=True)]
+    columns = {each: sheet.read_column(each, key_of) for each in block_columns(sheet)}
+    blocks = [*zip([""] * len(numbers), *columns.values(), strict=True)]
     for own in participants:
         rows = [row for row in own if numbers[row] >= 0]
+        _refuse_blocks_sorted_as_text(sheet, own, columns)
         stray = _first_out_of_order(rows, numbers, blocks)
         if stray is not None and not _counts_each_cue(rows, numbers, cues):
             cause = "this trial's number is out of order, or is repeated"
@@ -206,16 +209,29 @@ def _check_trial_numbers(
             raise sheet.error(stray, at, cause, mend)
 
 
+def _refuse_blocks_sorted_as_text(
+    sheet: Sheet, rows: list[int], columns: Mapping[int, list[str]]
+) -> None:
+    for at, cells in columns.items():
+        names = [*dict.fromkeys(cells[row] for row in rows)]
+        are_numbers = all(map(str.isdecimal, names))
+        if are_numbers and names == sorted(names) != sorted(names, key=float):
+            cause = f"{sheet.header[at]} is sorted as text, with 10 before 2"
+            raise sheet.error(rows[0], at, cause, "Sort the lines into their true order.")
+
+
 def _first_out_of_order(
     rows: Sequence[int], numbers: Sequence[int], blocks: Sequence[Hashable]
 ) -> int | None:
     """A number may fall where a new block starts, or back to one that its block has had."""
     seen, has_just_fallen = defaultdict[Hashable, set[int]](set), False
+    has_repeats = len({numbers[row] for row in rows}) < len(rows)
     for last, row in pairwise(rows):
         seen[blocks[last]].add(numbers[last])
         falls = numbers[row] <= numbers[last]
         starts_again = numbers[row] < numbers[last] and numbers[row] in seen.get(blocks[row], ())
-        if falls and blocks[row] in seen and (has_just_fallen or not starts_again):
+        is_new_block = has_repeats and blocks[row] not in seen
+        if falls and not is_new_block and (has_just_fallen or not starts_again):
             return row
         has_just_fallen = falls
     return None

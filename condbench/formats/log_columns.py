@@ -19,7 +19,8 @@ from condbench.formats.sheet import Sheet
 from condbench.reader.lines import truth_of
 
 # What programs write in a cell that has no value, in any letter case.
-EMPTY = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", ".", "-", "−", "–", "—"}
+NO_VALUE = {"na", "n/a", "#n/a", "nan", "<na>", "null", "none", "undefined", "[]"}
+EMPTY = {"", *NO_VALUE, *".-−–—"}
 
 _USUAL = {
     "participant": "(participant|subject|subj|sub|ppt|animal|rat)(id|n|no|nr|number)?|p?id",

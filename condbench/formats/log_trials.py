@@ -14,6 +14,7 @@ from condbench.design.settings import NUMBER
 from condbench.design.table import Outcome
 from condbench.design.text import fold, harmless, listed, quoted, shared_start
 from condbench.formats.log_columns import (
+    NO_VALUE,
     Role,
     Roles,
     as_float,
@@ -119,12 +120,12 @@ def _columns_of_marks(sheet: Sheet, columns: Sequence[int]) -> list[int]:
         else:
             names.update(map(key_of, cells))
     for at, cells in [*marked.items()]:
-        if any(truth_in(cell) and key_of(cell) in names for cell in cells):
-            if _is_a_slot(sheet, at):
-                del marked[at]
-            elif all(map(truth_in, cells)):
-                mend = "If they say that it came, write 0 where it did not. If not, head it cue2."
-                raise _names_or_marks(sheet, at, mend)
+        is_a_name = any(truth_in(cell) and key_of(cell) in names for cell in cells)
+        if _is_a_slot(sheet, at) and (is_a_name or any(map(str.isdecimal, names - {"0"}))):
+            del marked[at]
+        elif is_a_name and all(map(truth_in, cells)):
+            mend = "If they say that it came, write 0 where it did not. If not, head it cue2."
+            raise _names_or_marks(sheet, at, mend)
     return [*marked]
 
 
@@ -148,8 +149,11 @@ def _letters(cell: str) -> list[str]:
 
 def _words(cell: str) -> list[str]:
     if cell[0] + cell[-1] in ("[]", "()"):  # a list, as Python or JSON writes one
-        return re.findall(r"[^\s,'\"]+", cell[1:-1])
-    return re.findall(r"[^\s,;|/&]+", _JOINT.sub(" ", cell)) or [cell]
+        items = re.findall(r"""'[^']*'|"[^"]*"|[^\s,'"]+""", cell[1:-1])
+        words = [item.strip("'\" ") for item in items]
+    else:
+        words = re.findall(r"[^\s,;|/&]+", _JOINT.sub(" ", cell)) or [cell]
+    return [word for word in words if word and word.casefold() not in NO_VALUE]
 
 
 _SPLITS: dict[str, Callable[[str], list[str]]] = {
@@ -219,7 +223,7 @@ def read_sizes(sheet: Sheet, role: Role, codes: Collection[float | str]) -> list
     return sheet.read_column(role.columns[0], read)
 
 
-def read_outcomes(sheet: Sheet, roles: Roles) -> list[Result]:
+def read_outcomes(sheet: Sheet, roles: Roles, codes: Collection[float | str]) -> list[Result]:
     (at,), patterns, _ = roles.outcome
     if patterns is None:
         truths = {cell: truth_in(cell) for cell in set(sheet.column(at))}
@@ -232,7 +236,8 @@ def read_outcomes(sheet: Sheet, roles: Roles) -> list[Result]:
             cause = f"{quoted(patterns)} matches every cell of {sheet.header[at]}"
             mend = f"{cells_of(sheet, at)}\nGive a pattern that only the reinforced trials match."
             raise InputError(cause, sheet.place(), mend)
-        if "*" in patterns and (nothing := sorted(c for c in matched if truth_of(c) is False)):
+        nothing = sorted(c for c in matched if truth_of(c) is False or as_float(c) in codes)
+        if "*" in patterns and nothing:
             cause = f"{quoted(patterns)} matches {quoted(nothing[0])}, which says that nothing came"
             raise InputError(
                 cause, sheet.place(), f"List the reinforced cells. {cells_of(sheet, at)}"

@@ -212,12 +212,16 @@ def read_sheet(text: str, name: str) -> Sheet:
     short_lines, full_comments = list[int](), list[int]()
     file = File(name, text, [*map(harmless, header)], top.line, short_lines, full_comments)
     sheet, width = Sheet([file], file.header, [], [], []), len(header)
+    names = set(filter(None, header))
     for line, row in _records(file, top.separator):
         if not any(row) or row == top.header:
             continue
         if row[0].startswith(("# ", "```")):
             full_comments += [line] * (len(row) == width and sum(map(bool, row)) > 1)
             continue
+        if len(names.intersection(row)) >= max(len(names) - 1, 3):
+            mend = "Give the files one by one, and their columns are matched by name."
+            raise InputError("this is a second header, with other columns", file.place(line), mend)
         if len(row) < width:
             short_lines.append(line)
             row += [""] * (width - len(row))
@@ -294,9 +298,8 @@ def joined(sheets: Sequence[Sheet]) -> Sheet:
 def sheet_of_columns(data: Any) -> Sheet:
     """A DataFrame or a mapping of columns, with each cell as a CSV would hold it."""
     try:
-        index = getattr(getattr(data, "index", None), "names", ())
-        if any(name is not None and name not in data for name in index):
-            data = data.reset_index()  # a named index is a column too
+        if _has_telling_index(data):
+            data = data.reset_index()
         indices = [each.index for _, each in data.items() if hasattr(each, "reindex")]
         if not all(each.equals(indices[0]) for each in indices):
             raise InputError("these columns have different indices; make a DataFrame of them")
@@ -310,6 +313,13 @@ def sheet_of_columns(data: Any) -> Sheet:
     file = File("trials", "", header)
     sheet = Sheet([file], header, rows, [file] * len(rows), [*range(len(rows))])
     return sheet.keeping([*map(any, rows)])
+
+
+def _has_telling_index(data: Any) -> bool:
+    """Whether a DataFrame's index is more than its rows' numbers, and may name participants."""
+    levels = getattr(getattr(data, "index", None), "names", ())
+    names = [name for name in levels if name not in data]
+    return bool(names) and (names != [None] or len(levels) > 1 or not data.index.is_unique)
 
 
 def _as_cell(value: object) -> str:

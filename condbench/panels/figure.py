@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 FORMATS = (".svg", ".pdf", ".png")
 
 _INSTALL = "In a clone of condbench: pip install '.[figures]'. Or else: pip install matplotlib"
-_MOST_GROUPS, _ACROSS = 24, 4
+MOST_GROUPS, _ACROSS = 24, 4
 _PANEL_INCHES, _LEAST_INCHES, _LEGEND_INCHES = (3.3, 2.4), (6, 3.6), 1.6
 _BARS_A_PANEL = 3
 _MOST_DOTS = 24  # on a line
@@ -55,9 +55,9 @@ def figure_file(
     table: Table, view: View, groups: Sequence[str], names: Sequence[str], suffix: str
 ) -> Iterator[bytes]:
     """The bytes of a figure of a view. Nothing is drawn until they are asked for."""
-    if len(groups) > _MOST_GROUPS:
+    if len(groups) > MOST_GROUPS:
         raise InputError(
-            f"a figure holds up to {_MOST_GROUPS} groups", mend="Choose one with --group."
+            f"a figure holds up to {MOST_GROUPS} groups", mend="Choose one with --group."
         )
     return saved(partial(slide, table, view, groups, names), suffix)
 

@@ -204,7 +204,7 @@ def _broken_setting(line: Line, grammar: Grammar) -> Problem | None:
 
 def _setting_without_colon(text: str, line: Line, grammar: Grammar) -> Problem | None:
     parts = re.fullmatch(r"([^,;\t]*?)[\s,;]+(\d+,\d+|[^\s,;]+)", text)
-    key = parts and grammar.vocabulary.key(parts[1])
+    key = parts and grammar.vocabulary.key(parts[1].rstrip("+-‐‑–−⁺⁻"))  # as in beta-
     if not (parts and key and is_simple_value(parts[2], key.setting)):
         return None
     mend = f"Write {parts[1]}: {parts[2]}"

@@ -205,7 +205,8 @@ class _StageReader:
 
     def _check_case(self, cues: str, place: Place) -> None:
         """Refuse `A+/a-`. Letter case is ignored here, but papers tell cues apart by it."""
-        if "(" not in cues and (first := self._cases.setdefault(cues.upper(), cues)) != cues:
+        first = self._cases.setdefault("".join(sorted(cues.upper())), cues)
+        if "(" not in cues and sorted(first) != sorted(cues):
             mend = "If they are the same, write them alike. If not, use a prime: A and A'."
             raise InputError(f"{first} and {cues} differ only in letter case", place, mend)
 

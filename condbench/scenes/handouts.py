@@ -87,6 +87,8 @@ def _without_panels(builder: SceneBuilder, selection: Selection, runs: Sequence[
     view, caption = selection.view, f"table: {selection.table.name}"
     if view.page != Page.MACHINES:
         caption += f" · machine: {selection.machine.name}"
+    if 1 < len(runs) < len(selection.table.groups):
+        caption += f" · {len(runs)} of {len(selection.table.groups):,} groups"
     if view.page != Page.TESTS and view.column < max(len(run.columns) for run in runs):
         caption += f" · to column {view.column:,}"
     heading = selection.question if len(selection.question) <= _LONGEST_HEADING else ""

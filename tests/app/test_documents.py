@@ -174,6 +174,38 @@ async def test_the_worksheet_and_a_slide_are_those_of_the_commands(cli):
     assert Path("groups.svg").read_text() == Path("b.svg").read_text()
 
 
+@piloted
+async def test_a_slide_of_the_tests_has_every_group_in_view(write):
+    async with Bench(write("".join(f"G{n} | A+ | A?\n" for n in range(10))), view="tests") as bench:
+        await bench.type("xslide<enter><ctrl+u>tests.svg<enter>")
+        await bench.until("Saved tests.svg")
+    assert len(re.findall(r">G\d<", Path("tests.svg").read_text())) == 10
+
+
+@pytest.mark.parametrize(
+    ("given", "typed"),
+    [({"alpha X": 0.01}, ""), ({"alpha in Partial": 0.05}, ""), ({}, "alpha in Partial=0.05")],
+)
+@piloted
+async def test_the_bench_shows_a_fit_with_the_settings_that_it_yielded_to(given, typed):
+    narrow = given or {"alpha in Partial": 0.05}
+    (r2,) = condbench.fit("wagner-1967", "rescorla-wagner", **narrow)["r2"]
+    async with Bench("wagner-1967", **given) as bench:
+        await bench.type(f"s{typed}<enter><escape>f" if typed else "f")
+        await bench.until("fits at")
+        assert f"r = {r2**0.5:.2f}" in (await bench.settled()).splitlines()[0]
+
+
+@piloted
+async def test_a_participants_fit_keeps_a_setting_for_one_cue():
+    options = {"machine": "rescorla-wagner", "alpha": {"tone": 0.5}}
+    async with Bench("simulated-ratings", **options) as bench:
+        await bench.type("f")
+        await bench.until("fits at")
+        run = condbench.run(bench.dashboard.selection.table)["sim1"]
+    assert run.w["tone"][0] == 0.5  # its first trial is reinforced
+
+
 @pytest.mark.parametrize("name", ["no/folder.csv", "x" * 300, "~nobody-at-all/a.csv"], ids=len)
 @piloted
 async def test_an_export_that_cannot_be_written_says_why(name):

@@ -89,6 +89,16 @@ def test_every_built_in_machine_keeps_the_contract(machine):
         check_contract(Flattened)
 
 
+@pytest.mark.parametrize("leak", [condbench.Number(0.0, "a"), condbench.Switch(False, "a")])
+def test_a_mistake_that_a_default_would_hide_is_found(leak):
+    def step(self, state, column):
+        after, terms = RescorlaWagner.step(self, state, column)
+        return {"w": after["w"] + 0.1 * self.leak * after["w"].mean()}, terms
+
+    with pytest.raises(condbench.InputError, match="among other runs"):
+        check_contract(type("Leaky", (RescorlaWagner,), {"leak": leak, "step": step}))
+
+
 RULE = """\
 import numpy as np
 from condbench import LEARNER, Machine, Number

@@ -84,7 +84,11 @@ def test_a_data_frame_or_a_mapping_of_columns(write):
         ("cue1,cue2,us\n1,0,1\n2,3,0", {"compounds": "names"}, "10+ 23-"),
         ("cue,lamp,us\n1,0,1\n2,1,0", {"cues": "cue,lamp"}, "1+ 2+lamp-"),
         ("cue,us\n0,1\n22.5,0\n-22.5,0", {}, "0+ 22.5- -22.5-"),
-        ("id,cue,block,trial,us\n1,A,1,3,1\n1,A,1,4,0\n1,A,2,1,0", {}, "A+ A- A-"),
+        ("id,cue,block,trial,us\n1,A,1,2,1\n1,A,2,1,0\n1,A,2,2,0", {}, "A+ A- A-"),
+        ("cue1,cue2,us\n0,2,1\n1,3,0", {"compounds": "names"}, "02+ 13-"),
+        ("cue,us\ntone NA,1\ntone bell,0", {"compounds": "words"}, "tone+ tone+bell-"),
+        ("cue;us\n['red light', None];1\n[];1", {"compounds": "words"}, "red light+ F alone"),
+        ("cue,ucr\nA,[]\nA,1.7", {"outcome": "ucr=*"}, "A- A+"),
         ("cue,us\nface 1,1\nface 2,0", {}, "face 1+ face 2-"),
         ("trial,us\n1,1\n2,0\n1,0", {}, "A+ A- A-"),
         ("cue,us\n+,1\n-,0", {}, "++ --"),
@@ -176,6 +180,11 @@ def test_several_columns_can_name_a_participant():
         ),
         ("cue1,cue2,us\n1,0,1\n2,0,0\n1,3,1", {}, "leave the cell empty for no cue"),
         ("one,two,us\nX,Y,1\nY,,0", {"cues": "one,two"}, "the cells of two name cues, or say"),
+        ("id,cue,phase,trial,us\n1,A,acq,3,1\n1,A,hab,1,0", {}, "number is out of order"),
+        ("id,cue,day,trial,us\n1,A,10,1,1\n1,A,2,1,0", {}, "day is sorted as text"),
+        ("cue1,cue2,us\n0,2,1\n1,3,0", {}, "the cells of cue1 name cues, or say"),
+        ("cue,ucr\nA,2\nA,\nA,-99", {"outcome": "ucr=*", "missing": -99}, 'matches "-99"'),
+        (LOG + "subject,cue,rating,outcome\n", {"where": "cue=CS*"}, ":6:1: this is a second"),
         ("loop.thisN,us\n1,1\n0,1\n2,0", {}, ":3:1: this trial's number is out of order"),
         ("rat,group,cue,us\n1,paired,A,1\n1,unpaired,A,0", {}, ":3:1: 1 comes again here"),
         (LOG.replace("a,CS", "# 1,CS"), {}, ":4:1: this line starts with #"),
@@ -368,3 +377,13 @@ def test_a_log_written_as_rows_keeps_its_cues_apart(cli, write, first, second):
 def test_a_setting_follows_its_cue_into_the_rows(cli, write):
     rows = cli("rows", write(LOG), "--machine", "rescorla-wagner", "--set", "alpha CS+=0.5").out
     assert condbench.run(condbench.parse(rows))["b"].w["CS_plus"][-1] == 0.75  # 1 − 0.5²
+
+
+def test_an_index_with_no_name_that_could_be_the_participants_is_asked_about():
+    one = pd.DataFrame({"trial": [1, 2], "cue": "A", "shock": [1, 0]})
+    both = pd.concat({"ann": one, "bo": one})
+    for data in (both, both.droplevel(1)):
+        with pytest.raises(condbench.InputError, match="could name the participant"):
+            condbench.from_trials(data)
+    assert list(condbench.from_trials(both, participant="level_0").groups) == ["ann", "bo"]
+    assert len(condbench.from_trials(one.iloc[1:]).groups) == 1
