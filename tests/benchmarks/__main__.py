@@ -3,6 +3,7 @@
 import platform
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ PARTS = {
     part.__name__.split(".")[-1]: part for part in (screen, commands, engine, fitting, scaling)
 }
 
+warnings.filterwarnings("ignore", "td needs a duration")
 print(f"Python {platform.python_version()}, NumPy {np.__version__}, {platform.machine()}")
 with tempfile.TemporaryDirectory() as folder:
     for name in sys.argv[1:] or PARTS:
