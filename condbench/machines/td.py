@@ -17,7 +17,7 @@ from condbench.design.channels import bits
 from condbench.design.columns import Amounts, Columns
 from condbench.design.settings import Array, General, Number, Setting, Switch, Whole
 from condbench.design.table import Group, Outcome, Settings, Table
-from condbench.machines.column import Column
+from condbench.machines.column import Column, weighted_sum
 from condbench.machines.machine import (
     BY_LEARNER,
     LEARNER,
@@ -62,12 +62,12 @@ class Td(ChannelMachine):
         w, last = state["w"], state["last"]
         stays_on = state["was_on"] * column.lit
         x = self._features(last, column.lit - stays_on, stays_on, column)
-        v, was = (np.einsum("ij...,ij...->...", w, each) for each in (x, last))
+        v, was = _dot(w, x), _dot(w, last)
         reward = self.lambda_ * column.f
         delta = reward + self.discount * v - was
         z = np.maximum(last, self.discount * self.eligibility * state["z"])
-        gain = (self.alpha * delta + 0 * stays_on)[:, None] * z
-        was_on = column.lit * (1 - column.context) + 0 * stays_on  # a context starts anew each time
+        gain = (self.alpha * delta * z.swapaxes(0, 1)).swapaxes(0, 1)  # α may be by channel
+        was_on = column.lit * (1 - column.context)  # a context starts anew each time
         terms = {"v": v, "delta": delta, "reward": reward, "ahead": v, "was": was}
         terms |= {"z": z[:, 0], "gain": gain[:, 0]}
         return {"w": w + gain, "z": z, "last": x, "was_on": was_on}, terms
@@ -75,9 +75,10 @@ class Td(ChannelMachine):
     def _features(self, last: Array, onset: Array, stays_on: Array, column: Column) -> Array:
         """Each channel's first feature at its onset, and else the one after that which was lit."""
         goes_on = (1 - onset) * (1 - column.context) if self.delay_line else stays_on
-        x = np.concatenate([onset[:, None], last[:, :-1] * goes_on[:, None]], axis=1)
+        going, x = last * goes_on[:, None], np.empty(last.shape)
+        x[:, 0], x[:, 1:] = onset, going[:, :-1]
         if not self.delay_line:  # the last feature lasts as long as its cue
-            x[:, -1] += last[:, -1] * stays_on
+            x[:, -1] += going[:, -1]
         return x
 
     @property
@@ -104,6 +105,11 @@ class Td(ChannelMachine):
         if any(_f_follows_a_cue(table, group) for group in table.groups.values()):
             return []
         return [f"{cls.name} needs a duration, as no F here comes later in a trial than its cue"]
+
+
+def _dot(w: Array, x: Array) -> Array:
+    """w·x, over all the features of all the channels."""
+    return weighted_sum(w.reshape(-1, *w.shape[2:]), x.reshape(-1, *x.shape[2:]))
 
 
 def _longest_wait(columns: Columns, delay_line: bool) -> int:
