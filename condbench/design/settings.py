@@ -4,13 +4,12 @@ import re
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, Self, TypeVar, overload
 
 import numpy as np
-from numpy.typing import NDArray
 
 from condbench.design.channels import NAME
 from condbench.design.errors import InputError, Place
 from condbench.design.text import counted, fold, harmless, quoted
 
-Array = NDArray[Any]
+Array = np.ndarray[Any, np.dtype[Any]]
 T = TypeVar("T")
 
 NUMBER = r"[-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"

@@ -225,6 +225,8 @@ class Settings:
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """An experiment as it was read, with any settings that have been laid over it."""
+
     file: str
     groups: Mapping[str, Group] = field(repr=False)
     description: tuple[str, ...] = field(default=(), repr=False)  # paragraphs

@@ -51,8 +51,8 @@ def locate(table: str | os.PathLike[str]) -> Path:
         raise InputError(f"a table is given by its path or name, not by {type(table).__name__}")
     name = os.fspath(table)
     mine = os.path.exists(name) and not os.path.isdir(name)  # noqa: PTH110, PTH112 (never raise)
-    bundled = {path.stem: path for path in BUNDLED.iterdir() if path.suffix in (".txt", ".csv")}
-    return Path(name) if mine else bundled.get(name.lower(), Path(name))
+    files = {f"{name.lower()}.txt", f"{name.lower()}.csv"} & {*os.listdir(BUNDLED)}  # noqa: PTH208
+    return BUNDLED / files.pop() if files and not mine else Path(name)
 
 
 def typed(text: str, bundled: bool = True) -> Path:

@@ -36,6 +36,8 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.BYTES.most))  # a cell m
 
 @dataclass(eq=False)
 class Line:
+    """A line that is neither blank nor a comment, and the ways in which it can be split."""
+
     place: Place  # its text has no comment
     after_blank: bool = False
     headings: tuple[str, ...] = ()  # the comments directly above it that could be Markdown's

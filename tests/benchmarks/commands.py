@@ -1,6 +1,8 @@
 """Whole commands, start-up included."""
 
 import sys
+from pathlib import Path
+from statistics import median
 
 from tests.benchmarks.timing import (
     WIDE_PALMS_FILE,
@@ -15,8 +17,10 @@ from tests.terminal import CONDBENCH
 
 
 def measure(folder):
-    ours = best(command(*CONDBENCH, "run", "kamin", "--format", "json"), 15)
-    theirs = best(command(sys.executable, "-c", "import numpy"), 15)
+    run = command(Path(sys.executable).with_name("condbench"), "run", "kamin", "--format", "json")
+    numpy = command(sys.executable, "-c", "import numpy")
+    turns = [(best(run, 1), best(numpy, 1)) for _ in range(30)]  # so that both meet the same load
+    ours, theirs = map(median, zip(*turns, strict=True))
     job = "run kamin --format json, against importing NumPy"
     yield at_most(job, ours / theirs, 1.5, "×", against(ours, theirs))
     yield at_most("score", 1e3 * best(command(*CONDBENCH, "score")), 3_000, " ms")

@@ -50,7 +50,7 @@ def random_rows(count, channels):
 def at_most(job, value, limit, unit="", detail=""):
     return (
         job,
-        f"{detail}{value:,.{1 if value < 100 else 0}f}{unit}",
+        f"{detail}{value:,.{2 if value < 2 else 1 if value < 100 else 0}f}{unit}",
         f"≤ {limit:,}{unit}",
         value <= limit,
     )
