@@ -32,6 +32,7 @@ from condbench.formats.log_trials import (
     has_sizes,
     read_outcomes,
     read_sizes,
+    refuse_codes_as_cues,
     refuse_labels_of_outcomes,
 )
 from condbench.formats.options import LogOptions
@@ -59,6 +60,7 @@ def read_log(sheet: Sheet, options: LogOptions, amounts: Sequence[str] = ()) -> 
     if not options.compounds and roles.cues.value is None:
         for at in roles.cues.columns:
             refuse_labels_of_outcomes(sheet, at, outcomes)
+            refuse_codes_as_cues(sheet, at, codes)
     responses = None
     if roles.response.columns:
         responses = np.full(len(sheet.rows), np.nan)

@@ -1,7 +1,7 @@
 """Whose trials the lines of a log are, and whether they stand in their true order."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import PurePath
 from shlex import quote
@@ -67,14 +67,14 @@ def _trial_numbers(sheet: Sheet, at: int) -> list[int]:
 
 
 def _check_trial_numbers(
-    sheet: Sheet, at: int, numbers: list[int], participants: Iterable[list[int]], cues: list[int]
+    sheet: Sheet, at: int, numbers: list[int], participants: Collection[list[int]], cues: list[int]
 ) -> None:
     """A participant's numbers count up: throughout, within each block, or for each set of cues."""
     columns = {each: sheet.read_column(each, key_of) for each in block_columns(sheet)}
     blocks = [*zip([""] * len(numbers), *columns.values(), strict=True)]
+    _refuse_missorted_blocks(sheet, participants, columns)
     for own in participants:
         rows = [row for row in own if numbers[row] >= 0]
-        _refuse_blocks_sorted_as_text(sheet, own, columns)
         stray = _first_out_of_order(rows, numbers, blocks)
         if stray is not None and not _counts_each_cue(rows, numbers, cues):
             cause = "this trial's number is out of order, or is repeated"
@@ -82,15 +82,22 @@ def _check_trial_numbers(
             raise sheet.error(stray, at, cause, mend)
 
 
-def _refuse_blocks_sorted_as_text(
-    sheet: Sheet, rows: list[int], columns: Mapping[int, list[str]]
+def _refuse_missorted_blocks(
+    sheet: Sheet, participants: Collection[list[int]], columns: Mapping[int, list[str]]
 ) -> None:
+    """Numbered blocks may be shuffled, but a sheet's sorting leaves two orders that tell."""
     for at, cells in columns.items():
-        names = [*dict.fromkeys(cells[row] for row in rows)]
-        are_numbers = all(map(str.isdecimal, names))
-        if are_numbers and names == sorted(names) != sorted(names, key=float):
-            cause = f"{sheet.header[at]} is sorted as text, with 10 before 2"
-            raise sheet.error(rows[0], at, cause, "Sort the lines into their true order.")
+        mend = f"Sort the lines. If they are in their true order, rename {sheet.header[at]}."
+        all_fall = True
+        for rows in participants:
+            names = [*dict.fromkeys(cells[row] for row in rows)]
+            rising = sorted(names, key=float) if all(map(str.isdecimal, names)) else names
+            if names == sorted(names) != rising:
+                cause = f"{sheet.header[at]} is sorted as text, with 10 before 2"
+                raise sheet.error(rows[0], at, cause, mend)
+            all_fall &= names == rising[::-1] != rising
+        if all_fall:
+            raise sheet.error(0, at, f"{sheet.header[at]} counts down for every participant", mend)
 
 
 def _first_out_of_order(

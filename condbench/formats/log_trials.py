@@ -48,6 +48,7 @@ class Cues:
             raise InputError(f"compounds is {ways}, not {quoted(str(compounds))}")
         self._sheet, self._compounds = sheet, compounds
         self._spellings: dict[str, tuple[str, int]] = {}  # with each one's bit, by its key
+        self._cases: dict[str, str] = {}  # each cue that is a letter, as it is first written
         self.warnings: list[str] = []
         self.by_row = [0 if role.columns else self._set_of([_LONE_CUE])] * len(sheet.rows)
         self._marked = _columns_of_marks(sheet, role.columns) if role.value is None else []
@@ -79,6 +80,8 @@ class Cues:
             return sheet.read_column(at, lambda cell: bit if truth_in(cell) else 0)
         if all(as_float(cell) is None for cell in cells - {"0"}):
             cells.discard("0")  # among names that are no numbers, it means none
+        if not any(cell.casefold() == "true" for cell in cells):
+            cells = {cell for cell in cells if cell.casefold() != "false"}
         if not self._compounds:
             _refuse_possible_compounds(sheet, at, sorted(cells)[:_SAMPLE])
         split, has_capitals = _SPLITS[self._compounds or "names"], any(map(str.isupper, cells))
@@ -90,9 +93,17 @@ class Cues:
             if split is _letters and (is_word or not split(cell)):
                 mend = "Write it as letters, or name the cues with --cues COL=PATTERN,PATTERN."
                 raise ValueError(f"{quoted(cell)} cannot be split into letters", mend)
-            return self._set_of(split(cell))
+            self._check_case(names := split(cell))
+            return self._set_of(names)
 
         return sheet.read_column(at, read)
+
+    def _check_case(self, names: Sequence[str]) -> None:
+        """Tone and tone are one cue, but papers tell A from a."""
+        for letter in (name for name in names if len(name) == 1):
+            if (first := self._cases.setdefault(letter.upper(), letter)) != letter:
+                mend = "If they are the same, write them alike. If not, give one another name."
+                raise ValueError(f"{first} and {letter} differ only in letter case", mend)
 
     def _of_patterns(self, at: int, patterns: str) -> list[int]:
         """Each pattern is a cue, which is named by the pattern's own text."""
@@ -143,8 +154,9 @@ def _letters(cell: str) -> list[str]:
     """The cues of a cell such as AB, AB+ or A+B. There are none if it is not of that form."""
     if re.fullmatch(r"(?i)CS\d*[-+−–]\d*", cell):
         return [cell]
-    letters = [*"".join(_words(cell)).upper().rstrip("+-−–")]
-    return letters if "".join(letters).isalpha() and len(set(letters)) == len(letters) else []
+    letters = [*"".join(_words(cell)).rstrip("+-−–")]
+    are_different = len({*map(str.upper, letters)}) == len(letters)
+    return letters if "".join(letters).isalpha() and are_different else []
 
 
 def _words(cell: str) -> list[str]:
@@ -168,12 +180,22 @@ def _refuse_possible_compounds(sheet: Sheet, at: int, cells: list[str]) -> None:
         _JOINT.search(cell) or re.search("[,;|]", cell) or set(_words(cell)) & (set(cells) - {cell})
         for cell in cells
     )
-    sets = {frozenset(_letters(cell)) for cell in cells if cell.isupper() or len(cell) < 4}
+    sets = {frozenset(_letters(cell.upper())) for cell in cells if cell.isupper() or len(cell) < 4}
     has_letters = any(a & b and (a < b or len(a) == len(b) == 2) for a, b in permutations(sets, 2))
     if has_words or has_letters:
         how = "words for a cue a word" if has_words else "letters for a cue a letter"
         cause = f"in {sheet.header[at]}, {listed(cells, 4)} could be compounds or names"
         raise InputError(cause, sheet.place(), f"Say --compounds {how}, or --compounds names.")
+
+
+def refuse_codes_as_cues(sheet: Sheet, at: int, codes: Collection[float | str]) -> None:
+    """A program that writes −99 for no response often writes it for no cue too."""
+    cells = sheet.column(at)
+    for cell in dict.fromkeys(cells):
+        if as_float(cell) and as_float(cell) in codes:
+            cause = f"{cell} could be a cue, or the code for none"
+            mend = "For no cue, leave the cell empty. If it is a cue, say --compounds names."
+            raise sheet.error(cells.index(cell), at, cause, mend)
 
 
 def _refuse_marks_as_names(sheet: Sheet, columns: Sequence[int]) -> None:

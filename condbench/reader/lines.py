@@ -187,9 +187,9 @@ def lines_of(text: str, file: str, problems: Problems) -> Iterator[Line]:
             problems.add("this # could start a number or a comment", place.of("#"), mend)
         elif place.text.lstrip().startswith("#"):
             headings += re.findall(_HEADING, place.text[: 3 * LONGEST_TITLE])
-        elif not place.text.strip(' \t,;"'):
+        elif not place.text.strip(' \t,;"') or _NO_CONTENT.match(place.text):
             after_blank = True
-        elif not _NO_CONTENT.match(place.text):
+        else:
             if "#" in place.text:
                 place = place._replace(text=re.split(r"(?<=\s)#(?!\S)", place.text, maxsplit=1)[0])
             yield Line(place, after_blank, tuple(headings))

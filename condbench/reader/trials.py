@@ -150,7 +150,7 @@ class _StageReader:
         self._builder, self._cues, self._problems = builder, cues, problems
         self._reinforcer = reinforcer
         self._read: dict[str, tuple[int, Trial]] = {}
-        self._cases: dict[str, str] = {}  # each period's letters, as they are first written
+        self._cases: dict[str, str] = {}  # each cue that is a letter, as it is first written
 
     def add_stage(self, text: str, place: Place) -> None:
         """A lone dash is an empty stage."""
@@ -187,7 +187,6 @@ class _StageReader:
             return Event(0, Outcome.NOTHING)
         self._cues.note_letters(text, place)
         levels, at = self._levels(text, place)
-        self._check_case(text[:at].strip(), place)
         sign = text[at : at + 1]
         if (sign or needs_sign) and not re.match(SIGN, sign):
             raise _no_sign(text[at:], place.after(at))
@@ -203,12 +202,11 @@ class _StageReader:
         event = event_for(sum(levels), in_order, size, chance, any(sizes.values()))
         return event._replace(outcome=Outcome.PROBE) if sign == "?" else event
 
-    def _check_case(self, cues: str, place: Place) -> None:
+    def _check_case(self, name: str, written: str, place: Place) -> None:
         """Refuse `A+/a-`. Letter case is ignored here, but papers tell cues apart by it."""
-        first = self._cases.setdefault("".join(sorted(cues.upper())), cues)
-        if "(" not in cues and sorted(first) != sorted(cues):
+        if (first := self._cases.setdefault(name, written))[0] != written[0]:
             mend = "If they are the same, write them alike. If not, use a prime: A and A'."
-            raise InputError(f"{first} and {cues} differ only in letter case", place, mend)
+            raise InputError(f"{first} and {written} differ only in letter case", place, mend)
 
     def _levels(self, text: str, place: Place) -> tuple[dict[int, float], int]:
         """The level of each cue that starts a period, by its bit, and where the cues end."""
@@ -220,6 +218,8 @@ class _StageReader:
                 raise _reinforcer_as_cue(name, len(self._cues.reinforcers) > 1, place.after(at))
             if (bit := self._builder.set_of([name], place)) in levels:
                 raise InputError(f"{name} stands twice in one trial", place.after(at), _EXAMPLE)
+            if cue[2]:
+                self._check_case(name, cue[2], place.after(at))
             levels[bit], at = 1.0, cue.end()
             if cue[3]:
                 mend = f"Write ({name}=0.5), or leave out a cue that is off."

@@ -89,6 +89,10 @@ def test_a_data_frame_or_a_mapping_of_columns(write):
         ("cue,us\ntone NA,1\ntone bell,0", {"compounds": "words"}, "tone+ tone+bell-"),
         ("cue;us\n['red light', None];1\n[];1", {"compounds": "words"}, "red light+ F alone"),
         ("cue,ucr\nA,[]\nA,1.7", {"outcome": "ucr=*"}, "A- A+"),
+        ("cue,us\ntone,1\nFALSE,1\nTone,0", {}, "tone+ F alone tone-"),
+        ("cue,us\ntrue,1\nfalse,0\nmaybe,0", {}, "true+ false- maybe-"),
+        ("cue,us\nab,1\nb,0", {"compounds": "letters"}, "AB+ B-"),
+        ("cue,us\n8,1\n9,0", {"missing": 9, "compounds": "names"}, "8+ 9-"),
         ("cue,us\nface 1,1\nface 2,0", {}, "face 1+ face 2-"),
         ("trial,us\n1,1\n2,0\n1,0", {}, "A+ A- A-"),
         ("cue,us\n+,1\n-,0", {}, "++ --"),
@@ -182,6 +186,10 @@ def test_several_columns_can_name_a_participant():
         ("one,two,us\nX,Y,1\nY,,0", {"cues": "one,two"}, "the cells of two name cues, or say"),
         ("id,cue,phase,trial,us\n1,A,acq,3,1\n1,A,hab,1,0", {}, "number is out of order"),
         ("id,cue,day,trial,us\n1,A,10,1,1\n1,A,2,1,0", {}, "day is sorted as text"),
+        ("id,cue,day,trial,us\n1,A,2,1,1\n1,A,1,1,0", {}, "day counts down for every"),
+        ("cue,us\nA,1\na,0", {}, ":3:1: A and a differ only in letter case"),
+        ("cue,us\nAb,1\naC,0", {"compounds": "letters"}, "A and a differ only in letter case"),
+        ("cue1,cue2,us\nA,B,1\nA,-99,0", {"missing": -99}, ":3:3: -99 could be a cue, or"),
         ("cue1,cue2,us\n0,2,1\n1,3,0", {}, "the cells of cue1 name cues, or say"),
         ("cue,ucr\nA,2\nA,\nA,-99", {"outcome": "ucr=*", "missing": -99}, 'matches "-99"'),
         (LOG + "subject,cue,rating,outcome\n", {"where": "cue=CS*"}, ":6:1: this is a second"),
@@ -387,3 +395,8 @@ def test_an_index_with_no_name_that_could_be_the_participants_is_asked_about():
             condbench.from_trials(data)
     assert list(condbench.from_trials(both, participant="level_0").groups) == ["ann", "bo"]
     assert len(condbench.from_trials(one.iloc[1:]).groups) == 1
+
+
+def test_blocks_may_count_down_for_some_participants():
+    log = "id,cue,block,trial,us\na,A,2,1,1\na,A,1,1,0\nb,A,1,1,0\nb,A,2,1,1"
+    assert list(condbench.parse(log).groups) == ["a", "b"]

@@ -83,7 +83,7 @@ def test_rows(write, kind):
     ("written", "expected"),
     [
         ("2XA+ | XA- | XB?", "XA+ XA+ XA- XB?"),
-        ("2 xa+|2 Xb −", "XA+ XA+ XB- XB-"),
+        ("2 Xa+|2 Xb −", "XA+ XA+ XB- XB-"),
         ("AX+ | 2rest/+/?", "XA+ rest rest F alone probe"),
         ("(tone)A'+/A’-/A^2(TONE)?", "tone+A'+ A'- tone+A^2?"),
         ("mix/2A+/4B-", "B- A+ B- B- A+ B-"),
@@ -95,7 +95,7 @@ def test_rows(write, kind):
         ("US+/XU-", "US+ UX-"),
         ("A-/+/A-", "A- F alone A-"),
         ("A+/2-/1+", "A+ rest rest F alone"),
-        ("Tln+/TL-", "TLN+ TL-"),
+        ("Tln+/Tl-", "TLN+ TL-"),
         ("Xab+/X-", "XAB+ X-"),
         ("blocks/4A+/2B-", "A+ A+ B- A+ A+ B-"),
         ("blocks/3A+/2B-", "A+ A+ A+ B- B-"),
@@ -198,7 +198,7 @@ def test_groups_and_their_names(text, names):
     assert list(condbench.parse(text.replace("{}", ROWS)).groups) == names
 
 
-@pytest.mark.parametrize("between", ["", "## Two", "----"])
+@pytest.mark.parametrize("between", ["", "## Two", "----", "```\n```", "~~~"])
 def test_a_break_since_f_shows_where_a_group_starts(between):
     table = condbench.parse(f"A 11\nF 1.\n{between}\nB 1.\nA .1\nF 11")
     assert [group.channels for group in table.groups.values()] == [("A",), ("B", "A")]
