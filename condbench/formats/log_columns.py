@@ -188,9 +188,11 @@ def usual_roles(header: Sequence[str]) -> list[str]:
     return [role for role, names in _USUAL.items() if _called(header, names)]
 
 
-def trial_number_column(sheet: Sheet) -> int | None:
-    """The column that numbers the trials, if there is one."""
-    return next(iter(_called(sheet.header, _TRIAL_NUMBER)), None)
+def trial_number_columns(sheet: Sheet) -> list[int]:
+    """The column that numbers the trials, if there is one. Each file may head it differently."""
+    columns = _called(sheet.header, _TRIAL_NUMBER)
+    by_file = ([at for at in columns if file.has(sheet.header[at])] for file in sheet.files)
+    return sorted({own[0] for own in by_file if own})
 
 
 def block_columns(sheet: Sheet) -> list[int]:

@@ -12,7 +12,7 @@ from condbench.formats.log_columns import (
     block_columns,
     group_columns,
     key_of,
-    trial_number_column,
+    trial_number_columns,
 )
 from condbench.formats.sheet import Sheet
 
@@ -20,10 +20,11 @@ from condbench.formats.sheet import Sheet
 def read_participants(sheet: Sheet, role: Role, cues: list[int]) -> dict[str, list[int]]:
     """Each participant's rows, once they are seen to be one person's trials in their order."""
     participants = _participants(sheet, role)
-    numbers = [0] * len(sheet.rows)
-    if (numbered := trial_number_column(sheet)) is not None:
-        numbers = _trial_numbers(sheet, numbered)
-        _check_trial_numbers(sheet, numbered, numbers, participants.values(), cues)
+    numbers = [-1] * len(sheet.rows)
+    for at in trial_number_columns(sheet):
+        own = _trial_numbers(sheet, at)
+        _check_trial_numbers(sheet, at, own, participants.values(), cues)
+        numbers = [*map(max, numbers, own)]
     if role.columns and not role.is_named:
         _refuse_shared_names(sheet, role.columns[0], participants, numbers)
     return participants

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from io import StringIO
-from itertools import compress, groupby, islice, pairwise
+from itertools import compress, groupby, islice, pairwise, takewhile
 from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -188,8 +188,12 @@ class Sheet(NamedTuple):
         file, line = self.origins[row], self.lines[row]
         if not file.text:
             return InputError(f"{cause}, in row {line:,}", file.place(), mend)
-        place = file.place(line)
-        for cell in self.rows[row][:at]:
+        place, before = file.place(line), self.rows[row][:at]
+        if len(self.files) > 1:  # each has its own order of columns
+            cells = dict(zip(map(fold, self.header), self.rows[row], strict=True))
+            names = takewhile(lambda name: name != fold(self.header[at]), map(fold, file.header))
+            before = tuple(cells.get(name, "") for name in names)
+        for cell in before:
             place = place.of(cell).after(len(cell)) if cell in place.text else place
         return InputError(cause, place.of(self.rows[row][at]), mend)
 

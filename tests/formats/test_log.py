@@ -400,3 +400,9 @@ def test_an_index_with_no_name_that_could_be_the_participants_is_asked_about():
 def test_blocks_may_count_down_for_some_participants():
     log = "id,cue,block,trial,us\na,A,2,1,1\na,A,1,1,0\nb,A,1,1,0\nb,A,2,1,1"
     assert list(condbench.parse(log).groups) == ["a", "b"]
+
+
+def test_each_files_trial_numbers_are_checked_under_its_own_heading(cli, write):
+    first = write("trial,cue,us\n1,A,1\n2,A,0\n", "a.csv")
+    second = write("trial_no,cue,us\n2,A,1\n1,A,0\n", "b.csv")
+    assert "b.csv:3:1: this trial's number is out of order" in cli("fit", first, second).err
