@@ -25,6 +25,19 @@ def spelled(name: str) -> str:
     return name.upper() if single and fold(name.upper()) == fold(name) else name
 
 
+class LetterCases:
+    """Refuses `A` beside `a`. Letter case is ignored here, but papers tell cues apart by it."""
+
+    def __init__(self) -> None:
+        self._first: dict[str, str] = {}
+
+    def check(self, cue: str) -> None:
+        """A cue that is a letter, with any primes. The ValueError has a cause and a mend."""
+        if (first := self._first.setdefault(spelled(cue), cue))[0] != cue[0]:
+            mend = "If they are the same, write them alike. If not, use a prime: A and A'."
+            raise ValueError(f"{first} and {cue} differ only in letter case", mend)
+
+
 def writable_names(names: Sequence[str]) -> list[str]:
     """A different name that a table can write for each of some, which keep theirs if they can."""
     found, taken = {}, set[str]()

@@ -8,7 +8,7 @@ from operator import or_
 from shlex import quote
 
 from condbench.design import limits
-from condbench.design.channels import spelled
+from condbench.design.channels import LetterCases, spelled
 from condbench.design.errors import InputError, Place
 from condbench.design.settings import NUMBER
 from condbench.design.table import Outcome
@@ -48,7 +48,7 @@ class Cues:
             raise InputError(f"compounds is {ways}, not {quoted(str(compounds))}")
         self._sheet, self._compounds = sheet, compounds
         self._spellings: dict[str, tuple[str, int]] = {}  # with each one's bit, by its key
-        self._cases: dict[str, str] = {}  # each cue that is a letter, as it is first written
+        self._cases = LetterCases()
         self.warnings: list[str] = []
         self.by_row = [0 if role.columns else self._set_of([_LONE_CUE])] * len(sheet.rows)
         self._marked = _columns_of_marks(sheet, role.columns) if role.value is None else []
@@ -93,17 +93,12 @@ class Cues:
             if split is _letters and (is_word or not split(cell)):
                 mend = "Write it as letters, or name the cues with --cues COL=PATTERN,PATTERN."
                 raise ValueError(f"{quoted(cell)} cannot be split into letters", mend)
-            self._check_case(names := split(cell))
+            for name in (names := split(cell)):
+                if len(name) == 1:
+                    self._cases.check(name)
             return self._set_of(names)
 
         return sheet.read_column(at, read)
-
-    def _check_case(self, names: Sequence[str]) -> None:
-        """Tone and tone are one cue, but papers tell A from a."""
-        for letter in (name for name in names if len(name) == 1):
-            if (first := self._cases.setdefault(letter.upper(), letter)) != letter:
-                mend = "If they are the same, write them alike. If not, give one another name."
-                raise ValueError(f"{first} and {letter} differ only in letter case", mend)
 
     def _of_patterns(self, at: int, patterns: str) -> list[int]:
         """Each pattern is a cue, which is named by the pattern's own text."""

@@ -133,11 +133,12 @@ def level_of(text: str) -> float:
 
 
 def read_at(place: Place, read: Callable[[str], T], text: str, mend: str = "") -> T:
-    """What `read` makes of some text. Its ValueError becomes an error at the place."""
+    """What `read` makes of some text. Its ValueError, with any mend, is shown at the place."""
     try:
         return read(text)
     except ValueError as error:
-        raise InputError(str(error), place, mend) from None
+        cause, *own_mend = error.args
+        raise InputError(cause, place, "".join(own_mend) or mend) from None
 
 
 def words_of(text: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from condbench.design import limits
-from condbench.design.channels import CUE, LETTER, NAME
+from condbench.design.channels import CUE, LETTER, NAME, LetterCases
 from condbench.design.errors import InputError, Place, Problems
 from condbench.design.settings import NUMBER
 from condbench.design.table import Event, Group, Outcome, Trial
@@ -150,7 +150,7 @@ class _StageReader:
         self._builder, self._cues, self._problems = builder, cues, problems
         self._reinforcer = reinforcer
         self._read: dict[str, tuple[int, Trial]] = {}
-        self._cases: dict[str, str] = {}  # each cue that is a letter, as it is first written
+        self._cases = LetterCases()
 
     def add_stage(self, text: str, place: Place) -> None:
         """A lone dash is an empty stage."""
@@ -202,12 +202,6 @@ class _StageReader:
         event = event_for(sum(levels), in_order, size, chance, any(sizes.values()))
         return event._replace(outcome=Outcome.PROBE) if sign == "?" else event
 
-    def _check_case(self, name: str, written: str, place: Place) -> None:
-        """Refuse `A+/a-`. Letter case is ignored here, but papers tell cues apart by it."""
-        if (first := self._cases.setdefault(name, written))[0] != written[0]:
-            mend = "If they are the same, write them alike. If not, use a prime: A and A'."
-            raise InputError(f"{first} and {written} differ only in letter case", place, mend)
-
     def _levels(self, text: str, place: Place) -> tuple[dict[int, float], int]:
         """The level of each cue that starts a period, by its bit, and where the cues end."""
         next_cue = re.compile(_CUE_AT_A_LEVEL)
@@ -219,7 +213,7 @@ class _StageReader:
             if (bit := self._builder.set_of([name], place)) in levels:
                 raise InputError(f"{name} stands twice in one trial", place.after(at), _EXAMPLE)
             if cue[2]:
-                self._check_case(name, cue[2], place.after(at))
+                read_at(place.after(at), self._cases.check, cue[2])
             levels[bit], at = 1.0, cue.end()
             if cue[3]:
                 mend = f"Write ({name}=0.5), or leave out a cue that is off."
